@@ -1,0 +1,49 @@
+"""The `findsum` command. Each subcommand imports what it needs when it runs, so that starting is quick."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from findsum import __version__
+from findsum.cli.output import warn
+from findsum.errors import FindsumError
+
+COMMANDS = ("parse",)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        warn(f"{message} (see {self.prog} --help)")
+        self.exit(2)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = _Parser(prog="findsum", description="Summarize SEC 10-K filings, and build and score the FINDSum dataset.")
+    parser.add_argument("--version", action="version", version=f"findsum {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"findsum.cli.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except FindsumError as error:
+        warn(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again on exit.
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        warn("interrupted")
+        return 130
+    return 1

@@ -1,0 +1,60 @@
+"""What the commands share: messages, and running over several files."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from findsum.errors import FindsumError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text from a file, or a file's name, must not steer the terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def warn(message: str) -> None:
+    print("findsum:", printable(" ".join(message.splitlines())), file=sys.stderr)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def show_table(rows: Iterable[Sequence[object]], headers: Sequence[str], style: str) -> str:
+    from tabulate import tabulate
+
+    return tabulate(list(rows), headers, tablefmt="github" if style == "markdown" else "simple", disable_numparse=True)
+
+
+def for_each_file(paths: Sequence[str], style: str, work: Callable[[str], str | dict[str, Any]]) -> int:
+    """Print each file's result in order. One that fails does not stop the others."""
+    failed = False
+    for number, path in enumerate(_with_progress(paths)):
+        try:
+            result = work(path)
+        except FindsumError as error:
+            failed = True
+            warn(str(error))
+            if style == "json":
+                print(json.dumps({"path": path, "error": str(error)}))
+            continue
+        if isinstance(result, dict):
+            print(json.dumps({"path": path, **result}))
+        else:
+            print("\n" * bool(number) + printable(result))
+    return int(failed)
+
+
+def _with_progress(paths: Sequence[str]) -> Iterable[str]:
+    if len(paths) < 2 or sys.stdout.isatty() or not sys.stderr.isatty():
+        return paths
+    from tqdm import tqdm
+
+    return tqdm(paths, unit="filing")

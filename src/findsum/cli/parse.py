@@ -1,0 +1,91 @@
+"""Show a filing's identity, Items, two MD&A sections and table cells."""
+
+import argparse
+from dataclasses import fields
+from typing import Any
+
+from findsum.cli.output import for_each_file, show_table
+from findsum.errors import FindsumError
+from findsum.filings.outline import explain_missing
+from findsum.filings.reader import read_filing
+from findsum.filings.records import SECTION_TITLES, SECTIONS, Cell, Filing
+
+_CELL_FIELDS = [field.name for field in fields(Cell)]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="json gives everything, a line a file")
+    part = parser.add_mutually_exclusive_group()
+    part.add_argument("--section", choices=SECTIONS, help="print this section's text")
+    part.add_argument("--table", type=int, metavar="ID", help="print this table's cells")
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.format == "json" and (options.section or options.table is not None):
+        raise FindsumError("--section and --table go with text output; JSON holds every section and table")
+
+    def work(path: str) -> str | dict[str, Any]:
+        filing = read_filing(path)
+        if options.format == "json":
+            return _record(filing)
+        if options.section:
+            return _section(path, filing, options.section)
+        return _overview(path, filing) if options.table is None else _cells(path, filing, options.table)
+
+    return for_each_file(options.files, options.format, work)
+
+
+def _record(filing: Filing) -> dict[str, Any]:
+    return {
+        **{name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end", "accession")},
+        "items": [{"number": item.number, "title": item.title} for item in filing.items],
+        "sections": {name: section and {"text": section.text} for name, section in filing.sections.items()},
+        "missing": filing.missing,
+        "segments": [{"id": segment.id, "text": segment.text} for segment in filing.segments],
+        "tables": [
+            {
+                "id": table.id,
+                "place": table.place,
+                "title": table.title,
+                "cells": [{name: getattr(cell, name) for name in _CELL_FIELDS} for cell in table.cells],
+            }
+            for table in filing.tables
+        ],
+    }
+
+
+def _overview(path: str, filing: Filing) -> str:
+    facts = {"CIK": filing.cik, "fiscal year": filing.fiscal_year, "ended": filing.period_end, "accession": filing.accession}
+    words = sum(len(segment.text.split()) for segment in filing.segments)
+    lines = [
+        f"{filing.company or 'Unnamed company'}, Form {filing.form} ({path})",
+        "  " + ", ".join(f"{name} {value}" for name, value in facts.items() if value),
+        f"  Items: {', '.join(item.number for item in filing.items) or 'none found'}",
+        f"  Text: {words:,} words in {len(filing.segments):,} segments",
+        f"  Tables: {len(filing.tables):,} with {sum(len(table.cells) for table in filing.tables):,} cells",
+    ]
+    for name, section in filing.sections.items():
+        if section:
+            text = section.text.split()
+            lines.append(f"  {SECTION_TITLES[name]}: {len(text):,} words")
+            lines += [f"    {' '.join(text[:16])} ...", f"    ... {' '.join(text[-16:])}"]
+        else:
+            lines.append(f"  {SECTION_TITLES[name]}: none; {explain_missing(name, filing.missing[name])}")
+    return "\n".join(lines)
+
+
+def _section(path: str, filing: Filing, name: str) -> str:
+    if section := filing.sections[name]:
+        return section.text.replace("\n", "\n\n")
+    raise FindsumError(f"{path}: no {name} section: {explain_missing(name, filing.missing[name])}")
+
+
+def _cells(path: str, filing: Filing, table_id: int) -> str:
+    if not 0 <= table_id < len(filing.tables):
+        raise FindsumError(f"{path}: no table {table_id}; it has {len(filing.tables)}, numbered from 0")
+    rows = (
+        (c.row_name, c.column_name, c.text, "" if c.value is None else f"{c.value:,}".removesuffix(".0"), c.unit or "", c.date or "")
+        for c in filing.tables[table_id].cells
+    )
+    return show_table(rows, ("row", "column", "text", "value", "unit", "date"), "text")

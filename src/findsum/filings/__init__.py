@@ -1,0 +1,1 @@
+"""From a file's bytes to a `Filing`: blocks, then items and sections, and tables as cells."""

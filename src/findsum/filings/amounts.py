@@ -1,0 +1,97 @@
+"""A grid's boxes -> entries: each amount whole again, with the `$`, `)` and `%` that sat in cells of their own."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from findsum.filings.blocks import Box, Paragraph
+
+_CURRENCY = r"(?:(?:US|U\.S\.|C|CA|A|R|HK|NT|S)?\$|[€£¥]|RMB|USD|EUR|CHF)"
+_MARKS = r"(?: ?,? ?(?:\((?:\d{1,2}|[a-zA-Z]{1,2})\)|\[\w{1,2}\]|[*†‡]))*"
+_AMOUNT = re.compile(
+    rf"(?P<before>(?:(?:{_CURRENCY}|[-−–(+~]) ?){{0,3}})"
+    r"(?:(?P<digits>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,12})?|\d{1,18}(?:\.\d{0,12})?|\.\d{1,12})|[-−–—―‒_]{1,3}|-0-|[Nn]il)"
+    r"(?P<after>(?: ?(?:\)|%|¢|x|[mbt]r?illion|thousand|percent|pts?\.?|bps?|ppt?s?|points?)){0,3})" + _MARKS
+)
+_PREFIX = re.compile(rf"{_CURRENCY} ?\(?|\( ?{_CURRENCY}?")
+_SUFFIX = re.compile(rf"(?P<kept>(?:\) ?)?(?:%|¢|x|[mb]illion|pts?\.?|bps?|ppt?s?)? ?\)?){_MARKS}(?: (?P<next>\$))?")
+_HAS_CURRENCY = re.compile(_CURRENCY)
+_YEAR = re.compile(rf"(?:19|20)\d\d{_MARKS}")
+_LEADER = re.compile(r"(?: ?[.…]){3,}")
+_RULE = re.compile(r"[-=_─]{4,}")
+_LONE_MARK = re.compile(r"\(\d{1,2}\)")
+SCALE_WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    digits: str
+    negative: bool
+    currency: bool
+    percent: bool
+    plain: bool  # A multiple or a count of basis points, which no scale applies to.
+    scale: int | None
+
+
+@dataclass(slots=True)
+class Entry:
+    text: str
+    start: int
+    end: int
+    left: int  # `left` and `right` take in the signs beside the number; `start` and `end` do not.
+    right: int
+    rows: int
+    first: Paragraph
+    fact: LexborNode | None
+    amount: Amount | None = None
+
+    @property
+    def is_year(self) -> bool:
+        return _YEAR.fullmatch(self.text) is not None
+
+
+def read_amount(text: str) -> Amount | None:
+    match = _AMOUNT.fullmatch(text)
+    if not match:
+        return None
+    before, digits, after = match.group("before", "digits", "after")
+    scale = -2 if "¢" in after else next((power for word, power in SCALE_WORDS.items() if word in after), None)
+    percent = "%" in after or ("p" in after and "bp" not in after)
+    return Amount(
+        digits=digits.replace(",", "") if digits else "0",
+        negative=bool(digits) and any(sign in before for sign in "(-−–"),
+        currency=scale == -2 or _HAS_CURRENCY.search(before) is not None,
+        percent=percent,
+        plain="x" in after or "bp" in after,
+        scale=scale,
+    )
+
+
+def read_entries(boxes: list[Box]) -> list[Entry]:
+    entries: list[Entry] = []
+    prefix, prefix_start = "", 0
+    for box in boxes:
+        paragraphs = [block for block in box.content if isinstance(block, Paragraph)]
+        text = _LEADER.sub("", " ".join(p.unmarked for p in paragraphs if not _RULE.fullmatch(p.text))).strip()
+        if not text:
+            continue
+        if len(text) < 8 and _PREFIX.fullmatch(text):
+            prefix, prefix_start = (prefix + text, prefix_start) if text == "(" and prefix else (text, box.start)
+            continue
+        last = entries[-1] if entries else None
+        suffix = _SUFFIX.fullmatch(text) if last and last.amount and not prefix and len(text) < 20 else None
+        if last and suffix and not _LONE_MARK.fullmatch(text) and not (suffix["kept"] and last.is_year):
+            last.text += (" " if suffix["kept"][:1].isalpha() else "") + suffix["kept"].strip()
+            last.amount = read_amount(last.text) or last.amount
+            last.right = box.end if suffix["kept"] else last.right
+            prefix, prefix_start = suffix["next"] or "", box.end
+            continue
+        left = prefix_start if prefix else box.start
+        text, prefix = prefix + text, ""
+        if text.endswith("$") and len(text) < 30 and read_amount(text[:-1].strip()):
+            text, prefix, prefix_start = text[:-1].strip(), "$", box.end
+        fact = next((p.fact for p in paragraphs if p.fact is not None), None)
+        amount = read_amount(text) if len(text) < 50 else None
+        entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, paragraphs[0], fact, amount))
+    return entries

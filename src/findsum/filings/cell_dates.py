@@ -1,0 +1,67 @@
+"""The date of each figure in a table. Where the table gives none, or two, it stays empty."""
+
+import re
+
+from findsum.filings.dates import YEAR, date_in, is_period
+from findsum.filings.structure import Spot
+
+_BALANCE = re.compile(r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b|^(?:beginning|ending)")
+_NAMES_A_THING = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b")
+_COMPARISON = re.compile(r"(?i)\bvs\b|\bversus\b|\bcompared\b")
+
+
+def dates_of(spots: list[Spot], caption: str, fiscal_year: int | None) -> list[str | None]:
+    """A year after the fiscal year is when something falls due: such a figure is dated by the caption, if at all."""
+    as_of = date_in(caption) if not _COMPARISON.search(caption) else None
+    horizon = str((fiscal_year or 9998) + 1)
+    if as_of and as_of[:4] > horizon:
+        as_of = None
+    by_row = _row_dates(spots)
+    own = [_own_date(spot, by_row.get(spot.row)) for spot in spots]
+    schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in own)
+    undated = not any(own) or schedule
+    dates = []
+    for spot, date in zip(spots, own, strict=True):
+        if as_of and undated and (schedule or not YEAR.search(spot.header.name)):
+            date = as_of
+        dates.append(date)
+    return dates
+
+
+def _own_date(spot: Spot, row_date: str | None) -> str | None:
+    column = spot.header.name
+    in_column = date_in(column)
+    if in_column and _NAMES_A_THING.search(column) and row_date:
+        return row_date
+    if in_column and len(in_column) == 4 and not row_date:
+        # "Balance at December 31" under "2023".
+        return (date_in(f"{spot.label} {in_column}") if _BALANCE.match(spot.label) else None) or in_column
+    if in_column and not (row_date and _BALANCE.match(spot.label)):
+        return in_column
+    if row_date:
+        return (date_in(f"{column} {row_date}") if len(row_date) == 4 and is_period(column) else None) or row_date
+    return None
+
+
+def _row_dates(spots: list[Spot]) -> dict[int, str]:
+    """A row's own date, else its group's, else that of the closing balance of the roll-forward that it is in."""
+    rows = {spot.row: spot for spot in spots}
+    dates: dict[int, str] = {}
+    balances: list[int] = []
+    for row, spot in rows.items():
+        if date := _label_date(spot.label):
+            dates[row] = date
+            balances += [row] if _BALANCE.search(spot.label) or len(date) > 4 else []
+        elif date := next((date for group in reversed(spot.groups) if (date := _label_date(group))), None):
+            dates[row] = date
+    for opening, closing in zip(balances, balances[1:], strict=False):
+        if dates[opening] < dates[closing]:
+            dates.update({row: dates[closing] for row in range(opening + 1, closing) if row not in dates})
+    return dates
+
+
+def _label_date(label: str) -> str | None:
+    date = date_in(label)
+    if date and (is_period(label) or re.match(r"(?i)balance|(?:19|20)\d\d (?:activity|total)", label)):
+        return date
+    return date if date and _BALANCE.search(label) and not _NAMES_A_THING.search(label) else None

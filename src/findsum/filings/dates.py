@@ -1,0 +1,54 @@
+"""The date that a column header, a row label or a caption gives its figures."""
+
+import datetime
+import re
+from functools import lru_cache
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+YEAR = re.compile(r"(?<![\d$.])(?<!\d,)(?:19[5-9]\d|20\d\d)(?!\d|[.,]\d|%)|(?<=\d,)(?:19[5-9]\d|20\d\d)(?!\d)")
+_MONTH_DAY = re.compile(rf"\b({MONTH})\.? ?(\d{{1,2}})(?!\d)|\b(\d{{1,2}})[ -]({MONTH})\b", re.I)
+_NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
+_SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
+_RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
+_PERIOD_WORDS = re.compile(
+    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?|end(?:ed|ing)?"
+    r"|three|six|nine|twelve|first|second|third|fourth|q[1-4]|to|through|from|\d+(?:st|nd|rd|th)?)\b|\W"
+)
+
+
+@lru_cache(maxsize=4096)
+def date_in(text: str) -> str | None:
+    """`2023-12-31`, or `2023` where only a year is given. None where there is no date, or more than one."""
+    if len(YEAR.findall(text)) + len(_MONTH_DAY.findall(text)) > 2 and re.search(r"(?i)period|from|inception", text):
+        text = _RANGE.split(text)[-1]  # A period is dated by its end.
+    numeric = set(_NUMERIC.findall(text))
+    if len(numeric) == 1:
+        month, day, year = numeric.pop()
+        return _iso(_full_year(year), int(month), int(day))
+    years = {int(year) for year in YEAR.findall(text)} or {_full_year(year) for year in _SHORT_YEAR.findall(text)}
+    if len(years) != 1 or numeric:
+        return None
+    days = {(_MONTHS.index((a or d).lower()[:3]) + 1, int(b or c)) for a, b, c, d in _MONTH_DAY.findall(text)}
+    only_year = years.pop()
+    return (_iso(only_year, *days.pop()) if len(days) == 1 else None) or str(only_year)
+
+
+def is_period(text: str) -> bool:
+    """Whether the text names a period and nothing else: "Year ended December 31,"."""
+    return bool(text) and not _PERIOD_WORDS.sub("", text)
+
+
+def _full_year(digits: str) -> int:
+    year = int(digits)
+    return year if year > 99 else year + (1900 if year >= 80 else 2000)
+
+
+def _iso(year: int, month: int, day: int) -> str | None:
+    try:
+        return datetime.date(year, month, day).isoformat()
+    except ValueError:
+        return None

@@ -1,0 +1,133 @@
+"""Page numbers, running headers and footers, and the paragraphs that they break in two."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby
+
+from findsum.filings.blocks import Paragraph
+from findsum.filings.layout import Block
+
+_PAGE_NUMBER = re.compile(r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}")
+_NAVIGATION = re.compile(
+    r"(?i)(?:(?:(?:return|back|go) to (?:the )?)?(?:tables? of contents?|index(?: to (?:consolidated )?financial"
+    r" statements)?|contents|financial statements? index)\W*)+|\(?continued\)?"
+)
+_CONTINUED = re.compile(r"(?i)[(\-–—,] ?(?:continued|cont['’]d\.?|cont\.)\)?:?$")
+_PAGE_DIGITS = re.compile(r"(?<![\d,.$])\d{1,3}(?![\d,.%A-C])")
+_SENTENCE_END = re.compile(r"[.:;!?][\"”’')\]]*(?: ?\(?\d\)?)?$")
+_LIST_ITEM = re.compile(r"[^\w\s$(\"“]|\(?\w{1,3}[.)] |o ")
+_EDGE = 5
+_LONGEST = 220
+
+
+def mark_furniture(blocks: list[Block]) -> None:
+    """Flag, and do not yet drop: a running header may be the only place that gives the tables' scale."""
+    _number_pages(blocks)
+    pages = [list(page) for _, page in groupby(blocks, key=lambda block: block.page)]
+    for from_top in (True, False):
+        edges = [_edge(page if from_top else page[::-1]) for page in pages]
+        seen: dict[str, list[int]] = defaultdict(list)
+        for number, edge in enumerate(edges):
+            for key in {_key(paragraph) for paragraph in edge}:
+                seen[key].append(number)
+        running = {key: _runs(numbers) for key, numbers in seen.items() if len(numbers) >= 3}
+        for number, edge in enumerate(edges):
+            for paragraph in edge:
+                key = _key(paragraph)
+                opens_run = running.get(key, {}).get(number)
+                if opens_run is None and len(seen[key]) < 8:
+                    if not paragraph.furniture:
+                        break
+                # The first of a run of headers is the heading itself, unless it runs through the whole report.
+                elif not (from_top and opens_run and len(seen[key]) < len(pages) / 2 and _is_heading(paragraph)):
+                    paragraph.furniture = True
+
+
+def without_furniture(blocks: list[Block]) -> list[Block]:
+    """Drop what was flagged, keep its anchors, and join what a page or a line break split."""
+    kept: list[Block] = []
+    anchors: tuple[str, ...] = ()
+    pieces: list[str] = []
+    for block in blocks:
+        if isinstance(block, Paragraph) and block.furniture:
+            anchors += block.anchors
+            continue
+        block.anchors, anchors = anchors + block.anchors, ()
+        last = kept[-1] if kept else None
+        if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _continues(last, pieces[-1], block):
+            pieces.append(block.text)
+            last.page = block.page
+            if len(pieces) == 2 and last.lead == len(last.text) and last.look[:3] == block.look[:3]:
+                last.lead += 1 + block.lead
+            continue
+        _close(kept, pieces)
+        kept.append(block)
+        pieces = [block.text] if isinstance(block, Paragraph) else []
+    _close(kept, pieces)
+    return kept
+
+
+def _close(kept: list[Block], pieces: list[str]) -> None:
+    if len(pieces) > 1 and isinstance(kept[-1], Paragraph):
+        text = " ".join(pieces)
+        kept[-1] = replace(kept[-1], text=text, unmarked=text)
+
+
+def _number_pages(blocks: list[Block]) -> None:
+    """A page number or a link back to the contents marks a new page even where no style does."""
+    extra, previous, ended = 0, 0, False
+    for block in blocks:
+        extra += ended and block.page == previous and isinstance(block, Paragraph) and block.link is not None
+        previous, ended = block.page, False
+        block.page += extra
+        if isinstance(block, Paragraph) and len(block.text) < _LONGEST:
+            ended = _PAGE_NUMBER.fullmatch(block.text) is not None
+            block.furniture = ended or bool(_NAVIGATION.fullmatch(block.text) or _CONTINUED.search(block.text))
+
+
+def _edge(page: list[Block]) -> list[Paragraph]:
+    edge = []
+    for block in page[: _EDGE + 2]:
+        if not isinstance(block, Paragraph) or len(block.text) > _LONGEST:
+            break
+        edge.append(block)
+    return edge
+
+
+def _key(paragraph: Paragraph) -> str:
+    """The size is part of it: a heading is often larger than the running header that repeats it."""
+    words = re.sub(r"\W+", "", _PAGE_DIGITS.sub("", _CONTINUED.sub("", paragraph.text)).lower())
+    return f"{words} {paragraph.look.size}"
+
+
+def _runs(pages: list[int]) -> dict[int, bool]:
+    """The pages in runs of three or more (left and right pages may alternate), and whether each opens its run."""
+    runs: list[list[int]] = []
+    for page in pages:
+        if runs and page - runs[-1][-1] <= 2:
+            runs[-1].append(page)
+        else:
+            runs.append([page])
+    long_runs = (run for run in runs if len(run) > 3 or (len(run) == 3 and run[-1] - run[0] == 2))
+    return {page: page == run[0] for run in long_runs for page in run}
+
+
+def _is_heading(paragraph: Paragraph) -> bool:
+    return not re.search(r"(?i)form 10-k|annual report|^\d+ \D|\D \d{1,3}$", paragraph.text)
+
+
+def _continues(last: Paragraph, ending: str, block: Paragraph) -> bool:
+    if _SENTENCE_END.search(ending[-12:]) and not re.search(r"\b(?:U\.S|Inc|Corp|Co|No|vs)\.$", ending[-6:]):
+        return block.page != last.page and block.text[0].islower() and not re.match(r"o |\w+[A-Z]|\w[.)]", block.text)
+    if _LIST_ITEM.match(block.text):
+        return False
+    if block.page == last.page and not block.after_line_break:
+        return len(ending) > 60 and ending[-1].isalpha() and not ending.endswith((" and", " or")) and bool(
+            re.match(r"[a-z]+[ ,.]", block.text)
+        )
+    if re.match(r"[a-z]+\b", block.text):
+        return True
+    emphasized = any(block.look[:3]) or block.text.isupper()
+    is_prose = len(ending) > 80 and not (any(last.look[:3]) and last.lead == len(last.text))
+    return is_prose and not emphasized and (len(block.text) > 60 or block.text.endswith("."))

@@ -1,0 +1,74 @@
+"""Form, company, CIK, fiscal year and accession: from EDGAR's header, inline XBRL, or the cover page."""
+
+import re
+from dataclasses import dataclass
+
+from findsum.errors import FilingError
+from findsum.filings.dates import MONTH, date_in
+from findsum.filings.source import Source
+from findsum.filings.xbrl import Xbrl
+
+_ANNUAL = re.compile(r"10-?K")
+_COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|8-K|20-F|40-F|6-K|11-K|S-\d+)\b(\s*/\s*A\b)?")
+_NAME_LABEL = re.compile(r"(?i)\(? ?(?:exact )?names? of (?:the )?(?:each )?(?:registrant|small business|issuer|company)")
+_YEAR_END = re.compile(rf"(?i)(?:year|period) end(?:ed|ing):? ?({MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})")
+_NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^[\W\d]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    form: str | None
+    company: str | None
+    cik: str | None
+    fiscal_year: int | None
+    period_end: str | None
+    accession: str | None
+
+
+def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
+    def header(name: str) -> str | None:
+        match = re.search(rf"^\s*{name}:[ \t]*(\S.*?)\s*$", source.header, re.M)
+        return match[1] if match else None
+
+    page = " ".join(cover)
+    cik = header("CENTRAL INDEX KEY") or xbrl.cover.get("EntityCentralIndexKey") or ""
+    printed_end = _YEAR_END.search(page)
+    period_end = xbrl.period_end or (date_in(printed_end[1]) if printed_end else None)
+    if not period_end and (stamp := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", header("CONFORMED PERIOD OF REPORT") or "")):
+        period_end = "-".join(stamp.groups())
+    return Identity(
+        form=source.form or xbrl.cover.get("DocumentType") or _cover_form(page),
+        company=xbrl.cover.get("EntityRegistrantName") or _cover_name(cover) or header("COMPANY CONFORMED NAME"),
+        cik=cik.zfill(10) if re.fullmatch(r"[0-9]{1,10}", cik) else None,
+        fiscal_year=_fiscal_year(xbrl.cover.get("DocumentFiscalYearFocus", ""), period_end),
+        period_end=period_end,
+        accession=header("ACCESSION NUMBER"),
+    )
+
+
+def require_annual(form: str | None) -> None:
+    if form and not _ANNUAL.match(form.upper()):
+        raise FilingError("not_annual_report", f"this is a Form {form}, not an annual report on Form 10-K")
+
+
+def _cover_form(page: str) -> str | None:
+    match = _COVER_FORM.search(page, 0, 5000)
+    return re.sub(r"^10\W*", "10-", match[1].upper()) + ("/A" if match[2] else "") if match else None
+
+
+def _cover_name(cover: list[str]) -> str | None:
+    for above, line in zip(["", *cover], cover, strict=False):
+        if label := _NAME_LABEL.search(line):
+            name = (line[: label.start()].strip() or above).strip("_-– ")
+            return name if len(name) < 100 and not _NOT_A_NAME.search(name) else None
+    return None
+
+
+def _fiscal_year(tagged: str, period_end: str | None) -> int | None:
+    """Filers leave last year's tag in place now and then, so the tag counts only where the period bears it out."""
+    if not period_end:
+        return int(tagged) if re.fullmatch(r"[0-9]{4}", tagged) else None
+    year, day = int(period_end[:4]), period_end[5:]
+    if tagged == str(year) or (tagged == str(year - 1) and day and day < "07"):
+        return int(tagged)
+    return year - 1 if day and day <= "01-10" else year
