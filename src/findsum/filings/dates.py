@@ -9,7 +9,7 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-YEAR = re.compile(r"(?<![\d$.])(?<!\d,)(?:19[5-9]\d|20\d\d)(?!\d|[.,]\d|%)|(?<=\d,)(?:19[5-9]\d|20\d\d)(?!\d)")
+YEAR = re.compile(r"(?<![\d$.])(?<!\d,)(?:19[5-9]\d|20\d\d)(?!\d|[.,]\d|%|-\d\d?\b)|(?<=\d,)(?:19[5-9]\d|20\d\d)(?!\d)")
 _MONTH_DAY = re.compile(rf"\b({MONTH})\.? ?(\d{{1,2}})(?!\d)|\b(\d{{1,2}})[ -]({MONTH})\b", re.I)
 _NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
 _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)

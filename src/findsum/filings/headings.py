@@ -16,7 +16,7 @@ _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4})[.)]|\d\
 _RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or the to vs vs. versus with per net compared ended".split())
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
-_TABLE_NOTE = re.compile(r"(?i)n\.?/?[am]\b|(?:see|refer to) (?:note|part|item|accomp)|none$|not (?:applicable|meaningful)|continued$|unaudited$")
+_TABLE_NOTE = re.compile(r"(?i)n\.?/?[am]\b|(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$")
 _LONGEST = 200
 
 
@@ -84,7 +84,7 @@ def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
         return None
     if not text[:1].isalnum() or not re.search(r"[A-Za-z]{2}", text) or (is_sentence and not _is_title_case(text)):
         return None
-    if _TABLE_NOTE.match(text):
+    if _TABLE_NOTE.match(text) or (look.size < body.size and look.italic and not look.bold and len(text) > 40):
         return None
     if not marked and (text[0].islower() or "$" in text or not (len(text) < 70 or _is_title_case(text))):
         return None

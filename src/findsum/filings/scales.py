@@ -9,7 +9,7 @@ from findsum.filings.amounts import SCALE_WORDS
 _WORD = r"(?:thousand|million|billion)"
 _STATEMENT = re.compile(
     rf"\bin (?:(?:the|U\.?S\.? ?\$|\$) ?)?(?P<a>{_WORD})(?:s|\b)|\b(?P<b>{_WORD})s(?: ?of (?:U\.?S\.? )?(?:dollars|\$|shares|euros)"
-    rf"| omitted| ?[,;]? except| ?\)|$)|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])000)(?:['’]?s\b|['’]?\)| omitted|$)"
+    rf"| omitted| ?[,;]? except| ?\)|$)|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted|(?<=[$'’]000)$)"
     r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
@@ -41,6 +41,10 @@ def scale_in(text: str) -> Scale | None:
             subject = text[start : match.start()]
         subject += match[0] + text[match.end() : match.end() + 12].split(",")[0] * text.startswith(" of", match.end())
         excepted, start = excepted or bool(_EXCEPT.search(subject[:-6])), match.end()
+        if match["whole"] and (re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start:])):
+            continue
+        if re.search(r"(?i)\bnot $", text[: match.start()][-5:]):
+            continue
         of_shares = _SHARES.search(subject) is not None
         of_money = _MONEY.search(subject) is not None
         if of_shares and shares is None and not match["whole"]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import lru_cache
 
 from findsum.filings.amounts import Amount
@@ -13,16 +14,22 @@ from findsum.filings.structure import Spot
 _RATE_IN_LABEL = re.compile(r"(?i)\$ ?[\d.]+[^;)]{0,30}per (?:\w+ ){0,2}(?:share|unit)|\d ?%|par value per share")
 _PER_SHARE = re.compile(
     r"(?i)\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\bEPS\b|(?:exercise|stock|share|market|closing|strike|conversion) price"
-    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$|^(?:high|low)$"
+    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$|fair value of (?:\w+ )?(?:options|awards) granted|grant price|^(?:high|low)$"
 )
 _SHARE_COUNT = re.compile(
     r"(?i)^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average|average|number of)\b.*\b(?:shares?|units|stock)\b"
-    r"|^(?:\w+ ){0,3}shares\b(?! (?:re)?purchased| withheld| issued (?:for|under|in|to))|shares (?:used|outstanding)|^denominator"
+    r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]| ?[-–—(]| of | issuable| available)"
+    r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[RP]SUs|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares|dilut\w+ securities|(?:shares|stock) reserved"
     r"|\b(?:anti-?)?dilutive\b|\(in shares\)|\(shares\)|stock outstanding"
 )
-_SHARE_COLUMN = re.compile(r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units|number (?:outstanding|exercisable))\b")
+_SHARE_COLUMN = re.compile(r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b")
+_AWARD_ROW = re.compile(r"(?i)(?:(?:options|shares|units|awards|warrants|[RP]SUs) )?(?:granted|vested|forfeited|exercised|cancell?ed|expired)")
+_AWARD_PRICE = re.compile(r"(?i)(?<!aggregate )(?<!total )fair value|price|average (?:exercise|grant)")
+_ACCOUNT = re.compile(
+    r"(?i)\b(?:assets?|liabilit\w+|expenses?|costs?|revenues?|income|loss|tax(?:es)?|payables?|receivables?|payments|cash|allowance)\b"
+)
 _MONEY_COLUMN = re.compile(r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds)\b")
-_PERCENT_COLUMN = re.compile(r"(?i)(?<![\d ])%|(?:^|\D )%|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$")
+_PERCENT_COLUMN = re.compile(r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$")
 _PERCENT_ROW = re.compile(r"(?i)%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
 _RATE_ROW = re.compile(r"(?i)\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
 _NOT_MONEY = re.compile(
@@ -33,28 +40,50 @@ _NOT_MONEY = re.compile(
 _UNIT_PRICE = re.compile(r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b")
 
 
+@dataclass(slots=True)
+class _Column:
+    """What the signs in a column, and beside it, show."""
+
+    currency: bool = False
+    beside_currency: bool = False
+    money_decimals: int | None = None
+    percent: bool | None = None  # Many tables print the sign on the first row and the total only.
+    under_percent: tuple[int, tuple[str, ...]] | None = None
+
+
 def units_of(spots: list[Spot], stated_money: bool) -> list[Unit | None]:
-    columns: dict[tuple[int, int], list[Amount]] = defaultdict(list)
-    for spot in spots:
-        if spot.entry.amount:
-            columns[spot.band, spot.column].append(spot.entry.amount)
-    any_currency = any(amount.currency for amounts in columns.values() for amount in amounts)
-    with_currency = {key for key, amounts in columns.items() if any(amount.currency for amount in amounts)}
-    in_percent = {key for key, amounts in columns.items() if key not in with_currency and _is_percent_column(amounts)}
-    last_signed: dict[tuple[int, int], tuple[Amount, tuple[str, ...]]] = {}
+    columns = _columns(spots)
+    any_currency = any(column.currency for column in columns.values())
+    awards = len({match[0].lower() for spot in spots if (match := _AWARD_ROW.match(spot.label))}) >= 2
     units: list[Unit | None] = []
     for spot in spots:
-        amount, key = spot.entry.amount, (spot.band, spot.column)
+        amount = spot.entry.amount
         if amount is None or amount.plain:
             units.append(None)
             continue
-        signed, groups = last_signed.get(key, (amount, ()))
-        under_percent = signed.percent and _decimals(signed) == _decimals(amount) > 0 and groups == spot.groups
-        is_money = key in with_currency or (stated_money and not any_currency)
-        units.append(_unit(spot, amount, key in in_percent or under_percent, is_money, any_currency))
+        column = columns[spot.band, spot.column]
+        unit = _other_than_money(spot, amount, column, awards)
+        if unit is None and _is_money(spot, amount, column, any_currency, stated_money):
+            unit = "money"
+        units.append(unit)
         if amount.currency or amount.percent:
-            last_signed[key] = amount, spot.groups
+            distinct = amount.percent and 0 < _decimals(amount) != column.money_decimals
+            column.under_percent = (_decimals(amount), spot.groups) if distinct else None
     return units
+
+
+def _columns(spots: list[Spot]) -> dict[tuple[int, int], _Column]:
+    columns: dict[tuple[int, int], _Column] = defaultdict(_Column)
+    signed = {spot.row: _decimals(amount) for spot in spots if (amount := spot.entry.amount) and amount.currency}
+    for spot in spots:
+        if amount := spot.entry.amount:
+            column = columns[spot.band, spot.column]
+            if column.percent is None and (amount.digits != "0" or amount.percent):
+                column.percent = amount.percent
+            if amount.currency and not column.currency:
+                column.currency, column.money_decimals = True, _decimals(amount)
+            column.beside_currency |= not amount.percent and signed.get(spot.row) == _decimals(amount)
+    return columns
 
 
 def is_unit_price(spot: Spot) -> bool:
@@ -70,29 +99,45 @@ def _names_price(text: str) -> bool:
     return _UNIT_PRICE.search(_bare(text)) is not None and not re.search(r"(?i)\bshares?\b|\bannum\b", text)
 
 
-def _unit(spot: Spot, amount: Amount, among_percents: bool, among_money: bool, any_currency: bool) -> Unit | None:
+def _other_than_money(spot: Spot, amount: Amount, column: _Column, awards: bool) -> Unit | None:
     if amount.percent:
         return "percent"
-    row, column = _row_kind(spot.label), _column_kind(spot.header.name)
-    group = next(filter(None, map(_row_kind, reversed(spot.groups))), None)
+    row, group, header = _kinds(spot)
     small = "," not in spot.entry.text
     priced = _decimals(amount) >= 2 or amount.digits == "0" or amount.scale == -2
-    if column == "per_share" and (small or priced):
+    if header == "per_share" and (small or priced):
+        return "per_share"
+    if awards and column.currency and small and _AWARD_PRICE.search(spot.header.name) and header != "period":
         return "per_share"
     if not amount.currency:
-        if small and (column == "percent" or among_percents or (row or group) == "percent"):
+        by_column = not column.currency and (header == "percent" or column.percent)
+        if small and (by_column or (row or group) == "percent" or column.under_percent == (_decimals(amount), spot.groups)):
             return "percent"
-        if column == "shares" and not (priced and "per_share" in (row, group)):
+        counted = header == "shares" or (awards and header not in ("count", "money") and not priced)
+        if counted and not column.currency and not (priced and "per_share" in (row, group)):
             return "shares"
-        if column in (None, "period") and (row == "shares" or (group == "shares" and row is None and not _names_money(spot.label))):
+        by_row = row == "shares" or (group == "shares" and row is None and not _names_money(spot.label))
+        if by_row and (header == "period" or (header is None and (not column.currency or "average" in spot.label.lower()))):
             return "shares"
-    if "per_share" in (row, group) and priced:
-        return "per_share"
+    whole_price = amount.currency and small and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", spot.label)
+    whole_price |= small and not column.money_decimals and re.search(r"(?i)grant.date fair value", spot.label) is not None and "average" in spot.label.lower()
+    return "per_share" if whole_price or ("per_share" in (row, group) and priced) else None
+
+
+def _is_money(spot: Spot, amount: Amount, column: _Column, any_currency: bool, stated_money: bool) -> bool:
     if amount.currency:
-        return "money"
-    if "count" in (row, column) or (group == "count" and row is None) or (row == "rate" and small and _decimals(amount) >= 2):
-        return None
-    return "money" if among_money or column == "money" or (any_currency and column == "change") else None
+        return True
+    row, group, header = _kinds(spot)
+    if "count" in (row or group, header) or (row == "rate" and _decimals(amount) >= 2):
+        return False
+    if column.currency or header == "money" or (any_currency and header in ("change", "period")):
+        return True
+    return column.beside_currency if any_currency else stated_money or _ACCOUNT.search(spot.label) is not None
+
+
+def _kinds(spot: Spot) -> tuple[str | None, str | None, str | None]:
+    group = next(filter(None, map(_row_kind, reversed(spot.groups))), None)
+    return _row_kind(spot.label), group, _column_kind(spot.header.name)
 
 
 def _names_money(label: str) -> bool:
@@ -120,10 +165,10 @@ def _row_kind(label: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _column_kind(name: str) -> str | None:
-    if is_period(name):
-        return "period"
     if _PERCENT_COLUMN.search(name):
         return "percent"
+    if is_period(name):
+        return "period"
     if _PER_SHARE.search(name):
         return "per_share"
     money = [match.end() for match in _MONEY_COLUMN.finditer(name)]
@@ -137,12 +182,6 @@ def _column_kind(name: str) -> str | None:
     if money:
         return "money"
     return "change" if re.search(r"(?i)change|increase|decrease|variance", name) else None
-
-
-def _is_percent_column(amounts: list[Amount]) -> bool:
-    """Many tables print the sign on the first row and the total only."""
-    first = next((amount for amount in amounts if amount.digits != "0" or amount.percent), None)
-    return first is not None and first.percent
 
 
 def _decimals(amount: Amount) -> int:

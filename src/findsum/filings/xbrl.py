@@ -26,11 +26,11 @@ class Xbrl:
     _units: dict[str, Unit | None] = field(default_factory=dict)
 
     def add(self, tree: LexborHTMLParser) -> None:
-        for header in tree.tags("ix:header"):
+        for header in tree.css(r"ix\:header"):
             self._add_resources(header)
-        for node in tree.tags("ix:nonnumeric"):
+        for node in tree.css('[name^="dei:"]'):
             name = node.attrs.get("name") or ""
-            if name.startswith("dei:") and name[4:] not in self.cover:
+            if name[4:] not in self.cover:
                 self.cover[name[4:]] = clean(node.text()[:1000])
                 if name == "dei:DocumentType":
                     self.period_end = self._dates.get(node.attrs.get("contextref") or "")
