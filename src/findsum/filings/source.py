@@ -8,9 +8,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
-
 from findsum.errors import FilingError
+from findsum.files import decode
 
 MAX_BYTES = 500 * 2**20
 
@@ -78,8 +77,7 @@ def _decode(data: bytes) -> str:
     for magic, name in _OTHER_FORMATS.items():
         if data.startswith(magic):
             raise FilingError("binary", f"this is {name}; give the filing's HTML")
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\x00" in (text := str(match))[:4096]:
+    if (text := decode(data)) is None:
         raise FilingError("binary", "this is a binary file, not a filing")
     if not text or text.isspace():
         raise FilingError("empty", "the file is empty")

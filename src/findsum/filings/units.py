@@ -29,7 +29,7 @@ _ACCOUNT = re.compile(
     r"(?i)\b(?:assets?|liabilit\w+|expenses?|costs?|revenues?|income|loss|tax(?:es)?|payables?|receivables?|payments|cash|allowance)\b"
 )
 _MONEY_COLUMN = re.compile(r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds)\b")
-_PERCENT_COLUMN = re.compile(r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$")
+_PERCENT_COLUMN = re.compile(r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$")
 _PERCENT_ROW = re.compile(r"(?i)%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
 _RATE_ROW = re.compile(r"(?i)\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
 _NOT_MONEY = re.compile(

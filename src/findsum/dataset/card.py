@@ -1,0 +1,64 @@
+"""The Hub card and the report of one build."""
+
+from collections import Counter
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import yaml
+from tabulate import tabulate
+
+from findsum import __version__
+from findsum.dataset.collect import Parsed, members
+from findsum.dataset.splits import SPLITS
+from findsum.dataset.store import FORMAT, FORMAT_KEY, split_card
+from findsum.filings.records import SECTIONS
+
+_COUNTS_MARK = "<!-- counts -->"
+
+
+def build_report(filings: Sequence[Parsed]) -> dict[str, Any]:
+    return {
+        FORMAT_KEY: FORMAT,
+        "findsum_version": __version__,
+        "files": len(filings),
+        "sections": {section: _section_report(filings, section) for section in SECTIONS},
+        "dropped": [{"source": filing.source, "reasons": filing.dropped} for filing in filings if filing.dropped],
+    }
+
+
+def counts_table(report: dict[str, Any], style: str) -> str:
+    parts = [report["sections"][section] for section in SECTIONS]
+    reasons = sorted({reason for part in parts for reason in part["dropped"]})
+    rows = [
+        *([f"{split} rows", *(part["rows"][split] for part in parts)] for split in SPLITS),
+        ["companies", *(part["companies"] for part in parts)],
+        *([f"dropped: {reason}", *(part["dropped"].get(reason, 0) for part in parts)] for reason in reasons),
+    ]
+    return tabulate(rows, [f"of {report['files']:,} files", *SECTIONS], tablefmt=style, intfmt=",")
+
+
+def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]]) -> str:
+    header, body = split_card(_template())
+    header[FORMAT_KEY] = FORMAT
+    header["configs"] = [
+        {"config_name": section, "data_files": [{"split": split, "path": names} for split, names in splits.items()]}
+        for section, splits in files.items()
+    ]
+    counts = f"Built with findsum {__version__}.\n\n{counts_table(report, 'github')}"
+    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{body.replace(_COUNTS_MARK, counts)}"
+
+
+def _section_report(filings: Sequence[Parsed], section: str) -> dict[str, Any]:
+    return {
+        "rows": {split: len(members(filings, section, split)) for split in SPLITS},
+        "companies": len({filing.company_id for filing in filings if section not in filing.dropped}),
+        "dropped": dict(Counter(filing.dropped[section] for filing in filings if section in filing.dropped).most_common()),
+    }
+
+
+def _template() -> str:
+    """The wheel carries a copy of the card. An editable install reads it at the repository's root."""
+    packaged = resources.files("findsum") / "dataset_card.md"
+    return (packaged if packaged.is_file() else Path(__file__).parents[3] / "dataset_card.md").read_text("utf-8")

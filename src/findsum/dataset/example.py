@@ -1,0 +1,72 @@
+"""The `Example`, which is all that a summarizer sees, and the reference that it is scored against."""
+
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+from findsum.filings.records import TABLE_TOKEN, Filing, Segment, Table, table_token
+from findsum.text import sentences, word_count
+
+SEGMENT_COUNTS = {"roo": 2, "liquidity": 3}
+REFERENCE_WORDS = {"roo": 700, "liquidity": 1050}
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """The input for a summary of `section`. The prose of the `hidden` section is not in it."""
+
+    section: str
+    hidden: str | None
+    company: str | None
+    fiscal_year: int | None
+    period_end: str | None
+    segments: tuple[Segment, ...]
+    tables: tuple[Table, ...]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(segment.text for segment in self.segments)
+
+    @property
+    def evidence(self) -> str:
+        """D of the number metrics: the text, and each cell as printed and as rounded."""
+        cells = (f"{cell.text} ; {cell.rounded or ''}" for table in self.tables for cell in table.cells)
+        return "\n".join((self.text, *cells))
+
+
+def make_example(filing: Filing, section: str, hide: str | None) -> Example:
+    """A hidden section leaves one segment with its tables' placeholders, and its tables lose their titles."""
+    placeholders = "\n".join(table_token(table.id) for table in filing.tables if table.place == hide)
+    segments = [
+        Segment(segment.id, placeholders) if segment.place == hide else segment
+        for segment in filing.segments
+        if segment.place != hide or segment.id == f"{hide}.0"
+    ]
+    return Example(
+        section=section,
+        hidden=hide,
+        company=filing.company,
+        fiscal_year=filing.fiscal_year,
+        period_end=filing.period_end,
+        segments=tuple(segment for segment in segments if segment.text),
+        tables=tuple(replace(table, title="") if table.place == hide else table for table in filing.tables),
+    )
+
+
+def reference_segments(target: str, section: str) -> list[str]:
+    """The section's first words, up to a sentence end, in parts of about equal length. Fewer if sentences run out."""
+    parts = sentences(target)
+    ends = list(accumulate(map(word_count, parts)))
+    kept = sum(end <= REFERENCE_WORDS[section] for end in ends)
+    count = SEGMENT_COUNTS[section]
+    if kept < count:
+        return parts[:kept]
+    cuts = [0]
+    for index in range(1, count):
+        goal = ends[kept - 1] * index / count
+        choices = range(cuts[-1] + 1, kept - (count - index) + 1)
+        cuts.append(min((abs(ends[cut - 1] - goal), cut) for cut in choices)[1])
+    return [" ".join(parts[start:stop]) for start, stop in zip(cuts, [*cuts[1:], kept], strict=True)]
+
+
+def prose_words(text: str) -> int:
+    return word_count(TABLE_TOKEN.sub(" ", text))

@@ -1,0 +1,82 @@
+"""A built dataset on disk. Its card lists its Parquet files, so replacing the card switches builds in one step."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import yaml
+
+from findsum.dataset.rows import Pair, read_row
+from findsum.dataset.splits import SPLITS
+from findsum.errors import FindsumError
+from findsum.files import read_text
+
+FORMAT = 1
+FORMAT_KEY = "findsum_format"
+CARD = "README.md"
+
+
+def split_card(text: str) -> tuple[dict[str, Any], str]:
+    """A card's YAML header, empty if there is none, and its body."""
+    match = re.match(r"---\r?\n(.*?)\n---\r?\n", text, re.S)
+    try:
+        header = yaml.safe_load(match[1]) if match else None
+    except yaml.YAMLError:
+        header = None
+    return (header, text[match.end() :]) if match and isinstance(header, dict) else ({}, text)
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    folder: Path
+    files: dict[str, dict[str, list[Path]]]  # By section, then by split.
+
+    def splits(self, section: str) -> list[str]:
+        if section not in self.files:
+            raise FindsumError(f"{self.folder}: this dataset has no {section} rows")
+        return [split for split in SPLITS if split in self.files[section]]
+
+    def size(self, section: str, split: str) -> int:
+        return len(self.column(section, split, "id"))
+
+    def column(self, section: str, split: str, name: str) -> list[Any]:
+        return [value for batch in self._batches(section, split, [name]) for value in batch[name].to_pylist()]
+
+    def pairs(self, section: str, split: str, only: Collection[str] | None = None) -> Iterator[Pair]:
+        """One row at a time, or `only` those with these ids."""
+        for batch in self._batches(section, split, None):
+            for index, row_id in enumerate(batch["id"].to_pylist()):
+                if only is None or row_id in only:
+                    yield read_row(batch.slice(index, 1).to_pylist()[0], section)
+
+    def _batches(self, section: str, split: str, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
+        if split not in self.splits(section):
+            raise FindsumError(f"{self.folder}: this dataset has no {section} rows in its {split} split")
+        for path in self.files[section][split]:
+            try:
+                with pq.ParquetFile(path) as file:
+                    for group in range(file.num_row_groups):
+                        yield from file.read_row_group(group, columns, use_threads=False).to_batches()
+            except (OSError, pa.ArrowException):
+                raise FindsumError(f"{path}: this part of the dataset is missing or damaged; build it again") from None
+
+
+def open_dataset(folder: Path) -> Dataset:
+    card = folder / CARD
+    header = split_card(read_text(card))[0] if card.is_file() else {}
+    if not isinstance(header.get(FORMAT_KEY), int):
+        raise FindsumError(f"{folder}: no dataset here; make one with `findsum build`")
+    if header[FORMAT_KEY] > FORMAT:
+        raise FindsumError(f"{folder}: this dataset has format {header[FORMAT_KEY]}; upgrade findsum to read it")
+    try:
+        files = {
+            config["config_name"]: {part["split"]: [folder / name for name in part["path"]] for part in config["data_files"]}
+            for config in header["configs"]
+        }
+    except (KeyError, TypeError):
+        raise FindsumError(f"{card}: its list of configs is damaged; build the dataset again") from None
+    return Dataset(folder, files)
