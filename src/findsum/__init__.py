@@ -1,1 +1,16 @@
+"""Summarize SEC 10-K filings with no invented number, and build and score the FINDSum dataset."""
+
+from pathlib import Path
+
+from findsum.errors import FindsumError
+from findsum.filings.reader import read_filing
+from findsum.filings.records import Cell, Filing, Table
+from findsum.models.base import Summarizer
+from findsum.models.loading import load_summarizer
+from findsum.models.summary import Summary
+
 __version__ = "0.1.0"
+__all__ = ["NUMBER_METRICS", "Cell", "Filing", "FindsumError", "Summarizer", "Summary", "Table", "load_summarizer", "read_filing"]
+
+NUMBER_METRICS = str(Path(__file__).parent / "metrics" / "number_metrics")
+"""The folder of the NP, NC and NS module, for `evaluate.load`."""

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from findsum.cli.output import show_table, warn
+from findsum.cli.output import add_dataset_argument, show_table, warn
 from findsum.dataset.splits import SPLITS
 from findsum.filings.records import SECTIONS
 
@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "predictions", type=Path, help='JSON Lines of {"id", "prediction"}, or the output of summarize --format json'
     )
-    parser.add_argument("--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)")
+    add_dataset_argument(parser)
     parser.add_argument("--section", choices=SECTIONS, required=True)
     parser.add_argument("--split", choices=SPLITS, help="score exactly this split (default: the rows predicted)")
     parser.add_argument("--dates", action="store_true", help="count years and the days of dates as numbers")

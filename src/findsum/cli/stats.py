@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 
 from findsum.charts import check_chart_path, save_chart
-from findsum.cli.output import show_table
+from findsum.cli.output import add_dataset_argument, show_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)")
+    add_dataset_argument(parser)
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw Figure 3 to this .png or .svg")
     parser.add_argument("--format", choices=("text", "markdown", "json"), default="text")
 

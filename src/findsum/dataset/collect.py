@@ -1,14 +1,9 @@
 """Parse a folder of filings, each once and in parallel, and decide which rows the dataset keeps."""
 
 import hashlib
-import multiprocessing
 import os
 import re
-import signal
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +16,7 @@ from findsum.errors import FilingError, FindsumError
 from findsum.filings.reader import read_filing
 from findsum.filings.records import SECTIONS
 from findsum.text import tokens
+from findsum.workers import in_parallel
 
 _FILING_NAME = re.compile(r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc)(?:\.gz|\.xz)?")
 
@@ -71,9 +67,8 @@ def find_filings(inputs: Sequence[Path]) -> list[tuple[Path, str]]:
 
 
 def collect(files: Sequence[tuple[Path, str]], store: Path, workers: int | None = None) -> list[Parsed]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     jobs = [(Parsed(path, source), store / str(index)) for index, (path, source) in enumerate(files)]
-    results = _run(jobs, min(workers or cores, len(jobs)))
+    results = in_parallel(_parse, jobs, workers)
     filings = list(tqdm(results, total=len(jobs), desc="Parsing", unit="filing", disable=None))
     identities = [(folder_identity(one.path)[0], one.cik, "-".join(tokens(one.company or "")) or one.id) for one in filings]
     for filing, company_id in zip(filings, company_ids(identities), strict=True):
@@ -94,31 +89,6 @@ def _files_under(root: Path) -> Iterator[Path]:
         subfolders[:] = [] if real in seen else sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
         seen.add(real)
         yield from (Path(folder, name) for name in sorted(names) if _FILING_NAME.fullmatch(name))
-
-
-def _run(jobs: list[tuple[Parsed, Path]], workers: int) -> Iterator[Parsed]:
-    if workers == 1:
-        yield from map(_parse, jobs)
-        return
-    pool = ProcessPoolExecutor(workers, initializer=_follow_parent)
-    try:
-        yield from pool.map(_parse, jobs)
-    except BrokenProcessPool:
-        raise FindsumError("a worker died, probably out of memory; try fewer with --workers") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed."""
-
-    def leave() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=leave, daemon=True).start()
 
 
 def _parse(job: tuple[Parsed, Path]) -> Parsed:

@@ -12,14 +12,14 @@ _MONTH = (
 )
 _NOT_A_QUANTITY = r"(?![.,]\d| ?(?:%|percent|[mb]illion|thousand))"
 _DATE = re.compile(
-    rf"\b{_MONTH} ?\d\d?(?:,(?:19|20)\d\d)?\b{_NOT_A_QUANTITY}"
+    rf"\b(?=[adfjmnos\d])(?:{_MONTH} ?\d\d?(?:,(?:19|20)\d\d)?\b{_NOT_A_QUANTITY}"
     rf"|(?<![\d.,$])\b\d\d?(?= {_MONTH},? (?:19|20)\d\d\b)"
     r"|\b\d\d?/\d\d?/(?:\d{4}|\d\d)\b|\b(?:19|20)\d\d-\d\d-\d\d\b"
-    rf"|(?<![$\d.])(?<!\$ )(?<!\d,)\b(?:19|20)\d\d\b{_NOT_A_QUANTITY}",
+    rf"|(?<![$\d.])(?<!\$ )(?<!\d,)\b(?:19|20)\d\d\b{_NOT_A_QUANTITY})",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(
-    r"(?<![\w.])(?<![A-Za-z][-‑])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![^\s$(])(?=\.\d))(?:\.\d+)?"
+    r"(?=[\d.])(?<![\w.])(?<![A-Za-z][-‑])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![^\s$(])(?=\.\d))(?:\.\d+)?"
     r"(?![\w]|\.\d|,\d{3}(?!\d)|[-‑][A-Za-z])"
 )
 

@@ -1,0 +1,52 @@
+"""Summarize a 10-K's results of operations and liquidity."""
+
+import argparse
+from dataclasses import asdict
+from typing import Any
+
+from findsum.cli.output import for_each_file, positive
+from findsum.errors import FindsumError
+from findsum.filings.reader import read_filing
+from findsum.filings.records import SECTIONS, Filing
+from findsum.models.loading import NAMES, load_summarizer
+from findsum.models.summary import Number, escape_markdown
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
+    parser.add_argument("--section", choices=SECTIONS, help="default: both")
+    parser.add_argument("--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does")
+    parser.add_argument("--model", default="grounded", help=f"{', '.join(NAMES)}, or a file from `findsum fit` (default: grounded)")
+    parser.add_argument("--words", type=positive, help="the most words for each section (default: by the filing's size)")
+    parser.add_argument("--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source")
+
+
+def run(options: argparse.Namespace) -> int:
+    summarizer = load_summarizer(options.model)
+
+    def work(path: str) -> str | dict[str, Any]:
+        filing = read_filing(path)
+        try:
+            summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
+        except FindsumError as error:
+            raise FindsumError(f"{path}: {error}") from None
+        if options.format == "json":
+            identity = {name: getattr(filing, name) for name in ("company", "fiscal_year", "period_end")}
+            numbers = [_number(number) for number in summary.numbers]
+            return {"section": options.section, "hidden": options.hide, **identity, "text": summary.text, "numbers": numbers}
+        if options.format == "markdown":
+            return f"# {escape_markdown(_title(filing, path))}\n\n{summary.markdown}"
+        alone = options.section and len(options.files) == 1
+        return summary.text if alone else f"{_title(filing, path)}\n\n{summary.text}"
+
+    return for_each_file(options.files, options.format, work)
+
+
+def _title(filing: Filing, path: str) -> str:
+    period = f", fiscal year {filing.fiscal_year}" if filing.fiscal_year else ""
+    return f"{filing.company or path}{period}{f' (ended {filing.period_end})' if filing.period_end else ''}"
+
+
+def _number(number: Number) -> dict[str, Any]:
+    sources = [{name: value for name, value in asdict(source).items() if value is not None} for source in number.sources]
+    return {**asdict(number), "sources": sources}

@@ -1,0 +1,23 @@
+"""Extractive baselines: the first sentences, LexRank and TextRank."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from findsum.dataset.example import REFERENCE_WORDS, Example
+from findsum.models.base import Summarizer
+from findsum.models.summary import Block, join, quoted
+from findsum.selection.graph import best_within, prose_sentences
+
+
+class Extractive(Summarizer):
+    def __init__(self, rank: Callable[[Sequence[str]], Iterable[float]]) -> None:
+        self._rank = rank
+
+    def _write(self, example: Example, words: int | None, earlier: Sequence[Block]) -> list[Block]:
+        found = prose_sentences(example.segments)
+        texts = [sentence for sentence, _ in found]
+        chosen = best_within(texts, self._rank(texts), words or REFERENCE_WORDS[example.section]) if texts else []
+        return [Block(join(" ", (quoted(*found[index]) for index in chosen)))] if chosen else []
+
+
+def lead(sentences: Sequence[str]) -> Iterable[float]:
+    return range(len(sentences), 0, -1)

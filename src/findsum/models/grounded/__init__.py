@@ -1,0 +1,26 @@
+"""`grounded`: an analyst's note, from the tables' figures and the filing's own sentences."""
+
+from collections.abc import Mapping, Sequence
+
+from findsum.dataset.example import Example
+from findsum.errors import FindsumError
+from findsum.models.base import Summarizer
+from findsum.models.grounded.note import write_note
+from findsum.models.summary import Block
+from findsum.selection.document import Document
+from findsum.selection.selectors import Selectors
+
+
+class Grounded(Summarizer):
+    def __init__(self, selectors: Mapping[str, Selectors]) -> None:
+        self._selectors = selectors
+
+    def _write(self, example: Example, words: int | None, earlier: Sequence[Block]) -> list[Block]:
+        document, selectors = Document(example), self._selectors_for(example.section)
+        said = " ".join(block.content.text for block in earlier)
+        return write_note(document, selectors.outlook(document), selectors.lexicons, words, said)
+
+    def _selectors_for(self, section: str) -> Selectors:
+        if section not in self._selectors:
+            raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
+        return self._selectors[section]

@@ -1,0 +1,1 @@
+"""Choosing what a summary draws on: segments, passages, cells and the figures derived from them."""

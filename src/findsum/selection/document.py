@@ -1,0 +1,80 @@
+"""An example with everything that the rankers read from it, each part worked out once."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from findsum.dataset.example import Example
+from findsum.filings.records import Cell, Table
+from findsum.quantities import Quantity, quantities
+from findsum.selection.figures import Figure, figures_of
+from findsum.selection.lines import Accounts, read_accounts
+from findsum.selection.passages import Passage, passages_of
+from findsum.selection.vocabulary import Grams
+
+PLACES = (
+    "roo", "liquidity", "mda_before", "mda_between", "mda_after", "statements", "notes",
+    "item1", "item1A", "item5", "item6", "item7A", "item8", "front",
+)  # fmt: skip
+
+Stated = tuple[bool, float]
+
+
+def place_number(place: str) -> int:
+    return PLACES.index(place) if place in PLACES else len(PLACES)
+
+
+def stated(quantity: Quantity) -> Stated:
+    """Equal for two ways of writing one figure: whether it is a rate, and its size."""
+    return quantity.kind == "percent", round(quantity.value, 4)
+
+
+def figure_stated(figure: Figure) -> Stated:
+    return figure.is_rate, round(float(figure.number) * 10.0**figure.form.power, 4)
+
+
+class Document:
+    def __init__(self, example: Example) -> None:
+        self.example = example
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return passages_of(self.example.segments)
+
+    @cached_property
+    def grams(self) -> Grams:
+        return Grams.of((passage.text for passage in self.passages), self.example.fiscal_year)
+
+    @cached_property
+    def places(self) -> np.typing.NDArray[np.int64]:
+        return np.array([place_number(passage.place) for passage in self.passages], np.int64)
+
+    @cached_property
+    def quantities(self) -> list[list[Quantity]]:
+        return [quantities(passage.text) for passage in self.passages]
+
+    @cached_property
+    def mentions(self) -> tuple[Counter[Stated], Counter[Stated]]:
+        """How often prose states each figure: anywhere, and in the parts of MD&A that are not the section itself."""
+        anywhere: Counter[Stated] = Counter()
+        in_mda: Counter[Stated] = Counter()
+        for passage, found in zip(self.passages, self.quantities, strict=True):
+            if found and passage.place != self.example.section:
+                keys = [stated(quantity) for quantity in found]
+                anywhere.update(keys)
+                in_mda.update(keys if passage.place.startswith(("mda", "roo", "liquidity")) else ())
+        return anywhere, in_mda
+
+    @cached_property
+    def cells(self) -> list[tuple[Table, Cell]]:
+        """Those with a value other than zero."""
+        return [(table, cell) for table in self.example.tables for cell in table.cells if cell.value]
+
+    @cached_property
+    def accounts(self) -> Accounts:
+        return read_accounts(self.example)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_of(self.accounts)

@@ -1,0 +1,124 @@
+"""What the report at hand says about each figure: its line, its kind, and how this company writes numbers."""
+
+from collections import Counter
+
+import numpy as np
+
+from findsum.quantities import Quantity
+from findsum.selection.document import Document, figure_stated
+from findsum.selection.features import Columns, Lexicons, log_size
+from findsum.selection.figures import KINDS, THOUSANDS, WHOLE, Form
+from findsum.selection.vocabulary import name_ids
+
+# Of the rows that print a line, the best value of these counts. The rest are those of the row that named it.
+_BEST = ("name_rate", "name_word_rate", "name_in_section", "name_in_mda", "mentions", "mda_mentions")
+_ACTIVITIES = ("", "operating", "investing", "financing")
+_HABITS = {"habit_rates": ", or ", "habit_compared": "compared to", "habit_from": "million from", "habit_share": "as a percent"}
+
+
+def figure_features(document: Document, lexicons: Lexicons, of_cells: Columns) -> Columns:
+    lines, figures = document.accounts.lines, document.figures
+    if not figures or not of_cells:
+        return {}
+    numbers = {line: index for index, line in enumerate(lines)}
+    line_of = np.array([numbers[figure.line] for figure in figures])
+    by_line = _line_columns(document, lexicons, of_cells)
+    return {
+        **{name: np.asarray(values)[line_of] if np.ndim(values) else values for name, values in by_line.items()},
+        **_figure_columns(document),
+        **_habit_columns(document),
+    }
+
+
+def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> Columns:
+    lines, section = document.accounts.lines, document.example.section
+    index = {id(cell): number for number, (_, cell) in enumerate(document.cells)}
+    cells = [[index.get(id(row.current), index.get(id(row.prior), 0)) for row in line.rows] for line in lines]
+    inside = [[at for at, row in zip(ats, line.rows, strict=True) if row.table.place == section] for line, ats in zip(lines, cells, strict=True)]
+    first = np.array([ats[0] for ats in cells])
+    arrays = {name: np.asarray(values) for name, values in of_cells.items()}
+    columns: Columns = {name: values[first] if values.ndim else values for name, values in arrays.items()}
+    columns |= {f"best_{name}": [arrays[name][ats].max() for ats in cells] for name in _BEST}
+    for name in ("section_table", "section_rows_before", "row", "table_rows"):
+        columns[f"inside_{name}"] = [arrays[name][ats[0]] if ats else -1 for ats in inside]
+        columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
+    rates = lexicons.row[name_ids([line.name.plus for line in lines])]
+    peers = [(line.statement, line.name.activity, line.name.within, line.name.segment) for line in lines]
+    sizes = [abs(line.current.amount) for line in lines]
+    moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
+    return {
+        **columns,
+        "line_rate": rates,
+        "rows": [len(ats) for ats in cells],
+        "rows_in_section": [len(ats) for ats in inside],
+        "is_revenue": [line is document.accounts.revenue for line in lines],
+        "segment": [line.name.segment for line in lines],
+        "within": [bool(line.name.within) for line in lines],
+        "activity": [_ACTIVITIES.index(line.name.activity) for line in lines],
+        "derived": [len(line.current.cells) > 1 for line in lines],
+        "size_rank": _ranks(peers, sizes),
+        "move_rank": _ranks(peers, moves),
+        "segment_lines": sum(line.name.segment for line in lines),
+        "income_lines": sum(line.statement == "income" for line in lines),
+    }
+
+
+def _ranks(groups: list[tuple[object, ...]], sizes: list[float]) -> list[int]:
+    seen: Counter[tuple[object, ...]] = Counter()
+    ranks = [0] * len(sizes)
+    for index in sorted(range(len(sizes)), key=lambda index: -sizes[index]):
+        ranks[index] = seen[groups[index]]
+        seen[groups[index]] += 1
+    return ranks
+
+
+def _figure_columns(document: Document) -> Columns:
+    figures, section = document.figures, document.example.section
+    anywhere, in_mda = document.mentions
+    keys = [figure_stated(figure) for figure in figures]
+    inside = [cell for table, cell in document.cells if table.place == section]
+    printed = {(cell.unit == "percent", round(abs(cell.value or 0), 4)) for cell in inside}
+    return {
+        "kind": [KINDS.index(figure.kind) for figure in figures],
+        "band": [figure.band for figure in figures],
+        "form_power": [figure.form.power for figure in figures],
+        "form_decimals": [figure.form.decimals for figure in figures],
+        "form_as_printed": [0.5 < figure.form.step / figure.values[0].step < 2 for figure in figures],
+        "number": log_size([float(figure.number) for figure in figures]),
+        "figure_mentions": [anywhere.get(key, 0) for key in keys],
+        "figure_mda_mentions": [in_mda.get(key, 0) for key in keys],
+        "figure_in_section": [key in printed for key in keys],
+        "exact_in_section": [(figure.is_rate, round(abs(figure.amount), 4)) in printed for figure in figures],
+        "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),
+    }
+
+
+def _habit_columns(document: Document) -> Columns:
+    """The share of this company's own figures, in the same band, that take the same form."""
+    example = document.example
+    everywhere: Counter[tuple[int, Form]] = Counter()
+    in_mda: Counter[tuple[int, Form]] = Counter()
+    mda_text = []
+    for passage, found in zip(document.passages, document.quantities, strict=True):
+        if passage.place != example.section and found:
+            forms = [_form(quantity) for quantity in found if quantity.kind == "percent" or (quantity.kind == "money" and quantity.value >= 1000)]
+            everywhere.update(forms)
+            if passage.place.startswith(("mda", "roo", "liquidity")):
+                in_mda.update(forms)
+                mda_text.append(passage.text.lower())
+    in_tables = Counter((0, Form(0, int("." in cell.text))) for table, cell in document.cells if table.place == example.section and cell.unit == "percent")
+    columns: Columns = {}
+    for name, counts in (("habit", everywhere), ("mda_habit", in_mda), ("table_habit", in_tables)):
+        totals = Counter({band: sum(count for (other, _), count in counts.items() if other == band) for band in range(4)})
+        columns[name] = [counts[one.band, one.form] / totals[one.band] if totals[one.band] else -1 for one in document.figures]
+    joined = " ".join(mda_text)
+    return columns | {name: joined.count(phrase) / max(len(mda_text), 1) for name, phrase in _HABITS.items()}
+
+
+def _form(quantity: Quantity) -> tuple[int, Form]:
+    if quantity.kind == "percent":
+        return 0, Form(0, int(quantity.step < 1))
+    band = 1 + (quantity.value >= 1e6) + (quantity.value >= 1e9)
+    if not quantity.power:
+        return band, THOUSANDS if quantity.step > 1 else WHOLE
+    return band, Form(quantity.power, quantity.power - round(np.log10(quantity.step)))

@@ -1,0 +1,102 @@
+"""The figures that a line gives, read or derived, in each form in which prose might write them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from typing import NamedTuple
+
+from findsum.selection.lines import Accounts, Line, Value
+
+KINDS = ("current", "prior", "change", "growth", "share", "prior_share")
+_MOST_GROWTH = 1000  # Percent. Past this the base is too small for a rate to mean much.
+
+
+class Form(NamedTuple):
+    power: int
+    decimals: int
+
+    @property
+    def step(self) -> float:
+        return 10.0 ** (self.power - self.decimals)
+
+
+WHOLE, THOUSANDS, CENTS = Form(0, 0), Form(0, -3), Form(0, 2)
+# Each form of money, and the sizes that it suits.
+MONEY_FORMS = {
+    WHOLE: (0, 1e9),
+    THOUSANDS: (1e4, 1e7),
+    Form(6, 2): (1e6, 1e8),
+    Form(6, 1): (1e5, 1e11),
+    Form(6, 0): (1e7, 1e12),
+    Form(9, 2): (1e9, 1e11),
+    Form(9, 1): (1e9, float("inf")),
+}
+_RATE_FORMS = (Form(0, 1), WHOLE)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Figure:
+    """`amount` is exact and signed. `values` are what it is read or computed from."""
+
+    line: Line
+    kind: str
+    amount: float
+    form: Form
+    values: tuple[Value, ...]
+
+    @property
+    def is_rate(self) -> bool:
+        return self.kind in ("growth", "share", "prior_share") or self.line.unit == "percent"
+
+    @property
+    def number(self) -> Decimal:
+        """Its size as printed: 1.2 for "$1.2 billion"."""
+        size = Decimal(repr(round(abs(self.amount), 6))).scaleb(-self.form.power)
+        return size.quantize(Decimal(1).scaleb(-self.form.decimals), ROUND_HALF_UP)
+
+    @property
+    def band(self) -> int:
+        """Figures of one band share a form throughout a summary: rates, then money under a million, a billion, and above."""
+        if self.line.unit != "money":
+            return -1
+        return 0 if self.is_rate else 1 + (abs(self.amount) >= 1e6) + (abs(self.amount) >= 1e9)
+
+
+def figures_of(accounts: Accounts) -> list[Figure]:
+    return [figure for line in accounts.lines for figure in _figures(line, accounts.revenue)]
+
+
+def _figures(line: Line, revenue: Line | None) -> Iterator[Figure]:
+    current, prior = line.current, line.prior
+    amounts: list[tuple[str, float, tuple[Value, ...]]] = [("current", current.amount, (current,))]
+    if prior:
+        amounts.append(("prior", prior.amount, (prior,)))
+    # Across zero neither a difference in size nor a rate of change means anything.
+    if prior and current.amount * prior.amount > 0 and current.amount != prior.amount:
+        change = round(abs(current.amount) - abs(prior.amount), 6)
+        amounts.append(("change", change, (current, prior)))
+        growth = 100 * change / abs(prior.amount)
+        if line.unit != "percent" and abs(growth) < _MOST_GROWTH and abs(prior.amount) >= 20 * prior.step:
+            yield from _rates(line, "growth", growth, (current, prior))
+    for kind, amount, values in amounts:
+        for form in _forms(line, abs(amount), max(value.step for value in values)):
+            yield Figure(line, kind, amount, form, values)
+    if revenue and line is not revenue and line.statement == "income" and line.unit == "money" and line.names:
+        for kind, part, whole in (("share", current, revenue.current), ("prior_share", prior, revenue.prior)):
+            if part and whole and 0 < abs(part.amount) < whole.amount and line.names[0] == line.names[1]:
+                yield from _rates(line, kind, 100 * abs(part.amount) / whole.amount, (part, whole))
+
+
+def _rates(line: Line, kind: str, rate: float, values: tuple[Value, ...]) -> Iterator[Figure]:
+    return (Figure(line, kind, rate, form, values) for form in _RATE_FORMS if abs(rate) >= form.step)
+
+
+def _forms(line: Line, size: float, step: float) -> list[Form]:
+    """Never more precise than the cells."""
+    printed = Form(0, max(0, -Decimal(repr(step)).adjusted()))
+    if line.unit != "money" or step < 1 and size < 1000:
+        return [printed]
+    forms = [form for form, (least, most) in MONEY_FORMS.items() if least <= size < most and form.step >= step * 0.99]
+    if step >= 1e6 and 1e6 <= size < 1e7:
+        forms.append(Form(6, 0))
+    return forms or [Form(9, 1) if step >= 1e8 and size else WHOLE]

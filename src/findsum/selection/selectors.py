@@ -1,0 +1,99 @@
+"""The fitted selectors of one section, and what they choose from a report."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from findsum.dataset.example import REFERENCE_WORDS
+from findsum.selection.cell_features import cell_features
+from findsum.selection.document import Document
+from findsum.selection.features import Columns, Lexicons
+from findsum.selection.figure_features import figure_features
+from findsum.selection.paper_features import Vectors, phrase_features, position_features, vector_features
+from findsum.selection.passage_features import passage_features
+from findsum.selection.scorers import Scorer
+from findsum.selection.vocabulary import Floats, unpack
+
+SCORERS = ("cells", "figures", "passages", "passage_numbers", "length")
+
+
+@dataclass(frozen=True, slots=True)
+class Outlook:
+    """What the reference is expected to hold."""
+
+    figures: Floats  # For each figure, the chance that it is there in that form.
+    passages: Floats  # For each passage, the share of its word pairs.
+    passage_numbers: Floats  # And the share of its numbers.
+    words: int
+
+
+@dataclass(frozen=True)
+class CellFeatures:
+    """One of `FEATURE_SETS`, with what it needs. The paper's three all include the position."""
+
+    name: str
+    phrases: tuple[str, ...] = ()
+    vectors: Vectors | None = None
+
+    def __call__(self, document: Document, lexicons: Lexicons) -> Columns:
+        if self.name == "report" or not document.cells:
+            return cell_features(document, lexicons)
+        columns = position_features(document)
+        if self.name == "phrases":
+            columns |= phrase_features(document, self.phrases)
+        if self.name == "glove" and self.vectors:
+            columns |= vector_features(document, self.vectors)
+        return columns
+
+
+@dataclass(frozen=True)
+class Selectors:
+    mmrg: list[list[str]]  # Segment ids, for each segment of the summary.
+    rates: dict[str, NDArray[np.uint8]]
+    cell_features: CellFeatures
+    scorers: dict[str, Scorer]
+
+    @cached_property
+    def lexicons(self) -> Lexicons:
+        return Lexicons(**{name: unpack(rates) for name, rates in self.rates.items()})
+
+    def cell_scores(self, document: Document) -> Floats:
+        return self.scorers["cells"](self.cell_features(document, self.lexicons), len(document.cells))
+
+    def passage_scores(self, document: Document) -> Floats:
+        return self.scorers["passages"](passage_features(document, self.lexicons), len(document.passages))
+
+    def outlook(self, document: Document) -> Outlook:
+        of_figures = figure_features(document, self.lexicons, cell_features(document, self.lexicons))
+        of_passages = passage_features(document, self.lexicons)
+        share = float(self.scorers["length"](length_features(document), 1)[0])
+        return Outlook(
+            figures=self.scorers["figures"](of_figures, len(document.figures)),
+            passages=self.scorers["passages"](of_passages, len(document.passages)),
+            passage_numbers=self.scorers["passage_numbers"](of_passages, len(document.passages)),
+            words=round(share * REFERENCE_WORDS[document.example.section]),
+        )
+
+
+def length_features(document: Document) -> Columns:
+    example = document.example
+    outside = [passage for passage in document.passages if passage.place != example.section]
+    return {
+        "passages": len(outside),
+        "mda_passages": sum(passage.place.startswith(("mda", "roo", "liquidity")) for passage in outside),
+        "tables": len(example.tables),
+        "section_tables": sum(table.place == example.section for table in example.tables),
+        "lines": len(document.accounts.lines),
+    }
+
+
+def top_cells(document: Document, scores: Floats, count: int) -> list[int]:
+    """The best cells, one for each value: a second cell with the same figure would tell a summarizer nothing."""
+    chosen: dict[float, int] = {}
+    for index in np.argsort(-scores, kind="stable").tolist():
+        if len(chosen) == count:
+            break
+        chosen.setdefault(abs(document.cells[index][1].value or 0), index)
+    return list(chosen.values())
