@@ -10,7 +10,17 @@ from findsum.models.loading import load_summarizer
 from findsum.models.summary import Summary
 
 __version__ = "0.1.0"
-__all__ = ["NUMBER_METRICS", "Cell", "Filing", "FindsumError", "Summarizer", "Summary", "Table", "load_summarizer", "read_filing"]
+__all__ = [
+    "NUMBER_METRICS",
+    "Cell",
+    "Filing",
+    "FindsumError",
+    "Summarizer",
+    "Summary",
+    "Table",
+    "load_summarizer",
+    "read_filing",
+]
 
 NUMBER_METRICS = str(Path(__file__).parent / "metrics" / "number_metrics")
 """The folder of the NP, NC and NS module, for `evaluate.load`."""

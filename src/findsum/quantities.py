@@ -11,8 +11,12 @@ Kind = Literal["money", "percent", "number"]
 
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _WELL_GROUPED = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
-_AFTER = re.compile(r"\)?(?:[ -]?(?P<scale>thousand|million|billion|trillion)\b| ?(?P<percent>%|percent\b(?!age))|(?P<word>\w|-[A-Z]|[./]\d))?")
-_BEFORE = re.compile(rf"(?i)(?P<currency>[$€£] ?\(?\.?)$|(?P<name>[\w./]|[a-z]-|\b(?:{MONTH}\.?|notes?|items?|no\.|rule|section|topic|asc|asu|level|tier|phase) )$")
+_AFTER = re.compile(
+    r"\)?(?:[ -]?(?P<scale>thousand|million|billion|trillion)\b| ?(?P<percent>%|percent\b(?!age))|(?P<word>\w|-[A-Z]|[./]\d))?"
+)
+_BEFORE = re.compile(
+    rf"(?i)(?P<currency>[$€£] ?\(?\.?)$|(?P<name>[\w./]|[a-z]-|\b(?:{MONTH}\.?|notes?|items?|no\.|rule|section|topic|asc|asu|level|tier|phase) )$"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -48,7 +52,11 @@ def quantities(text: str) -> list[Quantity]:
         before = _BEFORE.search(text, max(0, start - 11), start)
         currency = before["currency"] if before else None
         marked = bool(currency or after["scale"] or after["percent"])
-        if after["word"] or (not marked and (before or _YEAR.fullmatch(printed))) or not _WELL_GROUPED.fullmatch(printed):
+        if (
+            after["word"]
+            or (not marked and (before or _YEAR.fullmatch(printed)))
+            or not _WELL_GROUPED.fullmatch(printed)
+        ):
             continue
         if before and before[0].endswith(".") and "." not in printed and not text[max(0, start - 2)].isalpha():
             printed = f".{printed}"

@@ -12,7 +12,7 @@ from findsum import __version__
 from findsum.cli.output import warn
 from findsum.errors import FindsumError
 
-COMMANDS = ("summarize", "parse", "build", "stats", "fit", "score")
+COMMANDS = ("summarize", "parse", "build", "stats", "fit", "score", "benchmark")
 
 
 class _Parser(argparse.ArgumentParser):

@@ -9,7 +9,9 @@ from findsum.cli.output import positive, printable, warn
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", type=Path, metavar="PATH", help="folders, searched to any depth, or files")
-    parser.add_argument("--output", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)")
+    parser.add_argument(
+        "--output", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)"
+    )
     parser.add_argument("--workers", type=positive, help="processes (default: one a core)")
     parser.add_argument("--format", choices=("text", "json"), default="text", help="json prints the build report")
 

@@ -14,7 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--output", type=Path, default=Path("selectors.safetensors"), help="default: %(default)s")
     parser.add_argument("--classifier", choices=CLASSIFIERS, default="xgboost", help="for cells (default: %(default)s)")
     parser.add_argument(
-        "--features", choices=FEATURE_SETS, default="report", help="for cells: ours (the default), or one of the paper's sets"
+        "--features",
+        choices=FEATURE_SETS,
+        default="report",
+        help="for cells: ours (the default), or one of the paper's sets",
     )
     parser.add_argument("--vectors", type=Path, metavar="FILE", help="GloVe's text file, for --features glove")
     parser.add_argument("--seed", type=natural, default=0)

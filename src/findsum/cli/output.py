@@ -35,7 +35,9 @@ def natural(text: str) -> int:
 
 
 def add_dataset_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)")
+    parser.add_argument(
+        "--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)"
+    )
 
 
 def show_table(rows: Iterable[Sequence[object]], headers: Sequence[str], style: str) -> str:

@@ -15,7 +15,9 @@ _CELL_FIELDS = [field.name for field in fields(Cell)]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
-    parser.add_argument("--format", choices=("text", "json"), default="text", help="json gives everything, a line a file")
+    parser.add_argument(
+        "--format", choices=("text", "json"), default="text", help="json gives everything, a line a file"
+    )
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--section", choices=SECTIONS, help="print this section's text")
     part.add_argument("--table", type=int, metavar="ID", help="print this table's cells")
@@ -38,7 +40,9 @@ def run(options: argparse.Namespace) -> int:
 
 def _record(filing: Filing) -> dict[str, Any]:
     return {
-        **{name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end", "accession")},
+        **{
+            name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end", "accession")
+        },
         "items": [{"number": item.number, "title": item.title} for item in filing.items],
         "sections": {name: section and {"text": section.text} for name, section in filing.sections.items()},
         "missing": filing.missing,
@@ -56,7 +60,12 @@ def _record(filing: Filing) -> dict[str, Any]:
 
 
 def _overview(path: str, filing: Filing) -> str:
-    facts = {"CIK": filing.cik, "fiscal year": filing.fiscal_year, "ended": filing.period_end, "accession": filing.accession}
+    facts = {
+        "CIK": filing.cik,
+        "fiscal year": filing.fiscal_year,
+        "ended": filing.period_end,
+        "accession": filing.accession,
+    }
     words = sum(len(segment.text.split()) for segment in filing.segments)
     lines = [
         f"{filing.company or 'Unnamed company'}, Form {filing.form} ({path})",
@@ -85,7 +94,14 @@ def _cells(path: str, filing: Filing, table_id: int) -> str:
     if not 0 <= table_id < len(filing.tables):
         raise FindsumError(f"{path}: no table {table_id}; it has {len(filing.tables)}, numbered from 0")
     rows = (
-        (c.row_name, c.column_name, c.text, "" if c.value is None else f"{c.value:,}".removesuffix(".0"), c.unit or "", c.date or "")
+        (
+            c.row_name,
+            c.column_name,
+            c.text,
+            "" if c.value is None else f"{c.value:,}".removesuffix(".0"),
+            c.unit or "",
+            c.date or "",
+        )
         for c in filing.tables[table_id].cells
     )
     return show_table(rows, ("row", "column", "text", "value", "unit", "date"), "text")

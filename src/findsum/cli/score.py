@@ -19,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--section", choices=SECTIONS, required=True)
     parser.add_argument("--split", choices=SPLITS, help="score exactly this split (default: the rows predicted)")
     parser.add_argument("--dates", action="store_true", help="count years and the days of dates as numbers")
-    parser.add_argument("--format", choices=("text", "markdown", "json"), default="text", help="json adds each row's scores")
+    parser.add_argument(
+        "--format", choices=("text", "markdown", "json"), default="text", help="json adds each row's scores"
+    )
 
 
 def run(options: argparse.Namespace) -> int:

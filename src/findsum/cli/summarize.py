@@ -15,10 +15,18 @@ from findsum.models.summary import Number, escape_markdown
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
     parser.add_argument("--section", choices=SECTIONS, help="default: both")
-    parser.add_argument("--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does")
-    parser.add_argument("--model", default="grounded", help=f"{', '.join(NAMES)}, or a file from `findsum fit` (default: grounded)")
-    parser.add_argument("--words", type=positive, help="the most words for each section (default: by the filing's size)")
-    parser.add_argument("--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source")
+    parser.add_argument(
+        "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
+    )
+    parser.add_argument(
+        "--model", default="grounded", help=f"{', '.join(NAMES)}, or a file from `findsum fit` (default: grounded)"
+    )
+    parser.add_argument(
+        "--words", type=positive, help="the most words for each section (default: by the filing's size)"
+    )
+    parser.add_argument(
+        "--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -33,7 +41,13 @@ def run(options: argparse.Namespace) -> int:
         if options.format == "json":
             identity = {name: getattr(filing, name) for name in ("company", "fiscal_year", "period_end")}
             numbers = [_number(number) for number in summary.numbers]
-            return {"section": options.section, "hidden": options.hide, **identity, "text": summary.text, "numbers": numbers}
+            return {
+                "section": options.section,
+                "hidden": options.hide,
+                **identity,
+                "text": summary.text,
+                "numbers": numbers,
+            }
         if options.format == "markdown":
             return f"# {escape_markdown(_title(filing, path))}\n\n{summary.markdown}"
         alone = options.section and len(options.files) == 1
@@ -48,5 +62,7 @@ def _title(filing: Filing, path: str) -> str:
 
 
 def _number(number: Number) -> dict[str, Any]:
-    sources = [{name: value for name, value in asdict(source).items() if value is not None} for source in number.sources]
+    sources = [
+        {name: value for name, value in asdict(source).items() if value is not None} for source in number.sources
+    ]
     return {**asdict(number), "sources": sources}

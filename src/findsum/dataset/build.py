@@ -105,7 +105,9 @@ def _write(filings: Sequence[Parsed], section: str, staging: Path) -> dict[str, 
             with path.open("wb") as file:
                 with pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
                     for first in range(0, len(shard), _GROUP_ROWS):
-                        writer.write_table(pa.concat_tables(row.row(section) for row in shard[first : first + _GROUP_ROWS]))
+                        writer.write_table(
+                            pa.concat_tables(row.row(section) for row in shard[first : first + _GROUP_ROWS])
+                        )
                 file.flush()
                 os.fsync(file.fileno())
             name = f"{section}/{split}-{number:05d}-{filing_id(path)}.parquet"

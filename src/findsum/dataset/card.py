@@ -54,7 +54,9 @@ def _section_report(filings: Sequence[Parsed], section: str) -> dict[str, Any]:
     return {
         "rows": {split: len(members(filings, section, split)) for split in SPLITS},
         "companies": len({filing.company_id for filing in filings if section not in filing.dropped}),
-        "dropped": dict(Counter(filing.dropped[section] for filing in filings if section in filing.dropped).most_common()),
+        "dropped": dict(
+            Counter(filing.dropped[section] for filing in filings if section in filing.dropped).most_common()
+        ),
     }
 
 

@@ -70,7 +70,9 @@ def collect(files: Sequence[tuple[Path, str]], store: Path, workers: int | None 
     jobs = [(Parsed(path, source), store / str(index)) for index, (path, source) in enumerate(files)]
     results = in_parallel(_parse, jobs, workers)
     filings = list(tqdm(results, total=len(jobs), desc="Parsing", unit="filing", disable=None))
-    identities = [(folder_identity(one.path)[0], one.cik, "-".join(tokens(one.company or "")) or one.id) for one in filings]
+    identities = [
+        (folder_identity(one.path)[0], one.cik, "-".join(tokens(one.company or "")) or one.id) for one in filings
+    ]
     for filing, company_id in zip(filings, company_ids(identities), strict=True):
         filing.company_id = company_id
     for section in SECTIONS:
@@ -86,7 +88,9 @@ def _files_under(root: Path) -> Iterator[Path]:
     seen = set()
     for folder, subfolders, names in os.walk(root, followlinks=True):
         real = Path(folder).resolve()
-        subfolders[:] = [] if real in seen else sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
+        subfolders[:] = (
+            [] if real in seen else sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
+        )
         seen.add(real)
         yield from (Path(folder, name) for name in sorted(names) if _FILING_NAME.fullmatch(name))
 

@@ -70,7 +70,9 @@ def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
     if prose_words(example.text) < MIN_INPUT_WORDS:
         return "short_input"
     return {
-        **{name: getattr(filing, name) for name in ("company", "cik", "accession", "form", "fiscal_year", "period_end")},
+        **{
+            name: getattr(filing, name) for name in ("company", "cik", "accession", "form", "fiscal_year", "period_end")
+        },
         "segments": [{"id": segment.id, "text": segment.text} for segment in _cut(example.segments)],
         "tables": [
             {

@@ -74,7 +74,9 @@ def open_dataset(folder: Path) -> Dataset:
         raise FindsumError(f"{folder}: this dataset has format {header[FORMAT_KEY]}; upgrade findsum to read it")
     try:
         files = {
-            config["config_name"]: {part["split"]: [folder / name for name in part["path"]] for part in config["data_files"]}
+            config["config_name"]: {
+                part["split"]: [folder / name for name in part["path"]] for part in config["data_files"]
+            }
             for config in header["configs"]
         }
     except (KeyError, TypeError):

@@ -70,7 +70,7 @@ def read_amount(text: str) -> Amount | None:
 
 def read_entries(boxes: list[Box]) -> list[Entry]:
     entries: list[Entry] = []
-    prefix, prefix_start = "", 0
+    prefix, prefix_start, prefix_end = "", 0, 0
     for box in boxes:
         paragraphs = [block for block in box.content if isinstance(block, Paragraph)]
         text = _LEADER.sub("", " ".join(p.unmarked for p in paragraphs if not _RULE.fullmatch(p.text))).strip()
@@ -78,8 +78,12 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
             continue
         if len(text) < 8 and _PREFIX.fullmatch(text):
             prefix, prefix_start = (prefix + text, prefix_start) if text == "(" and prefix else (text, box.start)
+            prefix_end = box.end
             continue
         last = entries[-1] if entries else None
+        if last and text == ")" and not last.amount and "(" in last.text:
+            last.text += text
+            continue
         suffix = _SUFFIX.fullmatch(text) if last and last.amount and not prefix and len(text) < 20 else None
         if last and suffix and not _LONE_MARK.fullmatch(text) and not (suffix["kept"] and last.is_year):
             last.text += (" " if suffix["kept"][:1].isalpha() else "") + suffix["kept"].strip()
@@ -87,6 +91,14 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
             last.right = box.end if suffix["kept"] else last.right
             prefix, prefix_start = suffix["next"] or "", box.end
             continue
+        if (
+            prefix_end > prefix_start
+            and prefix == "$"
+            and (text == "%" or (len(text) > 3 and not any(map(str.isdigit, text))))
+        ):
+            # A "$" before words is a header of its own, over a column of amounts.
+            entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, paragraphs[0], None))
+            prefix = ""
         left = prefix_start if prefix else box.start
         text, prefix = prefix + text, ""
         if text.endswith("$") and len(text) < 30 and read_amount(text[:-1].strip()):

@@ -41,7 +41,9 @@ def _for_all_tables(paragraph: Paragraph, above: list[Paragraph]) -> Scale | Non
     under_title = any(len(other.text) < _SHORT and _NOTES_TITLE.search(other.text) for other in [*above, paragraph])
     for sentence in text.split(". "):
         sweeping = _SWEEPING.search(sentence) and not re.search(r"(?i)following|follows|below", sentence)
-        if (sweeping or (len(text) < _SHORT and (paragraph.furniture or under_title))) and (scale := scale_in(sentence)):
+        if (sweeping or (len(text) < _SHORT and (paragraph.furniture or under_title))) and (
+            scale := scale_in(sentence)
+        ):
             return scale if scale.money is not None else None
     return None
 
@@ -52,7 +54,9 @@ def _stated(prose: list[str]) -> Scale | None:
         if scale := scale_in(text[-300:]):
             return scale
         if len(text) > _SHORT:
-            return next((scale for part in reversed(text.split(". ")) if "(" in part and (scale := scale_in(part))), None)
+            return next(
+                (scale for part in reversed(text.split(". ")) if "(" in part and (scale := scale_in(part))), None
+            )
     return None
 
 

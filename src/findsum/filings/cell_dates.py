@@ -5,8 +5,12 @@ import re
 from findsum.filings.dates import YEAR, date_in, is_period
 from findsum.filings.structure import Spot
 
-_BALANCE = re.compile(r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b|^(?:beginning|ending)")
-_NAMES_A_THING = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b")
+_BALANCE = re.compile(
+    r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b|^(?:beginning|ending)"
+)
+_NAMES_A_THING = re.compile(
+    r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b"
+)
 _OPENING = re.compile(r"(?i)\bbeginning (?:of|balance)|\bopening balance|\bbeginning$")
 _COMPARISON = re.compile(r"(?i)\bvs\b|\bversus\b|\bcompared\b")
 
@@ -34,7 +38,11 @@ def _own_date(spot: Spot, row_date: str | None) -> str | None:
     in_column = date_in(column)
     if in_column and _NAMES_A_THING.search(column) and (row_date or len(in_column) == 4):
         return row_date
-    if _OPENING.search(spot.label if in_column else column) and (period := in_column or row_date) and not YEAR.search(spot.label if in_column else column):
+    if (
+        _OPENING.search(spot.label if in_column else column)
+        and (period := in_column or row_date)
+        and not YEAR.search(spot.label if in_column else column)
+    ):
         # A year opens with the balance that the year before closed with.
         return None if re.search(r"(?i)months|quarter", column) else str(int(period[:4]) - 1)
     if in_column and len(in_column) == 4 and not row_date:

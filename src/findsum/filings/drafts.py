@@ -54,7 +54,9 @@ def infer_scales(drafts: list[Draft]) -> None:
         fallback = in_force or Scale(money.usual, None)
         if not draft.source.is_financial:
             fallback = Scale(None, None)
-        draft.scale = Scale(money.power(draft, fallback.money), shares.power(draft, None if draft.scale else fallback.shares))
+        draft.scale = Scale(
+            money.power(draft, fallback.money), shares.power(draft, None if draft.scale else fallback.shares)
+        )
 
 
 class _Stated:

@@ -8,7 +8,9 @@ from itertools import groupby
 from findsum.filings.blocks import Paragraph
 from findsum.filings.layout import Block
 
-_PAGE_NUMBER = re.compile(r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}")
+_PAGE_NUMBER = re.compile(
+    r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}"
+)
 _NAVIGATION = re.compile(
     r"(?i)(?:(?:(?:return|back|go) to (?:the )?)?(?:tables? of contents?|index(?: to (?:consolidated )?financial"
     r" statements)?|contents|financial statements? index)\W*)+|\(?continued\)?"
@@ -123,8 +125,11 @@ def _continues(last: Paragraph, ending: str, block: Paragraph) -> bool:
     if _LIST_ITEM.match(block.text):
         return False
     if block.page == last.page and not block.after_line_break:
-        return len(ending) > 60 and ending[-1].isalpha() and not ending.endswith((" and", " or")) and bool(
-            re.match(r"[a-z]+[ ,.]", block.text)
+        return (
+            len(ending) > 60
+            and ending[-1].isalpha()
+            and not ending.endswith((" and", " or"))
+            and bool(re.match(r"[a-z]+[ ,.]", block.text))
         )
     if re.match(r"[a-z]+\b", block.text):
         return True

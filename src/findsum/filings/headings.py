@@ -14,9 +14,13 @@ from findsum.filings.styles import Look
 
 _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4})[.)]|\d\.\d) +")
 _RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
-_SMALL_WORDS = frozenset("a an and as at by for from in of on or the to vs vs. versus with per net compared ended".split())
+_SMALL_WORDS = frozenset(
+    ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs", "vs.", "versus", "with", "per", "net", "compared", "ended"]
+)
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
-_TABLE_NOTE = re.compile(r"(?i)n\.?/?[am]\b|(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$")
+_TABLE_NOTE = re.compile(
+    r"(?i)n\.?/?[am]\b|(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$"
+)
 _LONGEST = 200
 
 
@@ -70,7 +74,12 @@ def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
         run_in, text = False, whole
     if run_in and not (text.endswith((".", ":", "-", "–", "—")) or re.match(r"\W*[A-Z]", paragraph.text[len(text) :])):
         return None  # Emphasis on a sentence's first words.
-    if not marked and (len(text) > 130 or text.endswith(".")) and (match := _RUN_IN.match(text)) and _is_title_case(match[1]):
+    if (
+        not marked
+        and (len(text) > 130 or text.endswith("."))
+        and (match := _RUN_IN.match(text))
+        and _is_title_case(match[1])
+    ):
         run_in, text = True, match[1]
     if len(text) > _LONGEST or (paragraph.tabular and not (run_in or look.size > body.size)):
         return None
@@ -78,7 +87,9 @@ def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
         if text[0] == "(" and not look.bold and not _is_title_case(text[numbering.end() :]):
             return None  # A footnote.
         text = text[numbering.end() :]
-    is_sentence = text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5) and not text.isupper()
+    is_sentence = (
+        text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5) and not text.isupper()
+    )
     text = without_scale(text).strip(" .:-–—_")
     if look.size <= body.size - 1.5 and not (look.bold or text.isupper()):
         return None

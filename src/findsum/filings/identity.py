@@ -3,15 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from findsum.errors import FilingError
 from findsum.filings.dates import MONTH, date_in
 from findsum.filings.source import Source
 from findsum.filings.xbrl import Xbrl
 
-_ANNUAL = re.compile(r"10-?K")
 _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|8-K|20-F|40-F|6-K|11-K|S-\d+)\b(\s*/\s*A\b)?")
-_NAME_LABEL = re.compile(r"(?i)\(? ?(?:exact )?names? of (?:the )?(?:each )?(?:registrant|small business|issuer|company)")
-_YEAR_END = re.compile(rf"(?i)(?:year|period) end(?:ed|ing):? ?({MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})")
+_NAME_LABEL = re.compile(
+    r"(?i)\(? ?(?:exact )?names? of (?:the )?(?:each )?(?:registrant|small business|issuer|company)"
+)
+_YEAR_END = re.compile(
+    rf"(?i)(?:year|period) end(?:ed|ing):? ?({MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
+)
+_LEGAL_NAME = re.compile(
+    r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?|l\.?l\.?c\b\.?|plc)(?! by)"
+)
 _NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^[\W\d]*$")
 
 
@@ -46,22 +51,28 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
     )
 
 
-def require_annual(form: str | None) -> None:
-    if form and not _ANNUAL.match(form.upper()):
-        raise FilingError("not_annual_report", f"this is a Form {form}, not an annual report on Form 10-K")
-
-
 def _cover_form(page: str) -> str | None:
     match = _COVER_FORM.search(page, 0, 5000)
     return re.sub(r"^10\W*", "10-", match[1].upper()) + ("/A" if match[2] else "") if match else None
 
 
 def _cover_name(cover: list[str]) -> str | None:
-    for above, line in zip(["", *cover], cover, strict=False):
+    """The line above "(Exact name of registrant...)"; where a table holds that, the first name with a legal form."""
+    for index, line in enumerate(cover):
         if label := _NAME_LABEL.search(line):
-            name = (line[: label.start()].strip() or above).strip("_-– ")
-            return name if len(name) < 100 and not _NOT_A_NAME.search(name) else None
-    return None
+            above = [*cover[max(0, index - 2) : index], line[: label.start()]]
+            name = next((name for text in reversed(above) if (name := text.strip("_-– ")) and name[0] != "("), "")
+            if len(name) < 100 and not _NOT_A_NAME.search(name):
+                return name
+            break
+    return next(
+        (
+            match[0]
+            for line in cover[:40]
+            if len(line) < 200 and "reference" not in line.lower() and (match := _LEGAL_NAME.search(line))
+        ),
+        None,
+    )
 
 
 def _fiscal_year(tagged: str, period_end: str | None) -> int | None:

@@ -152,7 +152,12 @@ def _by_title(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[Item
     """A filing with a cross-reference index has the Items' titles but not their numbers, and its own order."""
     best: dict[str, Heading] = {}
     for heading in headings:
-        if heading.plain or heading.style.run_in or _link(blocks[heading.index]) or _PAGE_REFERENCE.search(heading.text):
+        if (
+            heading.plain
+            or heading.style.run_in
+            or _link(blocks[heading.index])
+            or _PAGE_REFERENCE.search(heading.text)
+        ):
             continue
         number = next((number for number, title in _TITLE_PATTERNS.items() if title.fullmatch(heading.text)), None)
         if number and (number not in best or heading.style.prominence > best[number].style.prominence):

@@ -82,9 +82,14 @@ def _holds_data(rows: list[list[Entry]]) -> bool:
         return True
     if len(rows) < 2 or len(numbers) < 2:
         return False
-    exhibits = sum(len(row) > 1 and not row[1].amount and bool(_EXHIBIT_NUMBER.fullmatch(row[0].text)) for row in rows)
+    exhibits = sum(
+        len(row) > 1
+        and not figures(row[1:2] if len(row[1].text) > 1 else row[2:3])
+        and bool(_EXHIBIT_NUMBER.fullmatch(row[0].text))
+        for row in rows
+    )
     contents = sum(bool(_CONTENTS_ROW.match(row[0].text) or row[0].first.link) for row in rows)
-    paged = any(entry.text.lower().startswith("page") for row in rows[:2] for entry in row)
+    paged = any(entry.text.lower().startswith(("page", "exhibit")) for row in rows[:2] for entry in row)
     return not paged and max(exhibits, contents) < len(rows) / 4
 
 

@@ -18,8 +18,12 @@ _STATEMENTS = re.compile(
     r"|index to (?:the )?(?:consolidated )?financial statements|report of management$|management.s (?:annual )?report on internal"
     r"|management.s responsibility for financial"
 )
-_STATEMENT_TITLE = re.compile(r"(?i)consolidated (?:balance sheets?|statements? of (?:income|operations|earnings|financial position))$")
-_NOTES = re.compile(r"(?i)(?:.{0,60} )?notes to (?:the )?(?:\w+ ){0,3}financial statements\W*(?:for|dec|jun|sep|mar|year|as of|$)")
+_STATEMENT_TITLE = re.compile(
+    r"(?i)consolidated (?:balance sheets?|statements? of (?:income|operations|earnings|financial position))$"
+)
+_NOTES = re.compile(
+    r"(?i)(?:.{0,60} )?notes to (?:the )?(?:\w+ ){0,3}financial statements\W*(?:for|dec|jun|sep|mar|year|as of|$)"
+)
 _FIRST_NOTE = re.compile(
     r"(?i)note (?:1|a|one)\b(?!\.\d)|\(?1\b\W*(?:the |summary |description |nature |basis |organi[sz]|business|significant |general|accounting)"
 )
@@ -74,7 +78,12 @@ def _back_matter(blocks: Sequence[Block], headings: Sequence[Heading], starts: d
         block = blocks[heading.index]
         if places[heading.index] != outer:
             current = outer = places[heading.index]
-        if heading.style.run_in or heading.index in starts or outer == COVER or (isinstance(block, Paragraph) and block.link):
+        if (
+            heading.style.run_in
+            or heading.index in starts
+            or outer == COVER
+            or (isinstance(block, Paragraph) and block.link)
+        ):
             continue
         may_hold = outer in ("item8", "item14", "item15", "item16", "exhibit13", "front") or current == "closing"
         place = None
@@ -111,7 +120,9 @@ def _find_mda(
     return best
 
 
-def _mda_spans(blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]) -> Iterator[range]:
+def _mda_spans(
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
+) -> Iterator[range]:
     """Item 7 first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title."""
 
     def onward(start: int) -> range:
@@ -130,7 +141,9 @@ def _mda_spans(blocks: Sequence[Block], headings: Sequence[Heading], starts: dic
         and _opens_prose(blocks, heading.index)
     ]
     yield from (onward(index) for index in titled[:10])
-    yield from (onward(index) for index, place in starts.items() if place == "exhibit13" or (place == "front" and not item))
+    yield from (
+        onward(index) for index, place in starts.items() if place == "exhibit13" or (place == "front" and not item)
+    )
 
 
 def _letters(blocks: Sequence[Block], span: range) -> int:
@@ -142,7 +155,10 @@ def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
         return "no_mda"
     if _letters(blocks, mda) <= _STUB_LETTERS:
         text = " ".join(block.text for block in blocks[mda.start : mda.stop] if isinstance(block, Paragraph))
-        if re.search(r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13|(?:appears|set forth|included) (?:on|in|under)", text):
+        if re.search(
+            r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13|(?:appears|set forth|included) (?:on|in|under)",
+            text,
+        ):
             return "mda_elsewhere"
         if len(text) < 500:
             return "mda_omitted"

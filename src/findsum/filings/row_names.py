@@ -12,7 +12,11 @@ _STATEMENT_LINE = re.compile(
     r"(?i)gross (?:profit|margin)|operating \(?(?:income|loss|profit|earnings)|net \(?(?:income|loss|earnings)\b"
     r"|\(?(?:income|loss|earnings)\b.* (?:from operations|before)|(?:provision|benefit) (?:for|from) income"
 )
-_STATEMENT_PART = re.compile(r"(?i)(?:other |operating |net |non-?operating )*(?:revenues?|sales|costs?|expenses?|\(?income \(|\(expense)")
+_STATEMENT_PART = re.compile(
+    r"(?i)(?:other |operating |net |non-?operating )*(?:(?:revenues?|sales|costs?|expenses?)\b(?: and \w+| of \w+)?$|\(?income \(|\(expense)"
+)
+_RESULT = re.compile(r"(?i)effective (?:income )?tax rate|adjusted |non-gaap |(?:adjusted )?ebitda")
+_RECONCILING = re.compile(r"(?i)resulting|effect of|adjustments|^(?:add|less|plus|deduct)\b")
 _NEVER_A_GROUP = re.compile(r"(?i)commitments?,? (?:and|&) contingen|see (?:accompanying )?notes|the accompanying")
 _FILLER = frozenset({"total", "net", "of", "and", "the", "in", "by", "from", "cash", "flows", "used", "provided"})
 _STEP = 2.5
@@ -47,7 +51,9 @@ class Groups:
             return False
         look = entry.first.look
         dated = date_in(text) is not None and len(text) < 60 and not re.search(r"(?i)\bdue\b|notes|plan|program", text)
-        emphasis = 20 * dated + 10 * look.centered + 2 * look.bold + 2 * text.isupper() + (look.underline or look.italic)
+        emphasis = (
+            20 * dated + 10 * look.centered + 2 * look.bold + 2 * text.isupper() + (look.underline or look.italic)
+        )
         new = _Group(plain_label(text), _indent(entry), emphasis)
         while self._open and self._open[-1].has_rows and not _outranks(self._open[-1], new, another_follows):
             self._open.pop()
@@ -57,6 +63,8 @@ class Groups:
     def name(self, entry: Entry | None, label: str) -> tuple[str, ...]:
         """The groups of a row with figures."""
         is_total = _TOTAL.match(label) is not None
+        while is_total and self._open and _is_beyond(self._open[-1], label):
+            self._open.pop()
         closes = self._totalled(label) if is_total else None
         if closes is not None:
             del self._open[closes + 1 :]
@@ -100,16 +108,40 @@ def _outranks(group: _Group, new: _Group, another_follows: bool) -> bool:
         return group.indent < new.indent
     if group.emphasis != new.emphasis:
         return group.emphasis > new.emphasis
-    if re.match(r"(?i)adjustments|changes? in|\(?(?:in|de)crease", new.label) and "operating activities" in group.label.lower():
+    if (
+        re.match(r"(?i)adjustments|changes? in|\(?(?:in|de)crease", new.label)
+        and "operating activities" in group.label.lower()
+    ):
         return True
     return group.child_indent is None and not another_follows
+
+
+def _is_beyond(group: _Group, label: str) -> bool:
+    """A statement's grand total belongs to none of its parts, however it is indented."""
+    if group.emphasis >= 20:
+        return False
+    if re.search(r"(?i)operating activities", label):
+        return re.match(r"(?i)adjustments|changes? in|\(?(?:in|de)crease|non-?cash", group.label) is not None
+    grand = re.match(r"(?i)total (?:assets$|liabilities(?:$|,| and (?:stock|share|equity|member|partner)))", label)
+    return grand is not None and not _words(label) <= _words(group.label) <= _words(label) | {
+        "stockholder",
+        "shareholder",
+        "equity",
+        "deficit",
+    }
 
 
 def _leaves(group: _Group, indent: float, label: str) -> bool:
     if not group.has_rows or group.emphasis >= 10:
         return False
+    if (
+        _STATEMENT_LINE.match(label)
+        and _STATEMENT_PART.match(group.label)
+        and not re.search(r"(?i)other|discontinued|affiliat|interest", label)
+    ):
+        return True
+    if _RESULT.match(label) and _RECONCILING.search(group.label):
+        return True
     if group.child_indent is not None and group.child_indent >= group.indent + _STEP:
         return indent < group.indent + _STEP
-    if indent <= group.indent - _STEP and (group.child_indent is None or indent <= group.child_indent - _STEP):
-        return True
-    return bool(_STATEMENT_LINE.match(label) and _STATEMENT_PART.match(group.label))
+    return indent <= group.indent - _STEP and (group.child_indent is None or indent <= group.child_indent - _STEP)

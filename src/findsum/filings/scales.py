@@ -41,7 +41,9 @@ def scale_in(text: str) -> Scale | None:
             subject = text[start : match.start()]
         subject += match[0] + text[match.end() : match.end() + 12].split(",")[0] * text.startswith(" of", match.end())
         excepted, start = excepted or bool(_EXCEPT.search(subject[:-6])), match.end()
-        if match["whole"] and (re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start:])):
+        if match["whole"] and (
+            re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start:])
+        ):
             continue
         if re.search(r"(?i)\bnot $", text[: match.start()][-5:]):
             continue

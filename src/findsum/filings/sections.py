@@ -39,7 +39,9 @@ _KINDS = {
         within=frozenset({S.LIQUIDITY, S.CASH, S.FUNDING}),
         closers=frozenset({S.RESULTS, S.ELSEWHERE}),
         beside=frozenset({S.UNKNOWN, S.OVERVIEW, S.COMPARISON, S.LINE_ITEM, S.CONDITION, S.OBLIGATIONS}),
-        prose=re.compile(rf"(?i){_FIGURE}(?=.*\b(?:cash (?:and|of|used|provided|flows?|balance|on hand)|working capital|credit facility|in cash)\b)"),
+        prose=re.compile(
+            rf"(?i){_FIGURE}(?=.*\b(?:cash (?:and|of|used|provided|flows?|balance|on hand)|working capital|credit facility|in cash)\b)"
+        ),
     ),
 }
 _SUMMARY = re.compile(r"(?i)overview|highlights|summary")
@@ -93,7 +95,12 @@ class _Outline:
         largest = max(size for at, size in sizes.items() if sureness[at] >= min(surest, 2))
         best = max((at for at in sizes if sizes[at] >= largest / 4), key=lambda at: (sureness[at], -at))
         for at in sizes:
-            if at < best and sureness[at] >= 2 and spans[at].stop > spans[best].start and self._leads_into(at, best, kind):
+            if (
+                at < best
+                and sureness[at] >= 2
+                and spans[at].stop > spans[best].start
+                and self._leads_into(at, best, kind)
+            ):
                 return range(spans[at].start, max(spans[at].stop, spans[best].stop))
         return spans[best]
 
@@ -140,7 +147,9 @@ class _Outline:
             sureness = 0 if sureness < 3 or S.RESULTS in kind.within else 1
         if sureness <= 2 and not any(re.match(_FIGURE, text) or "revenue" in text for _, text in self._prose(span)):
             return 0
-        before = next((subject for subject in reversed(self._subjects[:at]) if subject in (S.LIQUIDITY, S.CASH, S.RESULTS)), None)
+        before = next(
+            (subject for subject in reversed(self._subjects[:at]) if subject in (S.LIQUIDITY, S.CASH, S.RESULTS)), None
+        )
         if sureness < 4 and S.RESULTS in kind.within and before in (S.LIQUIDITY, S.CASH):
             sureness *= 0.75
         if parent is S.OVERVIEW or (parent in kind.closers and self._is_outranked(at)):
@@ -151,15 +160,23 @@ class _Outline:
     def _is_outranked(self, at: int) -> bool:
         """Whether a later and higher heading has the same subject."""
         rest = zip(self._headings[at + 1 :], self._subjects[at + 1 :], strict=True)
-        return any(subject is self._subjects[at] and self._ranks.is_below(self._headings[at], other) for other, subject in rest)
+        return any(
+            subject is self._subjects[at] and self._ranks.is_below(self._headings[at], other) for other, subject in rest
+        )
 
     def _leads_into(self, at: int, best: int, kind: _Kind) -> bool:
         """Whether an earlier opener is the section's real start, as "Segment Results" before the consolidated ones is."""
         if _SUMMARY.search(self._headings[at].text):
             return False
-        between = (other for other in range(at + 1, best) if not self._ranks.is_below(self._headings[other], self._headings[at]))
+        between = (
+            other
+            for other in range(at + 1, best)
+            if not self._ranks.is_below(self._headings[other], self._headings[at])
+        )
         above = self._ranks.is_below(self._headings[at], self._headings[best])
-        if self._subjects[at] is S.PERFORMANCE and not re.search(r"(?i)result|performance|review|analysis", self._headings[at].text):
+        if self._subjects[at] is S.PERFORMANCE and not re.search(
+            r"(?i)result|performance|review|analysis", self._headings[at].text
+        ):
             return False
         if above or any(subject in (S.ELSEWHERE, S.OVERVIEW) for subject in self._subjects[at + 1 : best]):
             return False
@@ -183,7 +200,11 @@ class _Outline:
                 if aside and self._ranks.is_below(heading, aside):
                     continue
                 open_ended = subject_of(peer.text) in kind.beside - {S.OBLIGATIONS} or self._is_early(opener, doubt)
-                if subject is S.ASIDE and not doubt and not re.search(r"(?i)outlook|trends|affect|covid|backlog", heading.text):
+                if (
+                    subject is S.ASIDE
+                    and not doubt
+                    and not re.search(r"(?i)outlook|trends|affect|covid|backlog", heading.text)
+                ):
                     doubt, aside = heading.index, heading
                 elif (subject in kind.within and (peer_within or open_ended)) or (aside and subject is S.UNKNOWN):
                     doubt = aside = None
@@ -199,9 +220,7 @@ class _Outline:
                 if doubt and self._digressed(opener.index, doubt, heading.index):
                     return doubt
                 doubt = None
-            elif heading.index == opener.index + 1 and subject in kind.beside:
-                peer_within = True
-            elif subject in (S.UNKNOWN, S.COMPARISON) and not doubt and self._reads_like(later, kind):
+            elif (heading.index == opener.index + 1 and subject in kind.beside) or (subject in (S.UNKNOWN, S.COMPARISON) and not doubt and self._reads_like(later, kind)):
                 peer_within = True
             elif subject in (S.UNKNOWN, S.ASIDE) or (subject in kind.beside and not higher):
                 doubt = doubt or heading.index
@@ -222,7 +241,9 @@ class _Outline:
     def _titles_table(self, heading: Heading, opener: Heading) -> bool:
         if not heading.style.centered or opener.style.centered:
             return False
-        under = (index for index in range(heading.index, min(heading.index + 7, self._mda.stop)) if index not in self._alone)
+        under = (
+            index for index in range(heading.index, min(heading.index + 7, self._mda.stop)) if index not in self._alone
+        )
         first = self._blocks[next(under, heading.index)]
         return not isinstance(first, Paragraph) or first.text.startswith("(")
 

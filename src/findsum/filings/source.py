@@ -16,6 +16,8 @@ MAX_BYTES = 500 * 2**20
 _SUBMISSION = re.compile(r"<SEC-DOCUMENT>|<SEC-HEADER>|<IMS-HEADER>|^ACCESSION NUMBER:", re.M)
 _DOCUMENT = re.compile(r"<DOCUMENT>\s*<TYPE>([^\s<]*)", re.I)
 _TEXT = re.compile(r"<TEXT>", re.I)
+_TEXT_END = re.compile(r"</TEXT>", re.I)
+_LAST_DOCUMENT = re.compile(r"</DOCUMENT>\s*(?:$|</(?:SEC|IMS)-DOCUMENT>)", re.I)
 _MARKUP = re.compile(r"<(?:html|body|div|p|font|td)\b", re.I)
 _OPENED = re.compile(r"<(?:html|body|text)\b", re.I)
 _CLOSED = re.compile(r"</(?:html|body|text)\s*>", re.I)
@@ -34,12 +36,18 @@ def read_source(path: Path) -> Source:
     text = _decode(_read_bytes(path))
     first = _DOCUMENT.search(text, 0, 200_000)
     if _SUBMISSION.search(text, 0, 5000):
+        require_annual(first[1].upper() if first else None)
         return _split_submission(text, first)
     if _OPENED.search(text, 0, 20_000) and not _CLOSED.search(text, max(0, len(text) - 200_000)):
         raise FilingError("cut_off", "the file is cut off: its HTML never closes")
     if first and first.start() < 500 and (start := _TEXT.search(text, first.end(), first.end() + 2000)):
         return Source("", first[1].upper() or None, (text[start.end() :],))
     return Source("", None, (text,))
+
+
+def require_annual(form: str | None) -> None:
+    if form and not re.match(r"10-?K", form.upper()):
+        raise FilingError("not_annual_report", f"this is a Form {form}, not an annual report on Form 10-K")
 
 
 def is_html(document: str) -> bool:
@@ -85,18 +93,18 @@ def _decode(data: bytes) -> str:
 
 
 def _split_submission(text: str, first: re.Match[str] | None) -> Source:
-    if first is None or not text.rstrip().endswith(("</SEC-DOCUMENT>", "</IMS-DOCUMENT>", "</DOCUMENT>", "MESSAGE-----")):
+    if first is None or not _LAST_DOCUMENT.search(text, max(0, len(text) - 500)):
         raise FilingError("cut_off", "the submission is cut off: its last document never closes")
     documents: list[str] = []
     position = first.start()
     while opening := _DOCUMENT.search(text, position):
-        start, end = text.find("<TEXT>", opening.end()), text.find("</TEXT>", opening.end())
-        if start < 0 or end < 0:
+        start, end = _TEXT.search(text, opening.end()), _TEXT_END.search(text, opening.end())
+        if not start or not end:
             raise FilingError("cut_off", "the submission is cut off: one of its documents never closes")
-        wanted = not documents or re.match(r"EX-13\b", opening[1])
-        if wanted and "<PDF>" not in text[start : start + 30]:
-            documents.append(text[start + len("<TEXT>") : end])
-        position = end
+        wanted = not documents or re.match(r"(?i)EX-13\b", opening[1])
+        if wanted and "<PDF>" not in text[start.end() : start.end() + 30].upper():
+            documents.append(text[start.end() : end.start()])
+        position = end.end()
     if not documents:
         raise FilingError("binary", "the submission holds only a PDF")
     return Source(text[: first.start()], first[1].upper() or None, tuple(documents))

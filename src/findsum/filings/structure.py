@@ -52,6 +52,11 @@ def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
     table = Structure(headers=[Header()] * len(columns.spans))
     if previous and len(previous.headers) == len(columns.spans):
         table.headers = previous.headers
+    data = [row for row, keep in zip(rows, is_data, strict=True) if keep]
+    # Some tables put a column of figures before the labels.
+    labels_follow = 4 * sum(
+        len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1]) for row in data
+    ) > 3 * len(data)
     groups = Groups()
     above: list[list[Entry]] = []
     pending: list[list[Entry]] = []
@@ -67,18 +72,27 @@ def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
             continue
         if label_entry and not rest:
             following = rows[index + 1] if index + 1 < len(rows) else []
-            if not number and (_is_remark(label) or any(_heads(later, columns) for later in _until_data(rows, is_data, index))):
+            if not number and (
+                _is_remark(label) or any(_heads(later, columns) for later in _until_data(rows, is_data, index))
+            ):
                 stub.append(label)
+                continue
+            if is_period(label) and date_in(label) and any(is_period(text) and date_in(text) for text in table.remarks):
+                stub.append(label)  # The first date stood beside the headers; this one takes its place.
                 continue
             if following and _wraps(label, following[0]):
                 carried = label
                 continue
         if pending or stub:
-            if any(len(cells) > 1 for cells in pending):
+            if any(len(cells) > 1 for cells in pending) or any(map(date_in, stub)):
                 groups.clear()
             above = _merged(above, [cells for cells in pending if cells])
             table.remarks += stub
-            table.headers = columns.headers(above, stub if stub or not number else table.remarks[:1]) if above or stub else table.headers
+            table.headers = (
+                columns.headers(above, stub if stub or not number else table.remarks[:1])
+                if above or stub
+                else table.headers
+            )
             band += bool(number)
             pending, stub = [], []
         if label_entry and not rest:
@@ -88,7 +102,23 @@ def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
                 number += 1
             continue
         label = plain_label(label)
+        words = next((entry for entry in rest if _is_words(entry)), None)
+        if words and labels_follow:
+            if label_entry and label_entry.amount:
+                table.spots.append(
+                    Spot(label_entry, (), plain_label(words.text), Header(" ".join(table.remarks[:1])), number, 0, band)
+                )
+            label, label_entry = plain_label(words.text), None
+        elif words is rest[0] and not label and table.spots:
+            label = table.spots[-1].label
         names = groups.name(label_entry, label)
+        if (
+            words
+            and label_entry
+            and not is_data[index]
+            and _heads_figures(rows, is_data, index, columns.index(words), columns)
+        ):
+            groups.open(label_entry, label, another_follows=False)
         column = -1
         for entry in rest:
             column = max(columns.index(entry), column + 1)
@@ -96,7 +126,9 @@ def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
             table.spots.append(Spot(entry, names, label, header, number, column + 1, band))
         number += 1
     for cells in pending:
-        table.spots += [Spot(entry, (), " ".join(stub), Header(), number, columns.index(entry) + 1, band) for entry in cells]
+        table.spots += [
+            Spot(entry, (), " ".join(stub), Header(), number, columns.index(entry) + 1, band) for entry in cells
+        ]
         number += 1
     return table
 
@@ -139,8 +171,10 @@ class _Columns:
         period = " ".join(text for text in map(_name_part, stub) if is_period(text))
         headers = []
         for texts in printed:
-            name = without_scale(" ".join(filter(None, map(_name_part, texts))))
-            if period and not (YEAR.search(period) and YEAR.search(name)):
+            split_bracket = any(text.count("(") != text.count(")") for text in texts)
+            name = without_scale(" ".join(texts if split_bracket else filter(None, map(_name_part, texts))))
+            # Without a year on either side, "Period" or "Fiscal Year" heads the labels' own column.
+            if period and bool(YEAR.search(period)) != bool(YEAR.search(name)):
                 name = f"{period} {name}".strip()
             headers.append(Header(name, (*stub, *texts)))
         return headers
@@ -152,12 +186,16 @@ class _Columns:
         covered = [[i for i, (a, b) in enumerate(self.spans) if a < entry.end and entry.start < b] for entry in row]
         if len(row) == 1 and len(covered[0]) < 2:
             text = row[0].text
-            if (is_period(text) and not YEAR.search(text) and len(self.spans) < 4) or (not _name_part(text) and not covered[0]):
+            if (is_period(text) and not YEAR.search(text) and len(self.spans) < 4) or (
+                not _name_part(text) and not covered[0]
+            ):
                 return [everything]
         used = {index for indexes in covered for index in indexes}
         for entry, indexes in zip(row, covered, strict=True):
             if not indexes:
-                near = (i for i, (a, b) in enumerate(self._reach) if a <= entry.end and entry.start <= b and i not in used)
+                near = (
+                    i for i, (a, b) in enumerate(self._reach) if a <= entry.end and entry.start <= b and i not in used
+                )
                 indexes += list(near)[:1]
         return covered
 
@@ -182,11 +220,15 @@ def _is_header(label: str, rest: list[Entry], started: bool, continued: bool) ->
     if not label:
         return any(entry.first.look.bold or entry.first.look.centered or _is_remark(entry.text) for entry in rest)
     dated = all(date_in(entry.text) for entry in rest[:2]) and not re.search(r"(?i)date|matur|expir|due|notes", label)
-    return _is_remark(label) or (dated and len(rest) > 1) or all(e.first.look.bold and e.first.look.centered for e in rest)
+    return (
+        _is_remark(label) or (dated and len(rest) > 1) or all(e.first.look.bold and e.first.look.centered for e in rest)
+    )
 
 
 def _is_remark(label: str) -> bool:
-    return (scale_in(label) is not None and len(without_scale(label)) < 4) or (is_period(label) and not YEAR.search(label))
+    return (scale_in(label) is not None and len(without_scale(label)) < 4) or (
+        is_period(label) and not YEAR.search(label)
+    )
 
 
 def _until_data(rows: list[list[Entry]], is_data: list[bool], index: int) -> list[list[Entry]]:
@@ -202,10 +244,24 @@ def _heads(row: list[Entry], columns: _Columns) -> bool:
     return len(columns.split(row)[1]) > 1
 
 
+def _is_words(entry: Entry) -> bool:
+    return not entry.amount and len(entry.text) > 8 and " " in entry.text and not is_period(entry.text)
+
+
+def _heads_figures(rows: list[list[Entry]], is_data: list[bool], index: int, column: int, columns: _Columns) -> bool:
+    """A row of words heads the next where that leaves the words' column empty, as a borrower heads its loans."""
+    below = rows[index + 1] if is_data[index + 1 : index + 2] == [True] else []
+    return bool(below) and all(columns.index(entry) != column for entry in columns.split(below)[1])
+
+
 def _wraps(label: str, following: Entry) -> bool:
     if label.endswith(":") or following.amount or len(label) > 600:
         return False
-    return bool(_UNFINISHED.search(label) or re.match(r"\(?[a-z]+\b(?!\))", following.text) or label.count("(") > label.count(")"))
+    return bool(
+        _UNFINISHED.search(label)
+        or re.match(r"\(?[a-z]+\b(?!\))", following.text)
+        or label.count("(") > label.count(")")
+    )
 
 
 def _merged(old: list[list[Entry]], new: list[list[Entry]]) -> list[list[Entry]]:

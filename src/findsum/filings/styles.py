@@ -101,7 +101,9 @@ def _with_css(look: Look, css: dict[str, str]) -> Look:
         look = look._replace(color=_color(css["color"]))
     if css.get("text-transform") == "uppercase" or css.get("font-variant") == "small-caps":
         look = look._replace(capitals=True)
-    lifted = css.get("position") == "relative" and (css.get("top", "").startswith("-") or _points(css.get("bottom")) > 0)
+    lifted = css.get("position") == "relative" and (
+        css.get("top", "").startswith("-") or _points(css.get("bottom")) > 0
+    )
     if lifted or css.get("vertical-align") == "super":
         look = look._replace(raised=True)
     return look

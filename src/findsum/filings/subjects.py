@@ -58,7 +58,9 @@ _RULES = (
 )  # fmt: skip
 _COMPILED = [(subject, re.compile(pattern)) for subject, pattern in _RULES]
 _COMPARES = re.compile(r"\bcompar|\bvs\b|\bversus\b|\bv\. ")
-_COMPARISON_WORDS = re.compile(r"\b(?:compar\w+|vs|v|versus|with|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior|current|our|financial)\b")
+_COMPARISON_WORDS = re.compile(
+    r"\b(?:compar\w+|vs|v|versus|with|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior|current|our|financial)\b"
+)
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +70,8 @@ def subject_of(heading: str) -> Subject:
     if (dated or "ended" in text) and is_period(_COMPARISON_WORDS.sub("", text)) and not re.match("at |as of ", text):
         return Subject.COMPARISON
     subject = next((subject for subject, pattern in _COMPILED if pattern.search(text)), Subject.UNKNOWN)
-    if subject is Subject.RESULTS and re.search(r"overview|highlights|summary|segment|^(?:\d+ |fiscal )*financial results$", text):
+    if subject is Subject.RESULTS and re.search(
+        r"overview|highlights|summary|segment|^(?:\d+ |fiscal )*financial results$", text
+    ):
         return Subject.PERFORMANCE
     return subject

@@ -13,6 +13,8 @@ from findsum.filings.structure import Spot, Structure, read_structure
 from findsum.filings.units import is_unit_price, units_of
 from findsum.filings.xbrl import Xbrl
 
+_DURATION = re.compile(r"(?i)\b(?:years\)|in years|term|life|age|days|ratio)\b|years\)")
+
 
 def read_tables(sheets: Sequence[PlacedSheet], xbrl: Xbrl, fiscal_year: int | None) -> tuple[Table, ...]:
     drafts: list[Draft] = []
@@ -26,13 +28,17 @@ def read_tables(sheets: Sequence[PlacedSheet], xbrl: Xbrl, fiscal_year: int | No
     return tuple(_table(index, draft, fiscal_year) for index, draft in enumerate(drafts))
 
 
-def _draft(source: PlacedSheet, structure: Structure, xbrl: Xbrl, previous: Draft | None, omits_currency: bool) -> Draft:
+def _draft(
+    source: PlacedSheet, structure: Structure, xbrl: Xbrl, previous: Draft | None, omits_currency: bool
+) -> Draft:
     spots, sheet = structure.spots, source.sheet
     facts = [xbrl.fact(spot.entry.fact) if spot.entry.fact is not None else None for spot in spots]
     printed = Counter(text for header in {spot.header: None for spot in spots} for text in header.printed)
     most = max(printed.values(), default=0) if len(structure.headers) < 4 else len(structure.headers)
     general = (text for text, count in printed.items() if count > most / 2 and not _names_column(text))
-    stated = [scale for text in (*structure.remarks, " ".join(structure.remarks), *general) if (scale := scale_in(text))]
+    stated = [
+        scale for text in (*structure.remarks, " ".join(structure.remarks), *general) if (scale := scale_in(text))
+    ]
     stated += [sheet.stated_scale] if sheet.stated_scale else []
     if sheet.follows_table and previous and previous.scale:
         stated.append(previous.scale)
@@ -50,13 +56,20 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
     # Inside a target section the caption is the prose that gets hidden, so no date may come from it.
     dates = dates_of(draft.spots, "" if place in SECTIONS else draft.source.sheet.caption, fiscal_year)
     has_money = "money" in draft.units
+    # Like "$", the cent sign is printed on a column's first row only.
+    in_cents = {
+        spot.column for spot in draft.spots if spot.entry.amount and spot.entry.amount.scale == -2 and spot.row == 0
+    }
     cells = []
     for spot, fact, unit, date in zip(draft.spots, draft.facts, draft.units, dates, strict=True):
         amount, value, power = spot.entry.amount, None, 0
-        if amount and (fact or not spot.entry.is_year) and spot.column:
+        if amount and (fact or not spot.entry.is_year) and (spot.column or spot.label != spot.entry.text):
             if unit != "percent" and not amount.plain:
                 power = fact.scale if fact and (unit or fact.scale > 0) else _power(spot, unit, draft.scale, has_money)
-            value = float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0  # Via text: multiplying corrupts digits.
+                power = -2 if spot.column in in_cents and not amount.currency and not fact else power
+            value = (
+                float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0
+            )  # Via text: multiplying corrupts digits.
         row_name = GROUP_SEPARATOR.join(filter(None, (*spot.groups, spot.label)))
         date = fact.date if fact and fact.date else date
         unit = unit if value is not None else None
@@ -78,7 +91,11 @@ def _power(spot: Spot, unit: Unit | None, table: Scale | None, has_money: bool) 
         printed = spot.header.printed
         named = (text for text in printed[::-1] if unit or not has_money or _names_column(text))
         own = _first_scale((*named, " ".join(printed)) if unit else tuple(named), unit)
-    if own is None and table:
+    if (
+        own is None
+        and table
+        and not (unit is None and _DURATION.search(" ".join((*spot.groups, spot.label, spot.header.name))))
+    ):
         own = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
         if own in (3, 6) and len(amount.digits.partition(".")[2]) >= 2 + (own == 6 and unit == "shares"):
             return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
@@ -91,7 +108,11 @@ def _power(spot: Spot, unit: Unit | None, table: Scale | None, has_money: bool) 
 
 def _is_scaled_share_count(spot: Spot, printed: float) -> bool:
     """A caption like "dollars in millions" is silent on shares, but no such company has only a few thousand outstanding."""
-    return printed < 2e5 and re.search(r"(?i)average", " ".join((*spot.groups, spot.label))) is not None and not re.search(r"(?i)anti", spot.label)
+    return (
+        printed < 2e5
+        and re.search(r"(?i)average", " ".join((*spot.groups, spot.label))) is not None
+        and not re.search(r"(?i)anti", spot.label)
+    )
 
 
 def _names_column(text: str) -> bool:

@@ -14,30 +14,40 @@ from findsum.filings.structure import Spot
 _RATE_IN_LABEL = re.compile(r"(?i)\$ ?[\d.]+[^;)]{0,30}per (?:\w+ ){0,2}(?:share|unit)|\d ?%|par value per share")
 _PER_SHARE = re.compile(
     r"(?i)\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\bEPS\b|(?:exercise|stock|share|market|closing|strike|conversion) price"
-    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$|fair value of (?:\w+ )?(?:options|awards) granted|grant price|^(?:high|low)$"
+    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$|fair value of (?:\w+ )?(?:options|awards) granted|grant price|(?:^|\b(?:period|ended|bid|ask|prices?|\d{4}) )(?:high|low)(?: (?:close|bid|ask|\$))?$"
 )
 _SHARE_COUNT = re.compile(
     r"(?i)^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average|average|number of)\b.*\b(?:shares?|units|stock)\b"
-    r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]| ?[-–—(]| of | issuable| available)"
+    r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]| ?[-–—(]| of | issuable| available| issued$)"
     r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[RP]SUs|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares|dilut\w+ securities|(?:shares|stock) reserved"
     r"|\b(?:anti-?)?dilutive\b|\(in shares\)|\(shares\)|stock outstanding"
 )
-_SHARE_COLUMN = re.compile(r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b")
-_AWARD_ROW = re.compile(r"(?i)(?:(?:options|shares|units|awards|warrants|[RP]SUs) )?(?:granted|vested|forfeited|exercised|cancell?ed|expired)")
+_SHARE_COLUMN = re.compile(
+    r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b"
+)
+_AWARD_ROW = re.compile(
+    r"(?i)(?:(?:options|shares|units|awards|warrants|[RP]SUs) )?(?:granted|vested|forfeited|exercised|cancell?ed|expired)"
+)
 _AWARD_PRICE = re.compile(r"(?i)(?<!aggregate )(?<!total )fair value|price|average (?:exercise|grant)")
 _ACCOUNT = re.compile(
     r"(?i)\b(?:assets?|liabilit\w+|expenses?|costs?|revenues?|income|loss|tax(?:es)?|payables?|receivables?|payments|cash|allowance)\b"
 )
-_MONEY_COLUMN = re.compile(r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds)\b")
-_PERCENT_COLUMN = re.compile(r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$")
+_MONEY_COLUMN = re.compile(
+    r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds|salary|bonus|fees|compensation|deficit|earnings)\b"
+)
+_PERCENT_COLUMN = re.compile(
+    r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$"
+)
 _PERCENT_ROW = re.compile(r"(?i)%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
 _RATE_ROW = re.compile(r"(?i)\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
 _NOT_MONEY = re.compile(
     r"(?i)\bnumber of\b|\b(?:headcount|count|ratio|square f[eo]+t(?:age)?|sq\.? ?ft|acres|tons|tonnes|barrels|gallons|ounces"
-    r"|m*(?:bbls?|boe|cfe?|btu)|[kmg]wh?|asms?|rpms?)\b|\(in (?:years|days|months)\)|\((?:years|days|months|#)\)"
+    r"|m*(?:bbls?|boe|cfe?|btu)|[kmg]wh?|asms?|rpms?|(?:seat|passenger) miles)\b|\bin (?:years|days|months|miles|hours)\)?$|\((?:years|days|months|miles|hours|#)\)"
     r"|\b(?:li[fv]es?|term|period) \(?(?:in )?years|average (?:\w+ ){0,3}(?:life|term)\b|^days |^(?:total )?(?:employees|stores|units|age)$"
 )
-_UNIT_PRICE = re.compile(r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b")
+_UNIT_PRICE = re.compile(
+    r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b"
+)
 
 
 @dataclass(slots=True)
@@ -111,17 +121,28 @@ def _other_than_money(spot: Spot, amount: Amount, column: _Column, awards: bool)
         return "per_share"
     if not amount.currency:
         by_column = not column.currency and (header == "percent" or column.percent)
-        if small and (by_column or (row or group) == "percent" or column.under_percent == (_decimals(amount), spot.groups)):
+        if small and (
+            by_column or (row or group) == "percent" or column.under_percent == (_decimals(amount), spot.groups)
+        ):
             return "percent"
         counted = header == "shares" or (awards and header not in ("count", "money") and not priced)
         if counted and not column.currency and not (priced and "per_share" in (row, group)):
             return "shares"
         by_row = row == "shares" or (group == "shares" and row is None and not _names_money(spot.label))
-        if by_row and (header == "period" or (header is None and (not column.currency or "average" in spot.label.lower()))):
+        if by_row and (
+            header == "period" or (header is None and (not column.currency or "average" in spot.label.lower()))
+        ):
             return "shares"
-    whole_price = amount.currency and small and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", spot.label)
-    whole_price |= small and not column.money_decimals and re.search(r"(?i)grant.date fair value", spot.label) is not None and "average" in spot.label.lower()
-    return "per_share" if whole_price or ("per_share" in (row, group) and priced) else None
+    whole_price = (
+        amount.currency and small and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", spot.label)
+    )
+    whole_price |= (
+        small
+        and not column.money_decimals
+        and re.search(r"(?i)grant.date fair value", spot.label) is not None
+        and "average" in spot.label.lower()
+    )
+    return "per_share" if whole_price or ((row or group) == "per_share" and priced) else None
 
 
 def _is_money(spot: Spot, amount: Amount, column: _Column, any_currency: bool, stated_money: bool) -> bool:
@@ -141,7 +162,13 @@ def _kinds(spot: Spot) -> tuple[str | None, str | None, str | None]:
 
 
 def _names_money(label: str) -> bool:
-    return re.match(r"(?i)net |\(?(?:income|loss|earnings)|comprehensive|other comprehensive|(?:cash )?dividends|total (?:assets|debt)", label) is not None
+    return (
+        re.match(
+            r"(?i)net |\(?(?:income|loss|earnings)|comprehensive|other comprehensive|(?:cash )?dividends|total (?:assets|debt)",
+            label,
+        )
+        is not None
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -171,6 +198,8 @@ def _column_kind(name: str) -> str | None:
         return "period"
     if _PER_SHARE.search(name):
         return "per_share"
+    if re.search(r"(?i)beneficial(?:ly)? own", name):
+        return "shares"
     money = [match.end() for match in _MONEY_COLUMN.finditer(name)]
     shares = [match.end() for match in _SHARE_COLUMN.finditer(name)]
     if re.search(r"(?i)\b(?:life|term|years\))(?: \(.*\))?$", name) and not re.search(r"(?i)long|short", name):

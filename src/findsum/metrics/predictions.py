@@ -43,7 +43,9 @@ def read_predictions(path: Path, dataset: Dataset, section: str, split: str | No
     if split:
         wanted = dataset.column(section, split, "id")
         if lacking := [row_id for row_id in wanted if row_id not in found.texts]:
-            raise FindsumError(f"{path}: no prediction for {len(lacking)} of the {len(wanted)} {split} rows, such as {lacking[0]}")
+            raise FindsumError(
+                f"{path}: no prediction for {len(lacking)} of the {len(wanted)} {split} rows, such as {lacking[0]}"
+            )
         found.texts = {row_id: found.texts[row_id] for row_id in wanted}
     if not found.texts:
         raise FindsumError(f"{path}: none of these files has a {section} row in {dataset.folder}")
@@ -83,7 +85,9 @@ def _records(path: Path) -> list[tuple[str, dict[str, Any]]]:
 
 def _in_order(path: Path, records: list[tuple[str, dict[str, Any]]], ids: list[str], split: str) -> Predictions:
     if len(records) != len(ids):
-        raise FindsumError(f'{path}: {len(records)} predictions without an "id", but the {split} split has {len(ids)} rows')
+        raise FindsumError(
+            f'{path}: {len(records)} predictions without an "id", but the {split} split has {len(ids)} rows'
+        )
     texts = {row_id: _text(where, record) for row_id, (where, record) in zip(ids, records, strict=True)}
     return Predictions(texts, [f"the predictions have no ids, so they were taken in the order of the {split} split"])
 

@@ -63,7 +63,9 @@ def estimates(scores: Sequence[Sequence[float]], companies: Sequence[str]) -> di
     return {name: Estimate(float(mean), float(lower), float(upper)) for name, mean, lower, upper in columns}
 
 
-def p_values(scores: Sequence[Sequence[float]], baseline: Sequence[Sequence[float]], companies: Sequence[str]) -> dict[str, float]:
+def p_values(
+    scores: Sequence[Sequence[float]], baseline: Sequence[Sequence[float]], companies: Sequence[str]
+) -> dict[str, float]:
     """A two-sided paired bootstrap test of the difference in means."""
     differences = np.subtract(scores, baseline)
     observed = differences.mean(axis=0)

@@ -97,6 +97,11 @@ def fragment_figure(measures: Mapping[str, Iterable[Mapping[str, float]]]) -> "F
             density = gaussian_kde(shown)(np.vstack([x.ravel(), y.ravel()])).reshape(x.shape)
             axes.contourf(x, y, density, levels=np.linspace(0.05, 1, 10) * density.max(), cmap="Blues")
         axes.plot(*sample, ".", color="black", markersize=2 if sample.shape[1] > 50 else 6, alpha=0.35)
-        axes.set(title=f"{name} (n = {sample.shape[1]:,})", xlabel="Extractive fragment coverage", xlim=(left, 1), ylim=(0, top))
+        axes.set(
+            title=f"{name} (n = {sample.shape[1]:,})",
+            xlabel="Extractive fragment coverage",
+            xlim=(left, 1),
+            ylim=(0, top),
+        )
     panels[0].set_ylabel("Extractive fragment density")
     return figure

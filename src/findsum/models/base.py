@@ -10,7 +10,9 @@ from findsum.models.summary import Block, Summary, Text
 
 
 class Summarizer(ABC):
-    def summarize(self, filing: Filing, section: str | None = None, *, hide: str | None = None, words: int | None = None) -> Summary:
+    def summarize(
+        self, filing: Filing, section: str | None = None, *, hide: str | None = None, words: int | None = None
+    ) -> Summary:
         """Summarize `section` ("roo" or "liquidity"), or both under their titles.
 
         `hide` takes one section's prose out of the input; hiding the one that is summarized is the paper's task.

@@ -20,7 +20,12 @@ _UNITS = (None, "money", "per_share", "shares", "percent")
 def cell_features(document: Document, lexicons: Lexicons) -> Columns:
     if not document.cells:
         return {}
-    return {**position_features(document), **_table_columns(document), **_value_columns(document), **_name_columns(document, lexicons)}
+    return {
+        **position_features(document),
+        **_table_columns(document),
+        **_value_columns(document),
+        **_name_columns(document, lexicons),
+    }
 
 
 def row_label(cell: Cell) -> str:
@@ -31,7 +36,9 @@ def _table_columns(document: Document) -> Columns:
     example, accounts = document.example, document.accounts
     inside = [table for table in example.tables if table.place == example.section]
     ranks = {table.id: rank for rank, table in enumerate(inside)}
-    rows_before = dict(zip(ranks, np.cumsum([0, *(len({cell.row for cell in table.cells}) for table in inside)]), strict=False))
+    rows_before = dict(
+        zip(ranks, np.cumsum([0, *(len({cell.row for cell in table.cells}) for table in inside)]), strict=False)
+    )
     facts = {
         table.id: (
             ranks.get(table.id, -1),
@@ -60,7 +67,10 @@ def _value_columns(document: Document) -> Columns:
     ages = [back[table.id].get(cell.date, -9 if cell.date is None else -5) for table, cell in cells]
     sizes = [abs(cell.value or 0) for _, cell in cells]
     # Three digits are what a figure keeps when another table rounds it.
-    keys = [(cell.unit, f"{size:.2e}" if size < 1e3 * 10.0**cell.scale else f"{size:.3e}") for (_, cell), size in zip(cells, sizes, strict=True)]
+    keys = [
+        (cell.unit, f"{size:.2e}" if size < 1e3 * 10.0**cell.scale else f"{size:.3e}")
+        for (_, cell), size in zip(cells, sizes, strict=True)
+    ]
     tables_with: dict[object, set[int]] = defaultdict(set)
     in_section: dict[object, int] = {}
     by_year: dict[tuple[int, int, str | None, str | None], dict[int, float]] = defaultdict(dict)
@@ -102,8 +112,12 @@ def _name_columns(document: Document, lexicons: Lexicons) -> Columns:
     row_of = np.array([numbers[cell.row_name] for _, cell in document.cells])
     labels = [row_label(cell) for cell in names.values()]
     own, groups = Grams.of(labels), Grams.of(name.rpartition(" > ")[0] for name in names)
-    in_mda = document.grams.counts(np.isin(document.places, [place_number(place) for place in ("mda_before", "mda_between", "mda_after")]))
-    inside = Counter(row_label(cell).lower() for table, cell in document.cells if table.place == document.example.section)
+    in_mda = document.grams.counts(
+        np.isin(document.places, [place_number(place) for place in ("mda_before", "mda_between", "mda_after")])
+    )
+    inside = Counter(
+        row_label(cell).lower() for table, cell in document.cells if table.place == document.example.section
+    )
     by_row = {
         "name_rate": lexicons.row[name_ids(labels)],
         **dict(zip(("name_word_rate", "name_pair_rate"), own.means(lexicons.row), strict=True)),

@@ -61,7 +61,10 @@ def from_booster(booster: xgboost.Booster, names: tuple[str, ...], bias: float) 
             return
         children = (source, source)
         if tree["left_children"][source] >= 0:
-            features[number, node], thresholds[number, node] = tree["split_indices"][source], tree["split_conditions"][source]
+            features[number, node], thresholds[number, node] = (
+                tree["split_indices"][source],
+                tree["split_conditions"][source],
+            )
             children = (tree["left_children"][source], tree["right_children"][source])
         for side, child in enumerate(children, 1):
             copy(number, tree, child, 2 * node + side)
@@ -82,13 +85,17 @@ def _fit_linear(name: str, sample: Sample, seed: int) -> Scorer:
 
 def _linear(sample: Sample, weights: Any, bias: float) -> Scorer:
     none = np.zeros((0, 1), np.float32)
-    return Scorer(sample.names, True, bias, weights.astype(np.float32), none.astype(np.int16), none, np.zeros((0, 2), np.float32))
+    return Scorer(
+        sample.names, True, bias, weights.astype(np.float32), none.astype(np.int16), none, np.zeros((0, 2), np.float32)
+    )
 
 
 def _fit_stumps(sample: Sample, seed: int) -> Scorer:
     model = AdaBoostClassifier(n_estimators=_STUMPS, random_state=seed).fit(sample.table, sample.targets)
     features, thresholds, leaves = [], [], []
-    for stump, weight in zip(model.estimators_, model.estimator_weights_ / model.estimator_weights_.sum(), strict=False):
+    for stump, weight in zip(
+        model.estimators_, model.estimator_weights_ / model.estimator_weights_.sum(), strict=False
+    ):
         tree = stump.tree_
         votes = 2 * tree.value[:, 0].argmax(axis=1) - 1
         features.append([max(tree.feature[0], 0)])

@@ -13,7 +13,12 @@ from findsum.selection.vocabulary import name_ids
 # Of the rows that print a line, the best value of these counts. The rest are those of the row that named it.
 _BEST = ("name_rate", "name_word_rate", "name_in_section", "name_in_mda", "mentions", "mda_mentions")
 _ACTIVITIES = ("", "operating", "investing", "financing")
-_HABITS = {"habit_rates": ", or ", "habit_compared": "compared to", "habit_from": "million from", "habit_share": "as a percent"}
+_HABITS = {
+    "habit_rates": ", or ",
+    "habit_compared": "compared to",
+    "habit_from": "million from",
+    "habit_share": "as a percent",
+}
 
 
 def figure_features(document: Document, lexicons: Lexicons, of_cells: Columns) -> Columns:
@@ -34,7 +39,10 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
     lines, section = document.accounts.lines, document.example.section
     index = {id(cell): number for number, (_, cell) in enumerate(document.cells)}
     cells = [[index.get(id(row.current), index.get(id(row.prior), 0)) for row in line.rows] for line in lines]
-    inside = [[at for at, row in zip(ats, line.rows, strict=True) if row.table.place == section] for line, ats in zip(lines, cells, strict=True)]
+    inside = [
+        [at for at, row in zip(ats, line.rows, strict=True) if row.table.place == section]
+        for line, ats in zip(lines, cells, strict=True)
+    ]
     first = np.array([ats[0] for ats in cells])
     arrays = {name: np.asarray(values) for name, values in of_cells.items()}
     columns: Columns = {name: values[first] if values.ndim else values for name, values in arrays.items()}
@@ -44,11 +52,30 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
         columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
     rates = lexicons.row[name_ids([line.name.plus for line in lines])]
     peers = [(line.statement, line.name.activity, line.name.within, line.name.segment) for line in lines]
+    parts = {part.line for line in lines for part in line.parts}
     sizes = [abs(line.current.amount) for line in lines]
     moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
     return {
         **columns,
         "line_rate": rates,
+        "parts": [len(line.parts) for line in lines],
+        "is_part": [line in parts for line in lines],
+        "lines_before": np.argsort(
+            np.argsort(
+                [
+                    min((at for at in ats), default=10**6 + ats_all[0])
+                    for ats, ats_all in zip(inside, cells, strict=True)
+                ]
+            )
+        ),
+        "last_before": np.argsort(
+            np.argsort(
+                [
+                    max((at for at in ats), default=10**6 + ats_all[0])
+                    for ats, ats_all in zip(inside, cells, strict=True)
+                ]
+            )
+        ),
         "rows": [len(ats) for ats in cells],
         "rows_in_section": [len(ats) for ats in inside],
         "is_revenue": [line is document.accounts.revenue for line in lines],
@@ -78,6 +105,13 @@ def _figure_columns(document: Document) -> Columns:
     keys = [figure_stated(figure) for figure in figures]
     inside = [cell for table, cell in document.cells if table.place == section]
     printed = {(cell.unit == "percent", round(abs(cell.value or 0), 4)) for cell in inside}
+    mentioned = {
+        (figure.line, figure.kind)
+        for figure, key in zip(figures, keys, strict=True)
+        if key in in_mda and abs(figure.amount) >= 30 * figure.form.step
+    }
+    tabled = {(figure.line, figure.kind) for figure, key in zip(figures, keys, strict=True) if key in printed}
+    said = Counter(kind for _, kind in mentioned)
     return {
         "kind": [KINDS.index(figure.kind) for figure in figures],
         "band": [figure.band for figure in figures],
@@ -89,6 +123,13 @@ def _figure_columns(document: Document) -> Columns:
         "figure_mda_mentions": [in_mda.get(key, 0) for key in keys],
         "figure_in_section": [key in printed for key in keys],
         "exact_in_section": [(figure.is_rate, round(abs(figure.amount), 4)) in printed for figure in figures],
+        "kind_habit": [said[figure.kind] / max(said["current"], 1) if said["current"] else -1 for figure in figures],
+        "kind_said": [said[figure.kind] for figure in figures],
+        "line_said": [sum((figure.line, kind) in mentioned for kind in KINDS) for figure in figures],
+        "line_in_section": [sum((figure.line, kind) in tabled for kind in KINDS) for figure in figures],
+        "kind_in_section": [(figure.line, figure.kind) in tabled for figure in figures],
+        "mda_figures": sum(in_mda.values())
+        / max(sum(p.place.startswith(("mda", "roo", "liq")) and p.place != section for p in document.passages), 1),
         "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),
     }
 
@@ -101,16 +142,28 @@ def _habit_columns(document: Document) -> Columns:
     mda_text = []
     for passage, found in zip(document.passages, document.quantities, strict=True):
         if passage.place != example.section and found:
-            forms = [_form(quantity) for quantity in found if quantity.kind == "percent" or (quantity.kind == "money" and quantity.value >= 1000)]
+            forms = [
+                _form(quantity)
+                for quantity in found
+                if quantity.kind == "percent" or (quantity.kind == "money" and quantity.value >= 1000)
+            ]
             everywhere.update(forms)
             if passage.place.startswith(("mda", "roo", "liquidity")):
                 in_mda.update(forms)
                 mda_text.append(passage.text.lower())
-    in_tables = Counter((0, Form(0, int("." in cell.text))) for table, cell in document.cells if table.place == example.section and cell.unit == "percent")
+    in_tables = Counter(
+        (0, Form(0, int("." in cell.text)))
+        for table, cell in document.cells
+        if table.place == example.section and cell.unit == "percent"
+    )
     columns: Columns = {}
     for name, counts in (("habit", everywhere), ("mda_habit", in_mda), ("table_habit", in_tables)):
-        totals = Counter({band: sum(count for (other, _), count in counts.items() if other == band) for band in range(4)})
-        columns[name] = [counts[one.band, one.form] / totals[one.band] if totals[one.band] else -1 for one in document.figures]
+        totals = Counter(
+            {band: sum(count for (other, _), count in counts.items() if other == band) for band in range(4)}
+        )
+        columns[name] = [
+            counts[one.band, one.form] / totals[one.band] if totals[one.band] else -1 for one in document.figures
+        ]
     joined = " ".join(mda_text)
     return columns | {name: joined.count(phrase) / max(len(mda_text), 1) for name, phrase in _HABITS.items()}
 

@@ -94,7 +94,7 @@ def _rates(line: Line, kind: str, rate: float, values: tuple[Value, ...]) -> Ite
 def _forms(line: Line, size: float, step: float) -> list[Form]:
     """Never more precise than the cells."""
     printed = Form(0, max(0, -Decimal(repr(step)).adjusted()))
-    if line.unit != "money" or step < 1 and size < 1000:
+    if line.unit != "money" or (step < 1 and size < 1000):
         return [printed]
     forms = [form for form, (least, most) in MONEY_FORMS.items() if least <= size < most and form.step >= step * 0.99]
     if step >= 1e6 and 1e6 <= size < 1e7:

@@ -16,21 +16,21 @@ from findsum.filings.records import SECTIONS
 from findsum.selection.cell_features import cell_features, row_label
 from findsum.selection.classifiers import fit_classifier, fit_trees
 from findsum.selection.document import Document
-from findsum.selection.features import Lexicons
+from findsum.selection.features import Columns, Lexicons
 from findsum.selection.figure_features import figure_features
 from findsum.selection.mmrg import Overlaps
 from findsum.selection.paper_features import PHRASES, phrases_of, read_vectors
 from findsum.selection.passage_features import passage_features
 from findsum.selection.salience import passage_overlap, salient_cells, stated_figures
 from findsum.selection.sampling import Rows
-from findsum.selection.selectors import SCORERS, CellFeatures, Selectors, length_features
+from findsum.selection.selectors import SCORERS, CellFeatures, Selectors, first_of_line, length_features
 from findsum.selection.vocabulary import FOLDS, Grams, Tally, name_ids, unpack
 from findsum.text import tokens, word_count
 
 MMRG_EXAMPLES = 1000
 
 _PASSAGES_A_FILING = 350
-_NEGATIVE_FIGURES = 0.25
+_NEGATIVE_FIGURES = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,9 @@ class Survey:
         """Each train row, with its company's fold."""
         total, position = self.dataset.size(self.section, "train"), SECTIONS.index(self.section)
         rows = self.dataset.pairs(self.section, "train")
-        for pair in tqdm(rows, f"{self.section}: {task}", total, leave=False, unit="row", disable=None, position=position):
+        for pair in tqdm(
+            rows, f"{self.section}: {task}", total, leave=False, unit="row", disable=None, position=position
+        ):
             yield pair, Document(pair.example), zlib.crc32(pair.company_id.encode()) % FOLDS
 
     def add_text(self, pair: Pair, document: Document, fold: int) -> None:
@@ -75,19 +77,25 @@ class Survey:
         self.name_words.update(tokens(" ".join({f"{cell.row_name} {cell.column_name}" for _, cell in document.cells})))
         grams, outcomes = Grams.of(salient), np.array(list(salient.values()), bool)
         ids = np.concatenate([grams.words, grams.pairs, name_ids(list(salient))])
-        self.tallies["row"].add(fold, ids, np.concatenate([outcomes[grams.word_owners], outcomes[grams.pair_owners], outcomes]))
+        self.tallies["row"].add(
+            fold, ids, np.concatenate([outcomes[grams.word_owners], outcomes[grams.pair_owners], outcomes])
+        )
 
     def lexicons(self, without_fold: int | None) -> Lexicons:
         return Lexicons(**{name: unpack(tally.rates(without_fold)) for name, tally in self.tallies.items()})
 
     def cell_features(self, name: str, vectors: Path | None) -> CellFeatures:
         phrases = tuple(phrase for phrase, _ in self.phrases.most_common(PHRASES)) if name == "phrases" else ()
-        return CellFeatures(name, phrases, read_vectors(vectors, self.name_words) if name == "glove" and vectors else None)
+        return CellFeatures(
+            name, phrases, read_vectors(vectors, self.name_words) if name == "glove" and vectors else None
+        )
 
 
 def fit_section(dataset: Dataset, section: str, settings: Settings) -> Selectors:
     survey, overlaps = Survey(dataset, section), Overlaps(SEGMENT_COUNTS[section])
-    for_mmrg = set(np.random.default_rng(settings.seed).permutation(dataset.size(section, "train"))[:MMRG_EXAMPLES].tolist())
+    for_mmrg = set(
+        np.random.default_rng(settings.seed).permutation(dataset.size(section, "train"))[:MMRG_EXAMPLES].tolist()
+    )
     for index, (pair, document, fold) in enumerate(survey.pairs("counting")):
         survey.add_text(pair, document, fold)
         survey.add_cells(pair, document, fold)
@@ -98,7 +106,14 @@ def fit_section(dataset: Dataset, section: str, settings: Settings) -> Selectors
     of_cells = survey.cell_features(settings.features, settings.vectors)
     rows = _gather(survey, of_cells, settings.seed)
     scorers = {"cells": fit_classifier(settings.classifier, rows["cells"].take(), settings.seed)}
-    for name, trees in (("figures", 400), ("passages", 200), ("passage_numbers", 100), ("length", 50)):
+    for name, trees in (
+        ("figures", 300),
+        ("lines", 200),
+        ("figures_of_line", 300),
+        ("passages", 200),
+        ("passage_numbers", 100),
+        ("length", 50),
+    ):
         scorers[name] = fit_trees(rows[name].take(), settings.seed, trees)
     return Selectors(rankings, {name: tally.rates() for name, tally in survey.tallies.items()}, of_cells, scorers)
 
@@ -110,13 +125,26 @@ def _gather(survey: Survey, of_cells: CellFeatures, seed: int) -> dict[str, Rows
         ours = cell_features(document, lexicons[fold])
         chosen = ours if of_cells.name == "report" else of_cells(document, lexicons[fold])
         rows["cells"].add_undersampled(chosen, salient_cells(document, pair.reference))
-        written = stated_figures(document, pair.reference)
-        rows["figures"].add(figure_features(document, lexicons[fold], ours), written, np.where(written, 1, _NEGATIVE_FIGURES))
-        rows["length"].add(length_features(document), [min(1, word_count(pair.reference) / REFERENCE_WORDS[survey.section])])
+        _add_figures(rows, document, figure_features(document, lexicons[fold], ours), pair.reference)
+        rows["length"].add(
+            length_features(document), [min(1, word_count(pair.reference) / REFERENCE_WORDS[survey.section])]
+        )
         if columns := passage_features(document, lexicons[fold]):
             overlap, numbers = passage_overlap(document, pair.reference)
             # Only the promising passages are ever chosen, so they get most of the sample.
             promise = np.asarray(columns["topic_pairs"]) ** 2 + 1e-9
-            rows["passages"].add(columns, overlap, np.minimum(1, _PASSAGES_A_FILING * promise / promise.sum()), weigh=False)
+            rows["passages"].add(
+                columns, overlap, np.minimum(1, _PASSAGES_A_FILING * promise / promise.sum()), weigh=False
+            )
             rows["passage_numbers"].add(columns, np.nan_to_num(numbers), ~np.isnan(numbers), weigh=False)
     return rows
+
+
+def _add_figures(rows: dict[str, Rows], document: Document, columns: Columns, reference: str) -> None:
+    written, first = stated_figures(document, reference), first_of_line(document)
+    # A whole-number rate matches by chance too often to show that its line is discussed.
+    telling = np.array([not figure.is_rate or figure.form.decimals > 0 for figure in document.figures], bool)
+    discussed = np.isin(first, first[written & telling])
+    rows["figures"].add(columns, written, np.where(written, 1, _NEGATIVE_FIGURES))
+    rows["lines"].add(columns, discussed, first == np.arange(len(first)), weigh=False)
+    rows["figures_of_line"].add(columns, written, discussed, weigh=False)

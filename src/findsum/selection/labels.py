@@ -3,8 +3,12 @@
 import re
 from functools import lru_cache
 
-REVENUE = re.compile(r"(?i)(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|sales and (?:other )?(?:operating |service )?revenues?)(?:,? net| to customers)?$")
-NON_GAAP = re.compile(r"(?i)non-? ?gaap|\badjusted\b|\bebit(?:dar?)?\b|free cash flow|\borganic\b|^core (?:earnings|net|operating)|funds from operations")
+REVENUE = re.compile(
+    r"(?i)(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|sales and (?:other )?(?:operating |service )?revenues?)(?:,? net| to customers)?$"
+)
+NON_GAAP = re.compile(
+    r"(?i)non-? ?gaap|\badjusted\b|\bebit(?:dar?)?\b|free cash flow|\borganic\b|^core (?:earnings|net|operating)|funds from operations"
+)
 
 _ASIDE = re.compile(
     r"(?i) ?\((?:[^()]*\d[^()]*|see [^()]*|[a-z]|[“\"][^()]*|(?:exclu|inclu|net of|in |un|gaap|non-gaap|as reported|related)[^()]*)\)"
@@ -15,7 +19,10 @@ _LEAD = re.compile(r"(?i)^(?:(?:less|add|plus|deduct|gaap)\b[: -]*)+")
 _SIDES = (
     (r"income|earnings|profit", r"loss(?:es)?|expenses?|deficit"),
     (r"gains?", r"loss(?:es)?"),
-    (r"benefit(?: from| for)?|credit|recovery(?: of)?|reversal(?: of)?|recapture(?: of)?", r"provision(?: for)?|expense"),
+    (
+        r"benefit(?: from| for)?|credit|recovery(?: of)?|reversal(?: of)?|recapture(?: of)?",
+        r"provision(?: for)?|expense",
+    ),
     (r"(?:provided|generated)(?: by| from)?|from", r"used(?: in| for| by)?"),
     (r"increase", r"decrease"),
     (r"equity|earnings|surplus", r"(?:accumulated )?defici(?:t|ency)"),
@@ -30,7 +37,9 @@ _ALTERNATIVES = [
         rf"\((?P<minus>{second})\) ?/? ?(?:and |or )?(?P<plus>{first})\b",
     )
 ]
-_OUTFLOW = re.compile(r"(?i)\b(?:loss(?:es)?|expenses?|costs?|used|deficit|charges?|provision|decrease|depreciation|amortization|impairments?|taxes)\b")
+_OUTFLOW = re.compile(
+    r"(?i)\b(?:loss(?:es)?|expenses?|costs?|used|deficit|charges?|provision|decrease|depreciation|amortization|impairments?|taxes)\b"
+)
 _NET_FIGURE = re.compile(
     r"(?i)(?<!non-)(?<!non)(?<!other )\b(?:net|operating|gross|segment|pre-?tax) (?:income|earnings|profit)|^(?:income|earnings|profit) (?:before|from \w* ?operations)"
     r"|activities|net increase|equity$|working capital"
@@ -42,8 +51,19 @@ _OPPOSITES = (
     (r"\bequity$", "deficit"),
     (r"^working capital$", "working capital deficit"),
 )
-_SMALL = frozenset({"a", "an", "and", "or", "of", "in", "on", "for", "from", "to", "by", "the", "net", "total", "other", "our"})
-_SYNONYMS = {"sale": "revenue", "earning": "income", "loss": "income", "profit": "income", "cost": "expense", "taxe": "tax", "provision": "expense", "operation": "operating"}
+_SMALL = frozenset(
+    {"a", "an", "and", "or", "of", "in", "on", "for", "from", "to", "by", "the", "net", "total", "other", "our"}
+)
+_SYNONYMS = {
+    "sale": "revenue",
+    "earning": "income",
+    "loss": "income",
+    "profit": "income",
+    "cost": "expense",
+    "taxe": "tax",
+    "provision": "expense",
+    "operation": "operating",
+}
 
 
 @lru_cache(maxsize=8192)
@@ -55,12 +75,14 @@ def in_sentence(text: str) -> str:
     """Lower case, but for acronyms and names with a capital inside."""
     shouting = text.isupper() and len(text) > 7
     words = text.split()
-    titled = shouting or all(not word[0].islower() or word in _SMALL for word in words)
+    titled = shouting or all(not word[0].islower() or word in _SMALL or len(word) < 5 for word in words)
 
     def lowered(index: int, word: str) -> str:
-        if re.fullmatch(r"EBITDAR?|GAAP|U\.S\.|[A-Z]{1,2}&[A-Z]|EPS|IPO", word) or (not shouting and re.search(r"[a-zA-Z][A-Z]|^[A-Z]$", word)):
+        if re.fullmatch(r"EBITDAR?|GAAP|U\.S\.|[A-Z]{1,2}&[A-Z]|EPS|IPO", word) or (
+            not shouting and re.search(r"[a-zA-Z][A-Z]|^[A-Z]$", word)
+        ):
             return word
-        return word.lower() if titled or index == 0 else word
+        return word.lower() if (titled and not word.startswith("(")) or index == 0 else word
 
     return " ".join(lowered(index, word) for index, word in enumerate(words))
 
@@ -101,5 +123,9 @@ def _with_preposition(name: str) -> str:
 @lru_cache(maxsize=16384)
 def key_words(text: str) -> frozenset[str]:
     """The words that carry a name's meaning, with synonyms made one."""
-    words = (word if word.endswith("ss") else word.removesuffix("s") for word in re.findall(r"[a-z]{2,}", text.lower()) if word not in _SMALL)
+    words = (
+        word if word.endswith("ss") else word.removesuffix("s")
+        for word in re.findall(r"[a-z]{2,}", text.lower())
+        if word not in _SMALL
+    )
     return frozenset(_SYNONYMS.get(word, word) for word in words)

@@ -6,14 +6,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from findsum.dataset.example import Example
-from findsum.filings.records import Cell, Unit
+from findsum.filings.records import Cell, Table, Unit
 from findsum.selection.labels import NON_GAAP, REVENUE, key_words, tidy
 from findsum.selection.naming import Name, other_name, statement_names
 from findsum.selection.statements import Row, primary_statements, rows_of, table_kind
+from findsum.selection.sums import Terms, step_of, sums_in
 
-_AT_A_DATE = re.compile(r"(?i)\b(?:cash and|cash,|cash equivalents|debt|working capital|liquidity|investments|securities|assets|liabilities|borrowings|facility|notes|obligations|equity|loans?)\b|^cash$")
-_OVER_A_YEAR = re.compile(r"(?i)\b(?:proceeds|(?:re)?payments?|(?:re)?purchases?|expenses?|income|loss|gains?|issuance|paid|change|(?:in|de)crease|amortization|impairment|costs?|sales?)\b")
-_TAX = re.compile(r"(?i)^(?!.*(?:before|net of|after|other than|deferred|current|equity)).*\b(?:income tax|tax(?:es)? on|provision for tax|tax (?:expense|provision|\(?benefit))")
+_AT_A_DATE = re.compile(
+    r"(?i)\b(?:cash and|cash,|cash equivalents|debt|working capital|liquidity|investments|securities|assets|liabilities|borrowings|facility|notes|obligations|equity|loans?)\b|^cash$"
+)
+_OVER_A_YEAR = re.compile(
+    r"(?i)\b(?:proceeds|(?:re)?payments?|(?:re)?purchases?|expenses?|income|loss|gains?|issuance|paid|change|(?:in|de)crease|amortization|impairment|costs?|sales?)\b"
+)
+_NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")
+_NOT_THE_YEAR_AS_FILED = re.compile(r"(?i)pro forma|discontinued|parent|guarantor|held for sale|quarter")
+_PART_OF_A_LINE = re.compile(r"(?i)revenue|sales|cost")
+_TAX = re.compile(
+    r"(?i)^(?!.*(?:before|net of|after|other than|deferred|current|equity)).*\b(?:income tax|tax(?:es)? on|provision for tax|tax (?:expense|provision|\(?benefit))"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +36,15 @@ class Value:
     cells: tuple[tuple[int, Cell], ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A term of a total: its sign there, how it changed as printed, and its line if it has a name."""
+
+    sign: int
+    change: float
+    line: "Line | None"
+
+
 @dataclass(slots=True, eq=False)
 class Line:
     name: Name
@@ -34,6 +53,7 @@ class Line:
     current: Value
     prior: Value | None
     rows: list[Row] = field(default_factory=list)  # Every row that prints it, the one that named it first.
+    parts: list[Part] = field(default_factory=list)
 
     @property
     def at_a_date(self) -> bool:
@@ -76,34 +96,21 @@ def read_accounts(example: Example) -> Accounts:
     rows = {table.id: list(rows_of(table, example)) for table in example.tables}
     book = _Book()
     for kind in ("income", "balance", "cash_flow"):
-        statement = [row for table_id in sorted(primary) if kinds[table_id] == kind for row in rows[table_id]]
-        for index, (row, name) in enumerate(zip(statement, statement_names(statement, kind), strict=True)):
-            if kind == "income" and name and _TAX.match(row.label) and not name.within:
-                name = _tax_name(statement, index) or name
-            if not (kind == "income" and name and name.plus == name.minus and _is_a_credit(statement, index)):
-                book.add(row, name, kind)
+        _enter_statement(
+            book, [row for table_id in sorted(primary) if kinds[table_id] == kind for row in rows[table_id]], kind
+        )
     _add_working_capital(book)
     stated = list(book.lines)
-    others = sorted((table for table in example.tables if table.id not in primary), key=lambda table: table.place != example.section)
-    unnamed = []
-    for table in others:
-        wholes = _wholes(rows[table.id], book)
-        consolidated = not any(book.contradicts(row) for row in rows[table.id])
-        usable = re.match(r"roo|liquidity|mda|notes|item8", table.place) and not re.search(r"(?i)pro forma|discontinued|parent|guarantor|held for sale|quarter", table.title)
-        for row in rows[table.id]:
-            if not book.join(row):
-                name = other_name(row, wholes.get(row.current.row), consolidated) if usable and row.prior else None
-                if not book.add(row, name, "other"):
-                    unnamed.append(row)
-    for row in unnamed:
+    others = sorted(
+        (table for table in example.tables if table.id not in primary), key=lambda table: table.place != example.section
+    )
+    for row in [row for table in others for row in _enter_table(book, table, rows[table.id])]:
         book.join(row)
     return Accounts(book.lines, kinds, primary, _revenue(stated))
 
 
 def _value(row: Row, cell: Cell) -> Value:
-    decimals = re.search(r"\.(\d+)", cell.text)
-    step = 10.0 ** (cell.scale - (len(decimals[1]) if decimals else 0))
-    return Value(cell.value or 0.0, step, cell.date, ((row.table.id, cell),))
+    return Value(cell.value or 0.0, step_of(cell), cell.date, ((row.table.id, cell),))
 
 
 def _agree(first: Value | None, second: Value | None) -> bool:
@@ -119,14 +126,27 @@ class _Book:
     def add(self, row: Row, name: Name | None, statement: str) -> bool:
         if not name or not row.current.unit or not (row.current.value or (row.prior and row.prior.value)):
             return False
-        line = Line(name, row.current.unit, statement, _value(row, row.current), row.prior and _value(row, row.prior), [row])
+        line = Line(
+            name, row.current.unit, statement, _value(row, row.current), row.prior and _value(row, row.prior), [row]
+        )
         return line.names is not None and self.enter(line)
 
     def enter(self, line: Line) -> bool:
         """One name, one line: a second row of that name would read as a contradiction."""
         name = line.name
-        words = re.findall(r"total|other", name.plus.lower()) if line.statement != "other" else re.findall("other", name.plus.lower())
-        key = (key_words(name.plus) - {"segment"}, *words, key_words(name.within), name.activity, line.unit, name.plus.startswith("net "))
+        words = (
+            re.findall(r"total|other", name.plus.lower())
+            if line.statement != "other"
+            else re.findall("other", name.plus.lower())
+        )
+        key = (
+            key_words(name.plus) - {"segment"} - ({"expense"} if len(key_words(name.plus)) > 2 else set()),
+            *words,
+            key_words(name.within),
+            name.activity,
+            line.unit,
+            name.plus.startswith("net "),
+        )
         if self._by_name.setdefault(key, line) is not line:
             return False
         self.lines.append(line)
@@ -142,36 +162,74 @@ class _Book:
                     return line
         return None
 
+    def line_of(self, row: Row) -> Line | None:
+        return next((line for line in reversed(self.lines) if any(other is row for other in line.rows)), None)
+
     def join(self, row: Row) -> bool:
         if line := self.find(row):
             line.rows.append(row)
         return line is not None
 
     def contradicts(self, row: Row) -> bool:
-        """A headline figure that differs from the statements' marks a table about a part of the company."""
+        """A line that differs from the statements' marks a table about a part of the company."""
         if row.scope or row.current.unit != "money" or self.find(row):
             return False
         words = key_words(tidy(row.label))
-        headline = words in ({"revenue"}, {"income"}, {"operating", "income"}, {"gross", "income"}, {"operating", "revenue"})
-        return headline or words == {"asset"} or {"segment", "income"} <= words
+        headline = words in (
+            {"revenue"},
+            {"income"},
+            {"operating", "income"},
+            {"gross", "income"},
+            {"operating", "revenue"},
+        )
+        restated = not any(map(_PART_OF_A_LINE.search, row.groups)) and any(
+            words - {"expense"} == key_words(line.name.plus) - {"expense"} != set()
+            for line in self.lines
+            if line.statement == "income"
+        )
+        return headline or restated or words == {"asset"} or {"segment", "income"} <= words
 
 
-def _wholes(rows: Sequence[Row], book: _Book) -> dict[int, str]:
-    """For rows that add up to a line of the statements, that line's name."""
-    wholes: dict[int, str] = {}
-    run: list[Row] = []
-    for row in (row for row in rows if not row.scope and row.current.unit == "money"):
-        line = book.find(row)
-        if line and line.statement == "income" and not re.search(r"income|loss|profit|earnings|margin|other", line.name.plus):
-            total = 0.0
-            for count, part in enumerate(reversed(run), 1):
-                total += part.current.value or 0
-                if count > 1 and abs(total - (row.current.value or 0)) <= _value(row, row.current).step * 1.01:
-                    wholes |= {part.current.row: line.name.plus for part in run[-count:]}
-                    break
-        if not re.match(r"(?i)(?:sub)?total", row.label) or line:
-            run = [*run[-30:], row]
-    return wholes
+def _enter_statement(book: _Book, rows: Sequence[Row], kind: str) -> None:
+    for index, (row, name) in enumerate(zip(rows, statement_names(rows, kind), strict=True)):
+        if kind == "income" and name and _TAX.match(row.label) and not name.within:
+            name = _tax_name(rows, index) or name
+        if not (kind == "income" and name and name.plus == name.minus and _is_a_credit(rows, index)):
+            book.add(row, name, kind)
+    for index, terms in sums_in(rows, signed=True).items() if kind == "income" else ():
+        if total := book.line_of(rows[index]):
+            total.parts = _parts(book, rows, terms, 1)
+
+
+def _enter_table(book: _Book, table: Table, rows: Sequence[Row]) -> list[Row]:
+    """Returns the rows that got no line."""
+    usable = re.match(r"roo|liquidity|mda|notes|item8", table.place) and not _NOT_THE_YEAR_AS_FILED.search(table.title)
+    totals = {
+        index: (line, terms)
+        for index, terms in (sums_in(rows, signed=False).items() if usable else ())
+        if (line := book.find(rows[index])) and line.statement == "income" and not _NET_OF_COSTS.search(line.name.plus)
+    }
+    wholes = {index: line.name.plus for line, terms in totals.values() for _, index in terms}
+    consolidated = not any(book.contradicts(row) for row in rows)
+    unnamed = []
+    for index, row in enumerate(rows):
+        if not book.join(row):
+            name = other_name(row, wholes.get(index), consolidated) if usable and row.prior else None
+            unnamed += [] if book.add(row, name, "other") else [row]
+    for index, (line, terms) in totals.items():
+        same_sign = (rows[index].current.value or 0) * line.current.amount > 0
+        line.parts = line.parts or _parts(book, rows, terms, 1 if same_sign else -1)
+    return unnamed
+
+
+def _parts(book: _Book, rows: Sequence[Row], terms: Terms, sign: int) -> list[Part]:
+    changes = (
+        (rows[index].current.value or 0) - ((prior.value or 0) if (prior := rows[index].prior) else 0)
+        for _, index in terms
+    )
+    return [
+        Part(sign * own, change, book.line_of(rows[index])) for (own, index), change in zip(terms, changes, strict=True)
+    ]
 
 
 def _tax_name(statement: Sequence[Row], index: int) -> Name | None:
@@ -192,7 +250,9 @@ def _tax_name(statement: Sequence[Row], index: int) -> Name | None:
 def _is_a_credit(statement: Sequence[Row], index: int) -> bool:
     """A negative cost among positive ones is a recovery, which its label does not name."""
     row, above = statement[index], statement[:index]
-    if (row.current.value or 0) >= 0 or re.search(r"(?i)income|gain|interest|net loss|operati\w+ loss|loss (?:from|before)|other|tax", row.label):
+    if (row.current.value or 0) >= 0 or re.search(
+        r"(?i)income|gain|interest|net loss|operati\w+ loss|loss (?:from|before)|other|tax", row.label
+    ):
         return False
     costs = [other.current.value or 0 for other in above if re.search(r"(?i)cost|expenses|administrative", other.label)]
     closed = any(re.search(r"(?i)from operations|operating \(?(?:income|loss|profit)", other.label) for other in above)
@@ -200,7 +260,10 @@ def _is_a_credit(statement: Sequence[Row], index: int) -> bool:
 
 
 def _add_working_capital(book: _Book) -> None:
-    assets, liabilities = (next((line for line in book.lines if line.name.plus == f"total current {side}"), None) for side in ("assets", "liabilities"))
+    assets, liabilities = (
+        next((line for line in book.lines if line.name.plus == f"total current {side}"), None)
+        for side in ("assets", "liabilities")
+    )
     if not assets or not liabilities:
         return
 
@@ -214,6 +277,10 @@ def _add_working_capital(book: _Book) -> None:
 
 def _revenue(lines: Sequence[Line]) -> Line | None:
     tops = [line for line in lines if line.statement == "income" and line.unit == "money" and not line.name.within]
-    named = [line for line in tops if REVENUE.match(line.name.plus) or re.match(r"total (?:\w+ )?(?:revenues?|sales)\b", line.name.plus)]
+    named = [
+        line
+        for line in tops
+        if REVENUE.match(line.name.plus) or re.match(r"total (?:\w+ )?(?:revenues?|sales)\b", line.name.plus)
+    ]
     kinds = [line for line in tops if re.match(r"(?!.*cost).*(?:revenues?|sales)(?:, net)?$", line.name.plus)]
     return max(named or (kinds if len(kinds) == 1 else []), key=lambda line: line.current.amount, default=None)

@@ -51,8 +51,12 @@ class Overlaps:
         self._worth.append(np.array([[1 / total[len(gram)] for gram in grams] for total in totals], np.float32))
         for segment in segments:
             words = tokens(TABLE_TOKEN.sub(" ", segment.text))
-            counts = Counter(column for size in SIZES for column in map(columns.get, ngrams(words, size)) if column is not None)
-            self._entries[segment.id].append((np.array(list(counts), np.int32), np.array(list(counts.values()), np.int16)))
+            counts = Counter(
+                column for size in SIZES for column in map(columns.get, ngrams(words, size)) if column is not None
+            )
+            self._entries[segment.id].append(
+                (np.array(list(counts), np.int32), np.array(list(counts.values()), np.int16))
+            )
 
     def rankings(self, parts: int = PARTS, ranked: int = RANKED) -> list[list[str]]:
         """For each target, part ids in the order chosen. No two targets get the same first `parts`."""

@@ -26,7 +26,9 @@ _NO_NAME = re.compile(
     r"|segments|operations|operating|description|items?|current|basic|diluted|numerator|net|less|add|predecessor|period|rate|value)\b|[%$\d]"
 )
 _ACTIVITY = re.compile(r"(?i)\b(operating|investing|financing) activities")
-_NET_CASH = re.compile(r"(?i)(?:total |net )*cash\b.*\b(operating|investing|financing)(?: activities)?(?! activities)|(?:net )?cash\b.*\b(operations)$|(operating|investing|financing) activities$")
+_NET_CASH = re.compile(
+    r"(?i)(?:total |net )*cash\b.*\b(operating|investing|financing)(?: activities)?(?! activities)|(?:net )?cash\b.*\b(operations)$|(operating|investing|financing) activities$"
+)
 _LONGEST = 13
 
 
@@ -50,10 +52,13 @@ def statement_names(rows: Sequence[Row], kind: str) -> list[Name | None]:
 def other_name(row: Row, whole: str | None, consolidated: bool) -> Name | None:
     """`whole` names the statement line that the table adds up to, if it does."""
     label, group = tidy(row.label), tidy(row.groups[-1]) if row.groups else ""
-    in_segments = "segment" in f"{row.table.title} {' '.join(row.groups)}".lower()
+    title = "" if re.search(r"(?i)information|reporting|geograph|\bnote\b", row.table.title) else row.table.title
+    in_segments = "segment" in f"{title} {' '.join(row.groups)}".lower()
     if row.current.unit == "money" and _HEADLINE.match(label):
         owners = [text for text in (row.scope, *map(tidy, reversed(row.groups))) if text and not _NOUN.search(text)]
-        owners = owners or ([row.table.title] if not consolidated and re.search(r"(?i)\w segment$", row.table.title) else [])
+        owners = owners or (
+            [row.table.title] if not consolidated and re.search(r"(?i)\w segment$", row.table.title) else []
+        )
         if len(owners) == 1 and _is_proper(owners[0]):
             return _of_part(owners[0], re.sub(r"(?i)^(?:total|segment) (?=\w+ |rev|sales)", "", label), in_segments)
     if row.scope:
@@ -63,7 +68,12 @@ def other_name(row: Row, whole: str | None, consolidated: bool) -> Name | None:
             return _of_part(label, group, in_segments)
         if whole and REVENUE.match(whole) and not (group and _is_proper(group)):
             return _of_part(label, whole, in_segments)
-    if whole and row.current.unit == "money" and not re.match(r"(?i)(?:all )?other|(?:sub)?total|net\b|$", label) and not (group and _is_proper(group)):
+    if (
+        whole
+        and row.current.unit == "money"
+        and not re.match(r"(?i)(?:all )?other|(?:sub)?total|net\b|$", label)
+        and not (group and _is_proper(group))
+    ):
         name = _plain(label, within=re.sub(r"^total ", "", whole))
         return name and replace(name, plus=label) if _is_proper(label) and label.istitle() and " " in label else name
     if not consolidated or (group and _is_proper(group)):
@@ -73,14 +83,25 @@ def other_name(row: Row, whole: str | None, consolidated: bool) -> Name | None:
     if row.current.unit == "money" and (net := _NET_CASH.match(label)):
         return _net_cash(net, label)
     in_mda = row.table.place in ("roo", "liquidity") or (row.table.place.startswith("mda") and NON_GAAP.search(label))
-    if in_mda and row.current.unit == "money" and _NOUN.search(label) and len(label.split()) > 1 and not _ACTIVITY.search(group):
+    if (
+        in_mda
+        and row.current.unit == "money"
+        and _NOUN.search(label)
+        and len(label.split()) > 1
+        and not _ACTIVITY.search(group)
+    ):
         return None if re.match(r"(?i)(?:total )?other|change|(?:in|de)crease|effect|impact", label) else _plain(label)
     return None
 
 
 def _plain(label: str, within: str = "", activity: str = "") -> Name | None:
-    plus, minus = by_sign(in_sentence(label))
-    if not re.search(r"[a-z]{3}|[A-Z]{3}", plus) or len(plus.split()) > _LONGEST or re.search(r"[()%$:]|\d(?<!\b20\d\d)\b", plus):
+    label = label.replace("( ", " (")
+    plus, minus = by_sign(in_sentence(re.sub(r"\((?=[A-Z][a-z])(.)", lambda match: f"({match[1].lower()}", label)))
+    if (
+        not re.search(r"[a-z]{3}|[A-Z]{3}", plus)
+        or len(plus.split()) > _LONGEST
+        or re.search(r"[()%$:]|\d(?<!\b20\d\d)\b", plus)
+    ):
         return None
     return Name(plus, minus, within, activity=activity)
 
@@ -95,7 +116,10 @@ def _of_part(owner: str, metric: str, in_segments: bool) -> Name | None:
     name = _plain(re.sub(r"(?i)^(?:total|consolidated) ", "", metric))
     owner = owner.title() if owner.isupper() and len(owner) > 5 else owner
     owner = re.sub(r"(?i) segment$", "", owner) + " segment" * (in_segments or owner.lower().endswith(" segment"))
-    owned = (text and f"{owner} {text}".replace("segment segment", "segment") for text in ((name.plus, name.minus) if name else ()))
+    owned = (
+        text and f"{owner} {text}".replace("segment segment", "segment")
+        for text in ((name.plus, name.minus) if name else ())
+    )
     return name and Name(next(owned) or "", next(owned), segment=True)
 
 
@@ -104,36 +128,60 @@ def _income_name(row: Row) -> Name | None:
     group = tidy(row.groups[-1]) if row.groups else ""
     everything = " ".join((*row.groups, row.label)).lower()
     if row.current.unit == "per_share":
-        if "dividend" in everything or "diluted" not in everything or re.search(r"continu|class [b-z]|comprehensive|cumulative", everything):
+        if (
+            "dividend" in everything
+            or "diluted" not in everything
+            or re.search(r"continu|class [b-z]|comprehensive|cumulative", everything)
+        ):
             return None
         loss = "loss" in everything and not re.search(r"income|earnings", everything)
-        return Name("diluted net loss per share" if loss else "diluted earnings per share", "diluted net loss per share")
-    if row.current.unit != "money" or re.search(r"comprehensive|translation|per share|non-?controlling|minority|attributable to >|attributable to$|unrealized.*net of tax", " > ".join((*row.groups, label)).lower()):
+        return Name(
+            "diluted net loss per share" if loss else "diluted earnings per share", "diluted net loss per share"
+        )
+    if row.current.unit != "money" or re.search(
+        r"comprehensive|translation|per share|non-?controlling|minority|attributable to >|attributable to$|unrealized.*net of tax",
+        " > ".join((*row.groups, label)).lower(),
+    ):
         return None
     if label.lower() in ("", "total"):
         return _plain(f"total {in_sentence(group)}") if _NOUN.search(group) else None
     costs = re.match(r"(?i)(?:direct )?costs? of (?:net )?(?:revenues?|sales|goods|products)", group)
-    if costs and not re.search(r"(?i)cost|expense|gross|deprec|amort", label):
+    if costs and not re.search(r"(?i)cost|gross|total", label):
         return _plain(label, within=in_sentence(group))
-    if _NOUN.search(label) or re.match(r"(?i)total ", label):
+    if (_NOUN.search(label) and not re.match(r"(?i)sales (?:and|&) marketing$", label)) or re.match(
+        r"(?i)total ", label
+    ):
         return _plain(label)
     if re.match(r"(?i)(?:all )?other\b", label) and not REVENUE.match(group) and len(label) < 12:
         return None
     if REVENUE.match(group):
         return _plain(f"{in_sentence(re.sub(r',? net$', '', label))} {in_sentence(group).split()[-1]}")
-    if re.search(r"(?i)administrative|research|selling|marketing", label) or (re.search(r"(?i)expenses|costs", group) and "income" not in group.lower()):
+    if re.search(r"(?i)administrative|research|selling|marketing", label) or (
+        re.search(r"(?i)expenses|costs", group) and "income" not in group.lower()
+    ):
         return _plain(f"{in_sentence(re.sub(r',? net$', '', label))} expenses")
     return _plain(label, within=in_sentence(group)) if _NOUN.search(group) and "(" not in group else None
 
 
 def _balance_name(row: Row) -> Name | None:
     label = tidy(row.label)
-    if row.current.unit != "money" or re.search(r"(?i)^other|^total$|\bstock\b|shares|paid-in|comprehensive|liabilities,? (?:and|&)|^less", f"{label}"):
+    if row.current.unit != "money" or re.search(
+        r"(?i)^other|^total$|\bstock\b|shares|paid-in|comprehensive|liabilities,? (?:and|&)|^less", f"{label}"
+    ):
         return None
     group = " ".join(row.groups).lower()
     if re.search(r"property|equipment|inventor", group) and not re.search(r"(?i)total|property|inventor", label):
         return None
-    if label.lower() in ("investments", "marketable securities", "debt", "deferred revenue", "restricted cash", "operating lease liabilities", "notes payable", "borrowings"):
+    if label.lower() in (
+        "investments",
+        "marketable securities",
+        "debt",
+        "deferred revenue",
+        "restricted cash",
+        "operating lease liabilities",
+        "notes payable",
+        "borrowings",
+    ):
         label = f"{'current' if re.search(r'(?<!non-)(?<!non)current (assets|liabilities)', group) else 'non-current' if 'current' in ' '.join(cell.row_name.lower() for cell in row.table.cells[:60]) else ''} {in_sentence(label)}"
     return _plain(label.strip())
 
@@ -151,8 +199,16 @@ def _cash_flow_names(rows: Sequence[Row]) -> list[Name | None]:
             activity = (net[1] or net[3] or "operating").lower()
             names.append(_net_cash(net, label))
         elif not activity:
-            paid = re.search(r"(?i)paid", f"{groups} {label}") and (what := re.search(r"(?i)interest|income taxes", label))
-            names.append(Name(f"cash paid for {what[0].lower()}", None) if paid and what else _plain(label) if re.match(r"(?i)net \(?(?:in|de)crease", label) else None)
+            paid = re.search(r"(?i)paid", f"{groups} {label}") and (
+                what := re.search(r"(?i)interest|income taxes", label)
+            )
+            names.append(
+                Name(f"cash paid for {what[0].lower()}", None)
+                if paid and what
+                else _plain(label)
+                if re.match(r"(?i)net \(?(?:in|de)crease", label)
+                else None
+            )
         else:
             names.append(_component(label, groups, activity))
     return names[::-1]
@@ -161,8 +217,14 @@ def _cash_flow_names(rows: Sequence[Row]) -> list[Name | None]:
 def _component(label: str, groups: str, activity: str) -> Name | None:
     if re.match(r"(?i)(?:all )?other\b|total|net cash|$", label):
         return None
-    working_capital = re.search(r"(?i)receivable|inventor|payable|accrued|prepaid|deferred revenue|contract (?:assets|liab)|unearned", label)
-    if activity == "operating" and (re.search(r"changes? in|(?:in|de)crease", groups) or working_capital) and not re.search(r"(?i)provision|allowance|write|amortiz|loss|gain", label):
+    working_capital = re.search(
+        r"(?i)receivable|inventor|payable|accrued|prepaid|deferred revenue|contract (?:assets|liab)|unearned", label
+    )
+    if (
+        activity == "operating"
+        and (re.search(r"changes? in|(?:in|de)crease", groups) or working_capital)
+        and not re.search(r"(?i)provision|allowance|write|amortiz|loss|gain", label)
+    ):
         item = re.sub(r"(?i)^(?:net )?(?:\(?(?:(?:in|de)creases?|changes?)\)?[ /]*)+in ", "", label)
         name = _plain(item)
         return name and Name(f"changes in {name.plus}", f"changes in {name.plus}", activity=activity)

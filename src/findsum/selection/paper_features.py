@@ -26,8 +26,21 @@ class Vectors:
 def position_features(document: Document) -> Columns:
     """The indexes of row, column, table and section, and each as a share of their number."""
     tables = document.example.tables
-    sizes = {table.id: (max(cell.row for cell in table.cells) + 1, max(cell.column for cell in table.cells) + 1) for table in tables if table.cells}
-    at = np.array([(cell.row, cell.column, table.id, place_number(table.place), *sizes[table.id]) for table, cell in document.cells]).reshape(-1, 6).T
+    sizes = {
+        table.id: (max(cell.row for cell in table.cells) + 1, max(cell.column for cell in table.cells) + 1)
+        for table in tables
+        if table.cells
+    }
+    at = (
+        np.array(
+            [
+                (cell.row, cell.column, table.id, place_number(table.place), *sizes[table.id])
+                for table, cell in document.cells
+            ]
+        )
+        .reshape(-1, 6)
+        .T
+    )
     return {
         "row": at[0],
         "column": at[1],
@@ -48,7 +61,9 @@ def phrases_of(cell: Cell) -> set[str]:
 def phrase_features(document: Document, phrases: Sequence[str]) -> Columns:
     found = {(cell.row_name, cell.column_name): cell for _, cell in document.cells}
     positions = {phrase: index for index, phrase in enumerate(phrases)}
-    hits = {key: [positions[phrase] for phrase in phrases_of(cell) if phrase in positions] for key, cell in found.items()}
+    hits = {
+        key: [positions[phrase] for phrase in phrases_of(cell) if phrase in positions] for key, cell in found.items()
+    }
     table = np.zeros((len(phrases), len(document.cells)), np.float32)
     for index, (_, cell) in enumerate(document.cells):
         table[hits[cell.row_name, cell.column_name], index] = 1
@@ -84,9 +99,13 @@ def read_vectors(path: Path, wanted: Collection[str]) -> Vectors:
             except ValueError:
                 values = []
             if not 0 < len(values) == dimensions <= MAX_DIMENSIONS or not np.isfinite(values).all():
-                raise FindsumError(f"{path}, line {number}: expected a word and then its numbers, as in GloVe's text files")
+                raise FindsumError(
+                    f"{path}, line {number}: expected a word and then its numbers, as in GloVe's text files"
+                )
             if parts[0] in wanted:
                 found.setdefault(parts[0], values)
     if not found:
-        raise FindsumError(f"{path}: none of its words occurs in the tables; it should be GloVe's lower-case text format")
+        raise FindsumError(
+            f"{path}: none of its words occurs in the tables; it should be GloVe's lower-case text format"
+        )
     return Vectors({word: index for index, word in enumerate(found)}, np.array(list(found.values()), np.float32))

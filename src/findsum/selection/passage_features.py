@@ -24,7 +24,10 @@ def passage_features(document: Document, lexicons: Lexicons) -> Columns:
     passages, grams, example = document.passages, document.grams, document.example
     if not passages:
         return {}
-    mda = np.isin(document.places, [place_number(place) for place in ("roo", "liquidity", "mda_before", "mda_between", "mda_after")])
+    mda = np.isin(
+        document.places,
+        [place_number(place) for place in ("roo", "liquidity", "mda_before", "mda_between", "mda_after")],
+    )
     everywhere, in_mda = grams.counts(), grams.counts(mda)
     row_names = {cell.row_name for table in example.tables if table.place == example.section for cell in table.cells}
     in_tables = (Grams.of(row_names).counts() > 0).astype(np.float32)
@@ -95,7 +98,11 @@ def _position_columns(document: Document) -> Columns:
 def _number_columns(document: Document) -> Columns:
     anywhere, in_mda = document.mentions
     section = document.example.section
-    of_lines = {figure_stated(figure): figure for figure in document.figures if figure.kind in ("current", "change") and not figure.is_rate}
+    of_lines = {
+        figure_stated(figure): figure
+        for figure in document.figures
+        if figure.kind in ("current", "change") and not figure.is_rate
+    }
     inside = {key for key, figure in of_lines.items() if any(row.table.place == section for row in figure.line.rows)}
     rows = np.zeros((len(document.passages), 8), np.float32)
     for index, found in enumerate(document.quantities):
@@ -111,5 +118,14 @@ def _number_columns(document: Document) -> Columns:
                 sum(key in inside for key in keys),
             )
             rows[index] = (len(found), *(share / len(found) for share in shares))
-    names = ("numbers", "money", "rates", "digits", "number_mentions", "number_mda_mentions", "numbers_of_lines", "numbers_in_section")
+    names = (
+        "numbers",
+        "money",
+        "rates",
+        "digits",
+        "number_mentions",
+        "number_mda_mentions",
+        "numbers_of_lines",
+        "numbers_in_section",
+    )
     return dict(zip(names, rows.T, strict=True))

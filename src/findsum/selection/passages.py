@@ -16,6 +16,7 @@ LEANS_BACK = re.compile(
 )
 _BULLET = re.compile(r"(?:[•●◦▪■·§Ø○♦➢✓\uf000-\uf8ff]|[-–—*o] |\((?:[a-h]|[ivx]{1,4})\) )\s*")
 _FOOTNOTE = re.compile(r"\(?\d{1,2}\) ?|\[\w\]|[*†]")
+_RUN_IN = re.compile(r"([A-Z][^.:$—–]{2,70}?)(?::| ?[—–]| -) ?(?=[A-Z][a-z]* [a-z$\d]|[A-Z]\w* [A-Z]\w* [a-z])")
 _ENDS = re.compile(r"[.!?][\"”’)]*$")
 _MOST_SENTENCES = 4
 _MOST_BULLETS = 8
@@ -42,7 +43,9 @@ def is_heading(text: str) -> bool:
         return False
     words = text.split()
     if text.endswith((".", ":")):
-        return len(words) <= 7 and not re.search(r"\b(?:is|are|was|were|ha[sd]|have|we|We|None|not|will|follows?|by|to)\b|ed\b(?! [a-zA-Z])", text)
+        return len(words) <= 7 and not re.search(
+            r"\b(?:is|are|was|were|ha[sd]|have|we|We|None|not|will|follows?|by|to)\b|ed\b(?! [a-zA-Z])", text
+        )
     return not text.endswith((",", ";", " and")) and not text[0].islower()
 
 
@@ -57,11 +60,22 @@ def passages_of(segments: Iterable[Segment]) -> list[Passage]:
             open_ended = False
             continue
         for position, sentence in enumerate(sentences(text)):
+            if position == 0 and (run_in := _RUN_IN.match(sentence)) and is_heading(run_in[0].strip()):
+                headings, open_ended, sentence = (*headings[-7:], run_in[1]), False, sentence[run_in.end() :]
             if position == 0 and is_heading(sentence):
                 headings, open_ended = (*headings[-7:], sentence.rstrip(".:")), False
             elif open_ended and LEANS_BACK.match(sentence) and len(found[-1].sentences) < _MOST_SENTENCES:
                 last = found.pop()
-                found.append(Passage((*last.sentences, sentence), (*last.segments, segment.id), place, headings, last.paragraph, last.position))
+                found.append(
+                    Passage(
+                        (*last.sentences, sentence),
+                        (*last.segments, segment.id),
+                        place,
+                        headings,
+                        last.paragraph,
+                        last.position,
+                    )
+                )
             else:
                 found.append(Passage((sentence,), (segment.id,), place, headings, paragraph, position))
                 open_ended = True

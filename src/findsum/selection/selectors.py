@@ -16,7 +16,7 @@ from findsum.selection.passage_features import passage_features
 from findsum.selection.scorers import Scorer
 from findsum.selection.vocabulary import Floats, unpack
 
-SCORERS = ("cells", "figures", "passages", "passage_numbers", "length")
+SCORERS = ("cells", "figures", "lines", "figures_of_line", "passages", "passage_numbers", "length")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,12 @@ class Selectors:
         of_figures = figure_features(document, self.lexicons, cell_features(document, self.lexicons))
         of_passages = passage_features(document, self.lexicons)
         share = float(self.scorers["length"](length_features(document), 1)[0])
+        direct, line, of_line = (
+            self.scorers[name](of_figures, len(document.figures)) for name in ("figures", "lines", "figures_of_line")
+        )
+        # Two estimates that err differently: the figure's own chance, and its line's times its own within that line.
         return Outlook(
-            figures=self.scorers["figures"](of_figures, len(document.figures)),
+            figures=(direct + line[first_of_line(document)] * of_line) / 2,
             passages=self.scorers["passages"](of_passages, len(document.passages)),
             passage_numbers=self.scorers["passage_numbers"](of_passages, len(document.passages)),
             words=round(share * REFERENCE_WORDS[document.example.section]),
@@ -87,6 +91,12 @@ def length_features(document: Document) -> Columns:
         "section_tables": sum(table.place == example.section for table in example.tables),
         "lines": len(document.accounts.lines),
     }
+
+
+def first_of_line(document: Document) -> NDArray[np.intp]:
+    """For each figure, the index of its line's first figure, whose features stand for the line."""
+    first: dict[object, int] = {}
+    return np.array([first.setdefault(figure.line, index) for index, figure in enumerate(document.figures)], np.intp)
 
 
 def top_cells(document: Document, scores: Floats, count: int) -> list[int]:

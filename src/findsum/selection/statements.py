@@ -13,10 +13,16 @@ from findsum.filings.records import GROUP_SEPARATOR, Cell, Table
 
 KINDS = ("other", "income", "balance", "cash_flow", "equity")
 
-_INCOME_TITLE = re.compile(r"(?i)statements? of (?:consolidated )?(?:\(?loss|income|operations|earnings)|(?:income|earnings) statements?")
+_INCOME_TITLE = re.compile(
+    r"(?i)statements? of (?:consolidated )?(?:\(?loss|income|operations|earnings)|(?:income|earnings) statements?"
+)
 _BOTTOM_LINE = re.compile(r"\bnet \(?(?:income|loss|earnings|profit|increase \(decrease\) in net assets)")
-_TOP_LINE = re.compile(r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative|total expenses|professional fees")
-_PART_OF_A_YEAR = re.compile(r"(?i)\b(?:three|six|nine|3|6|9)[ -]months|quarter|\bq[1-4]\b|\b(?:13|thirteen) weeks|inception|cumulative")
+_TOP_LINE = re.compile(
+    r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative|total expenses|professional fees"
+)
+_PART_OF_A_YEAR = re.compile(
+    r"(?i)\b(?:three|six|nine|3|6|9)[ -]months|quarter|\bq[1-4]\b|\b(?:13|thirteen) weeks|inception|cumulative"
+)
 _DATE_WORDS = re.compile(
     rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|or|fiscal|fy\d*|calendar|years?|months|weeks?|periods?|end(?:ed|ing)?|twelve|fifty|two|three"
     r"|\d+(?:st|nd|rd|th)?|amounts?|total|consolidated|actual|(?:un)?audited|restated|revised|successor|reported|dollars|balance)\b|[^\w&/. -]|(?<![a-z])[-/.]|[-/](?![a-z])"
@@ -46,7 +52,11 @@ def table_kind(table: Table) -> str:
     if len(re.findall(r"^balances?\b", text, re.M)) >= 2 and table.place == "statements":
         return "equity"
     titled = _INCOME_TITLE.search(table.title) is not None
-    if (titled or _BOTTOM_LINE.search(text)) and _TOP_LINE.search(text) and not re.search(r"ebitda|non-gaap|pro forma", text):
+    if (
+        (titled or _BOTTOM_LINE.search(text))
+        and _TOP_LINE.search(text)
+        and not re.search(r"ebitda|non-gaap|pro forma", text)
+    ):
         return "income"
     return "other"
 
@@ -61,10 +71,15 @@ def primary_statements(example: Example, kinds: dict[int, str]) -> set[int]:
             primary.add(filed[0].id)
             names = {cell.row_name for cell in filed[0].cells}
             for table in filed[1:2]:
-                if table.id == filed[0].id + 1 and sum(cell.row_name in names for cell in table.cells) < len(table.cells) / 4:
+                if (
+                    table.id == filed[0].id + 1
+                    and sum(cell.row_name in names for cell in table.cells) < len(table.cells) / 4
+                ):
                     primary.add(table.id)
         elif whole := [table for table in tables if any(cell.unit == "money" for cell in table.cells)]:
-            primary.add(max(whole, key=lambda table: len({cell.row_name for cell in table.cells if cell.unit == "money"})).id)
+            primary.add(
+                max(whole, key=lambda table: len({cell.row_name for cell in table.cells if cell.unit == "money"})).id
+            )
     return primary
 
 
@@ -75,7 +90,11 @@ def years_back(table: Table, example: Example) -> dict[str | None, int]:
         return {}
     end = example.period_end or str(example.fiscal_year)
     years = {int(date) for date in dates if len(date) == 4}
-    named = int(end[:4]) if int(end[:4]) in years and int(end[:4]) - example.fiscal_year == 1 and end[5:] > "01-10" else example.fiscal_year
+    named = (
+        int(end[:4])
+        if int(end[:4]) in years and int(end[:4]) - example.fiscal_year == 1 and end[5:] > "01-10"
+        else example.fiscal_year
+    )
     if named not in years and end[5:7] in ("01", "02") and not any(year > named for year in years):
         named = int(end[:4]) - 1
     back: dict[str | None, int] = {}
@@ -112,7 +131,11 @@ def rows_of(table: Table, example: Example) -> Iterator[Row]:
 @lru_cache(maxsize=4096)
 def scope_of(column_name: str) -> str | None:
     """None for a column that covers less or more than the year."""
-    return None if _PART_OF_A_YEAR.search(column_name) else " ".join(word for word in _DATE_WORDS.sub(" ", column_name).split() if word.strip(".-"))
+    return (
+        None
+        if _PART_OF_A_YEAR.search(column_name)
+        else " ".join(word for word in _DATE_WORDS.sub(" ", column_name).split() if word.strip(".-"))
+    )
 
 
 @lru_cache(maxsize=8192)

@@ -35,7 +35,11 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
     sections = {}
     for section, one in selectors.items():
         arrays |= {f"{section}.rates.{name}": rates for name, rates in one.rates.items()}
-        arrays |= {f"{section}.{name}.{part}": getattr(scorer, part) for name, scorer in one.scorers.items() for part in _ARRAYS}
+        arrays |= {
+            f"{section}.{name}.{part}": getattr(scorer, part)
+            for name, scorer in one.scorers.items()
+            for part in _ARRAYS
+        }
         vectors = one.cell_features.vectors
         if vectors:
             arrays[f"{section}.vectors"] = vectors.table
@@ -44,7 +48,9 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
             "cell_features": one.cell_features.name,
             "phrases": one.cell_features.phrases,
             "vector_words": list(vectors.words) if vectors else None,
-            "scorers": {name: {"names": s.names, "logistic": s.logistic, "bias": s.bias} for name, s in one.scorers.items()},
+            "scorers": {
+                name: {"names": s.names, "logistic": s.logistic, "bias": s.bias} for name, s in one.scorers.items()
+            },
         }
     header = {"format": FORMAT, "findsum_version": __version__, "about": about, "sections": sections}
     header["sha256"] = _digest(arrays, sections)
@@ -60,7 +66,9 @@ def load_selectors(path: Path) -> dict[str, Selectors]:
         with safetensors.safe_open(path, "np") as file:
             header = json.loads((file.metadata() or {})[_KEY])
             if header["format"] > FORMAT:
-                raise FindsumError(f"{path}: these selectors have format {header['format']}; upgrade findsum to use them")
+                raise FindsumError(
+                    f"{path}: these selectors have format {header['format']}; upgrade findsum to use them"
+                )
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if header["sha256"] != _digest(arrays, header["sections"]):
             raise damaged
@@ -71,13 +79,19 @@ def load_selectors(path: Path) -> dict[str, Selectors]:
 
 def _section(section: str, stored: dict[str, Any], arrays: dict[str, Any]) -> Selectors:
     words = stored["vector_words"]
-    vectors = Vectors({word: index for index, word in enumerate(words)}, arrays[f"{section}.vectors"]) if words else None
+    vectors = (
+        Vectors({word: index for index, word in enumerate(words)}, arrays[f"{section}.vectors"]) if words else None
+    )
     scorers = {
-        name: Scorer(tuple(one["names"]), one["logistic"], one["bias"], *(arrays[f"{section}.{name}.{part}"] for part in _ARRAYS))
+        name: Scorer(
+            tuple(one["names"]), one["logistic"], one["bias"], *(arrays[f"{section}.{name}.{part}"] for part in _ARRAYS)
+        )
         for name, one in ((name, stored["scorers"][name]) for name in SCORERS)
     }
     rates = {field.name: arrays[f"{section}.rates.{field.name}"] for field in fields(Lexicons)}
-    return Selectors(stored["mmrg"], rates, CellFeatures(stored["cell_features"], tuple(stored["phrases"]), vectors), scorers)
+    return Selectors(
+        stored["mmrg"], rates, CellFeatures(stored["cell_features"], tuple(stored["phrases"]), vectors), scorers
+    )
 
 
 def _digest(arrays: Mapping[str, Any], sections: Mapping[str, Any]) -> str:

@@ -21,7 +21,9 @@ _WORD_BUCKETS = 2**15  # Words have buckets of their own, below those of the far
 @lru_cache(maxsize=2**17)
 def _hash(word: str) -> int:
     """Figures are alike to a lexicon, but for their length."""
-    return zlib.crc32((word if not word.isdigit() or len(word) == 4 or word in ("30", "31") else f"#{len(word)}").encode())
+    return zlib.crc32(
+        (word if not word.isdigit() or len(word) == 4 or word in ("30", "31") else f"#{len(word)}").encode()
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +55,19 @@ class Grams:
 
     def counts(self, chosen: NDArray[np.bool_] | None = None) -> Floats:
         """How often each bucket occurs, in all texts or the `chosen` ones."""
-        words, pairs = (self.words, self.pairs) if chosen is None else (self.words[chosen[self.word_owners]], self.pairs[chosen[self.pair_owners]])
+        words, pairs = (
+            (self.words, self.pairs)
+            if chosen is None
+            else (self.words[chosen[self.word_owners]], self.pairs[chosen[self.pair_owners]])
+        )
         return np.bincount(np.concatenate([words, pairs]), minlength=BUCKETS).astype(np.float32)
 
     def means(self, weights: Floats) -> list[Floats]:
         """Each text's mean weight: over its words, and over its pairs."""
         return [
-            (np.bincount(owners, weights[ids], self.count) / np.maximum(np.bincount(owners, minlength=self.count), 1)).astype(np.float32)
+            (
+                np.bincount(owners, weights[ids], self.count) / np.maximum(np.bincount(owners, minlength=self.count), 1)
+            ).astype(np.float32)
             for ids, owners in ((self.words, self.word_owners), (self.pairs, self.pair_owners))
         ]
 
@@ -72,7 +80,9 @@ class Grams:
 
 def name_ids(names: Sequence[str]) -> Ids:
     """One bucket for each whole name."""
-    return np.array([_hash("=" + " ".join(tokens(name))) % (BUCKETS - _WORD_BUCKETS) + _WORD_BUCKETS for name in names], np.int64)
+    return np.array(
+        [_hash("=" + " ".join(tokens(name))) % (BUCKETS - _WORD_BUCKETS) + _WORD_BUCKETS for name in names], np.int64
+    )
 
 
 class Tally:
@@ -95,7 +105,9 @@ class Tally:
         hits, trials = self._hits[kept].sum(axis=0), self._trials[kept].sum(axis=0)
         rare = trials <= np.median(trials[trials > 0]) if trials.any() else trials == 0
         usual = hits[rare].sum() / max(float(trials[rare].sum()), 1)
-        packed: NDArray[np.uint8] = np.round(255 * np.sqrt((hits + self._smoothing * usual) / (trials + self._smoothing))).astype(np.uint8)
+        packed: NDArray[np.uint8] = np.round(
+            255 * np.sqrt((hits + self._smoothing * usual) / (trials + self._smoothing))
+        ).astype(np.uint8)
         return packed
 
 

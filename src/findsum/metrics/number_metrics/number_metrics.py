@@ -34,7 +34,10 @@ class NumberMetrics(evaluate.Metric):  # type: ignore[misc]
     def _info(self) -> evaluate.MetricInfo:
         columns = {name: datasets.Value("large_string") for name in ("predictions", "references", "sources")}
         return evaluate.MetricInfo(
-            description=_DESCRIPTION, citation=_CITATION, inputs_description=_INPUTS, features=datasets.Features(columns)
+            description=_DESCRIPTION,
+            citation=_CITATION,
+            inputs_description=_INPUTS,
+            features=datasets.Features(columns),
         )
 
     def _compute(

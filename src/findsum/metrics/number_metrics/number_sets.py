@@ -33,7 +33,9 @@ class NumberScores(NamedTuple):
 def numbers_in(text: str, dates: bool = False) -> set[float]:
     """Unsigned values. Years and the days of dates count only with `dates`; a number inside a word never does."""
     text = " ".join(text.split())
-    return {float(digits.replace(",", "")) for digits in _NUMBER.findall(text if dates else _DATE.sub(" ", text)) if digits}
+    return {
+        float(digits.replace(",", "")) for digits in _NUMBER.findall(text if dates else _DATE.sub(" ", text)) if digits
+    }
 
 
 def score_sets(prediction: set[float], reference: set[float], source: set[float]) -> NumberScores:

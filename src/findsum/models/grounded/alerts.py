@@ -68,7 +68,11 @@ def alerts(passages: Sequence[Passage], fiscal_year: int | None) -> Iterator[Tex
 
 def _asserts(sentence: str, says: re.Pattern[str], unsays: re.Pattern[str]) -> bool:
     match = says.search(sentence) if len(sentence) < 1200 else None
-    return match is not None and not unsays.search(sentence[: match.start()].replace("May ", "")) and not _NOT_AN_ALERT.search(sentence)
+    return (
+        match is not None
+        and not unsays.search(sentence[: match.start()].replace("May ", ""))
+        and not _NOT_AN_ALERT.search(sentence)
+    )
 
 
 def _is_recent(sentence: str, word: str, fiscal_year: int | None) -> bool:
@@ -78,6 +82,8 @@ def _is_recent(sentence: str, word: str, fiscal_year: int | None) -> bool:
 
 def _awkwardness(passage: Passage, at: int) -> tuple[bool, bool, int]:
     sentence = _POINTER.sub("", passage.sentences[at])
-    place = next((rank for rank, place in enumerate(_PLACE_ORDER) if passage.place.startswith(place)), len(_PLACE_ORDER))
+    place = next(
+        (rank for rank, place in enumerate(_PLACE_ORDER) if passage.place.startswith(place)), len(_PLACE_ORDER)
+    )
     rough = bool(_POINTS.search(sentence)) or not sentence.endswith(".") or len(sentence.split()) > 70
     return rough, bool(_LEANS.match(sentence)), place

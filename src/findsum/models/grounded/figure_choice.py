@@ -4,17 +4,21 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from findsum.models.grounded.topics import topic_of_line
+import numpy as np
+
+from findsum.models.grounded.topics import ACTIVITIES, topic_of_line
 from findsum.selection.document import Document
 from findsum.selection.figures import Figure, Form
 from findsum.selection.lines import Line
 from findsum.selection.vocabulary import Floats
 
-# A figure is given when the chance that management would give it is above this. Tuned on the validation split.
-THRESHOLDS = {"roo": 0.2, "liquidity": 0.2}
+# About how many numbers a reference shares with the input, beyond the figures. Tuned on the validation split.
+OTHER_NUMBERS = {"roo": 5.0, "liquidity": 5.0}
+
+_LINES_WITH_PROSE = {"roo": 12, "liquidity": 9}
 _ALWAYS = {
     "roo": (r"net (?:income|loss|earnings)",),
-    "liquidity": (r"cash\b(?! paid)", r"net cash provided by operating"),
+    "liquidity": (r"cash\b(?! paid)", *(rf"net cash provided by {name}" for name in ACTIVITIES)),
 }
 
 
@@ -27,27 +31,60 @@ class Choice:
     essential: bool
 
 
-def choose_figures(document: Document, chances: Floats) -> list[Choice]:
-    """Every line that has a place in the note, best first. Those with a gain above 0 are worth their words."""
-    section = document.example.section
-    threshold = THRESHOLDS[section]
-    essential = _essential(document)
+def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[list[Choice], float]:
+    """Every line that has a place in the note, best first, and the chance above which a number is worth giving.
+
+    Lines with a gain above 0 are worth their words. `in_full` gives the leading lines with both years and their change.
+    """
+    section, essential = document.example.section, _essential(document)
+    options = {
+        line: kinds for line, kinds in _in_one_form(document.figures, chances).items() if topic_of_line(section, line)
+    }
+    threshold = _threshold(
+        [chance for kinds in options.values() for _, chance in kinds.values()], OTHER_NUMBERS[section]
+    )
+    leading = sorted(options, key=lambda line: -sum(chance for _, chance in options[line].values()))[
+        : _LINES_WITH_PROSE[section] * in_full
+    ]
     choices = []
-    for line, options in _in_one_form(document.figures, chances).items():
-        if not (topic := topic_of_line(section, line)):
-            continue
-        kinds = {kind for kind, (_, chance) in options.items() if chance > threshold}
-        names = line.names or ("", "")
+    for line, own in options.items():
+        likely = {kind for kind, (_, chance) in own.items() if chance > threshold}
         if line.name.activity and section == "liquidity":
-            kinds = {kind for kind in kinds & {"current", "prior"} if options[kind][0].amount} or {"current"}
+            kinds = {kind for kind in likely & {"current", "prior"} if own[kind][0].amount} or {"current"}
         else:
-            kinds |= {"current"} | ({"prior"} if names[0] != names[1] or not line.current.amount else set())
-            kinds -= set() if "share" in kinds else {"prior_share"}
-            kinds -= set() if line.prior and line.prior.amount and abs(line.prior.amount) != abs(line.current.amount) else {"prior"}
-        told = _told_apart({kind: options[kind][0] for kind in kinds}, document.figures)
-        gain = sum(options[kind][1] - threshold for kind in sorted(kinds))
-        choices.append(Choice(line, topic, told, gain, line in essential))
-    return sorted(choices, key=lambda choice: (not choice.essential, -choice.gain))
+            kinds = _tellable(
+                line,
+                own,
+                ({"current", "prior", "growth"} | likely) & own.keys() if in_full else likely,
+                line in essential,
+            )
+        gain = sum(own[kind][1] - (0 if line in leading else threshold) for kind in sorted(kinds))
+        told = _told_apart({kind: own[kind][0] for kind in kinds}, document.figures)
+        choices.append(Choice(line, topic_of_line(section, line) or "", told, gain, line in essential))
+    return sorted(choices, key=lambda choice: (not choice.essential, -choice.gain)), threshold
+
+
+def _threshold(chances: list[float], others: float) -> float:
+    """NS is 2 * hits / (numbers given + numbers wanted). A number raises it if its chance is above half of NS."""
+    expected = np.cumsum(sorted(chances, reverse=True) or [0.0])
+    return max(0.05, float((expected / (np.arange(1, len(expected) + 1) + expected[-1] + others)).max()))
+
+
+def _tellable(line: Line, own: dict[str, tuple[Figure, float]], kinds: set[str], essential: bool) -> set[str]:
+    """The likely figures, with what they need to make a sentence."""
+    names = line.names or ("", "")
+    if names[0] != names[1] or not line.current.amount:
+        return {"current", "prior"}
+    if not line.prior or not line.prior.amount or abs(line.prior.amount) == abs(line.current.amount):
+        return {"current"}
+    if "share" not in kinds:
+        kinds = kinds - {"prior_share"}
+    comparisons = [kind for kind in ("prior", "change", "growth") if kind in own]
+    if essential and line.statement == "income" and kinds.isdisjoint(comparisons):
+        kinds = kinds | {max(comparisons, key=lambda kind: own[kind][1])}
+    if essential or "prior" in kinds or kinds.isdisjoint(("change", "growth")):
+        kinds = kinds | {"current"}
+    return kinds
 
 
 def _essential(document: Document) -> list[Line | None]:
@@ -72,7 +109,11 @@ def _in_one_form(figures: list[Figure], chances: Floats) -> dict[Line, dict[str,
 
 def _told_apart(told: dict[str, Figure], figures: list[Figure]) -> dict[str, Figure]:
     """Where rounding makes the two years look the same, both get more digits."""
-    if "prior" not in told or "current" not in told or (told["current"].number, told["current"].form) != (told["prior"].number, told["prior"].form):
+    if (
+        "prior" not in told
+        or "current" not in told
+        or (told["current"].number, told["current"].form) != (told["prior"].number, told["prior"].form)
+    ):
         return told
     forms = {(figure.kind, figure.form): figure for figure in figures if figure.line is told["current"].line}
     for form in sorted({form for _, form in forms}, key=lambda form: -form.step):

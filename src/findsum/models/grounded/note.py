@@ -8,12 +8,16 @@ import numpy as np
 
 from findsum.models.grounded import topics
 from findsum.models.grounded.alerts import alerts
+from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice, choose_figures
+from findsum.models.grounded.links import CAUSE
+from findsum.models.grounded.prose_unit import has_bare_amount, prose_unit
 from findsum.models.grounded.quotes import Quote, Said, quotes_of
 from findsum.models.grounded.wording import Periods, components_sentence, line_sentences
 from findsum.models.summary import Block, Text, join
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.features import Lexicons
+from findsum.selection.figures import Figure
 from findsum.selection.lines import Line
 from findsum.selection.selectors import Outlook
 from findsum.selection.vocabulary import Floats
@@ -29,20 +33,31 @@ _WORDS_WITH_PROSE = 500
 _PARAGRAPH_WORDS = 90
 
 
-def write_note(document: Document, outlook: Outlook, lexicons: Lexicons, words: int | None, earlier: str) -> list[Block]:
+def write_note(
+    document: Document, outlook: Outlook, lexicons: Lexicons, words: int | None, earlier: str
+) -> list[Block]:
     """Alerts and the essential lines come first, then the likeliest figures, then quotes while words remain."""
     has_prose = any(passage.place == document.example.section for passage in document.passages)
     usual = max(LEAST_WORDS, round(LENGTH_FACTOR * outlook.words))
     budget = words or (min(usual, _WORDS_WITH_PROSE) if has_prose else usual)
-    note = _Note(document, [alert for alert in alerts(document.passages, document.example.fiscal_year) if alert.text not in earlier])
-    choices = choose_figures(document, _with_prose(document, outlook.figures) if has_prose else outlook.figures)
+    note = _Note(
+        document,
+        [alert for alert in alerts(document.passages, document.example.fiscal_year) if alert.text not in earlier],
+    )
+    choices, threshold = choose_figures(
+        document, _with_prose(document, outlook.figures) if has_prose else outlook.figures, has_prose
+    )
     for choice in choices:
         if choice.essential or choice.gain > 0:
-            note.try_line(choice, choices, budget * (1 if choice.essential else _FIGURE_SHARE_WITH_PROSE if has_prose else FIGURE_SHARE))
+            note.try_line(
+                choice,
+                choices,
+                budget * (1 if choice.essential else _FIGURE_SHARE_WITH_PROSE if has_prose else FIGURE_SHARE),
+            )
     quotes = quotes_of(document, outlook)
     if not note.lines and not any(quote.numbers or has_prose for quote in quotes):
         return []
-    said = Said(lexicons, document)
+    said = Said(lexicons, document, 0 if has_prose else threshold)
     said.add(earlier, counts=False)
     said.add("\n".join(block.content.text for block in note.blocks()))
     _add_quotes(note, quotes, said, budget, explanations_first=has_prose)
@@ -55,7 +70,13 @@ def write_note(document: Document, outlook: Outlook, lexicons: Lexicons, words: 
 def _with_prose(document: Document, chances: Floats) -> Floats:
     """No need to guess what management states where its words can be read."""
     pairs = zip(document.passages, document.quantities, strict=True)
-    written = {stated(one) for passage, found in pairs if passage.place == document.example.section for one in found if one.digits > 1}
+    written = {
+        stated(one)
+        for passage, found in pairs
+        if passage.place == document.example.section
+        for one in found
+        if one.digits > 1
+    }
     is_written = np.array([figure_stated(figure) in written for figure in document.figures], bool)
     raised: Floats = np.where(is_written, np.sqrt(chances), chances).astype(np.float32)
     return raised
@@ -81,10 +102,11 @@ def _add_quotes(note: "_Note", quotes: list[Quote], said: Said, budget: int, exp
 class _Note:
     def __init__(self, document: Document, warnings: list[Text]) -> None:
         self._section, self._periods = document.example.section, Periods(document.example)
-        self._passages, self._alerts = document.passages, warnings
+        self._figures, self._alerts = [one for one in document.figures if one.line.name.activity], warnings
         self.lines: dict[Line, Choice] = {}
         self._quotes: list[Quote] = []
-        self._words = {topics.ALERTS: self._count(topics.ALERTS)}
+        self._unit = prose_unit(document)
+        self._words = {topics.ALERTS: self._count(topics.ALERTS), "": word_count(self._unit)}
 
     def tells(self, line: Line | None) -> bool:
         return line in self.lines
@@ -96,7 +118,11 @@ class _Note:
         added = [choice]
         if self._is_component(line):
             # A component is told as a part of its activity's net cash flow.
-            totals = (other for other in choices if other.line.name.plus.startswith(f"net cash provided by {line.name.activity}"))
+            totals = (
+                other
+                for other in choices
+                if other.line.name.plus.startswith(f"net cash provided by {line.name.activity}")
+            )
             if not (total := next(totals, None)):
                 return
             added += [] if total.line in self.lines else [total]
@@ -107,7 +133,12 @@ class _Note:
 
     def try_quote(self, quote: Quote, budget: int) -> bool:
         line = quote.link.line
-        if line and any(other.link.line is line and other.link.states & quote.link.states for other in self._quotes):
+        rivals = [other for other in self._quotes if line and other.link.line is line]
+        if any(
+            other.link.states & quote.link.states or (other.link.defines and quote.link.defines) for other in rivals
+        ):
+            return False
+        if quote.link.defines and line not in self.lines:
             return False
         if sum(self._words.values()) + quote.length > budget + (40 if line in self.lines else 0):
             return False
@@ -117,7 +148,9 @@ class _Note:
         return fits
 
     def blocks(self) -> list[Block]:
-        return [block for topic in topics.order(self._section) for block in self._topic(topic)]
+        blocks = [block for topic in topics.order(self._section) for block in self._topic(topic)]
+        unclear = self._unit and any(has_bare_amount(quote.content.text) for quote in self._quotes)
+        return [Block(Text(self._unit)), *blocks] if unclear else blocks
 
     def _fits(self, topic: str, budget: float) -> bool:
         words = self._words | {topic: self._count(topic)}
@@ -149,24 +182,57 @@ class _Note:
 
     def _groups(self, topic: str) -> Iterator[list[Text]]:
         """Each line with its explanations, then the other quotes in the filing's order."""
-        choices = sorted((one for one in self.lines.values() if one.topic == topic), key=lambda one: (not one.essential, one.line.order))
+        choices = sorted(
+            (one for one in self.lines.values() if one.topic == topic),
+            key=lambda one: (not one.essential, one.line.order),
+        )
         beside: dict[Line | None, list[Quote]] = defaultdict(list)
         for quote in sorted((quote for quote in self._quotes if quote.topic == topic), key=lambda quote: quote.index):
             line = quote.link.line
             beside[line if line in self.lines and line and not self._is_component(line) else None].append(quote)
-        first = True
+        first = topic in (topics.REVENUE, topics.ACTIVITIES["operating"])
         for choice in (choice for choice in choices if not self._is_component(choice.line)):
-            quotes = sorted(beside[choice.line], key=lambda quote: "current" not in quote.link.states)
+            quotes = sorted(
+                beside[choice.line], key=lambda quote: (quote.link.defines, "current" not in quote.link.states)
+            )
             given = {kind for quote in quotes for kind in quote.link.states}
             told = {kind: figure for kind, figure in choice.told.items() if kind not in given & {"change", "growth"}}
-            ours = [] if "current" in given else [line_sentences(choice.line, told, self._periods, in_full=first)]
+            restated = "current" in given or told.keys().isdisjoint(("current", "change", "growth"))
+            ours = (
+                []
+                if restated
+                else [line_sentences(choice.line, told, self._periods, first or self._periods.always_in_full)]
+            )
+            explained = any(CAUSE.search(quote.content.text) for quote in quotes if not quote.link.defines)
+            if ours and not explained and (parts := composition(choice.line)):
+                ours.append(Text(parts))
             yield [*ours, *(quote.content for quote in quotes), *self._components(choice.line, choices)]
             first = False
         yield from ([quote.content] for quote in beside[None])
 
+    def _largest_missing(self, parts: list[Figure], total: float) -> list[Figure]:
+        """A list of what went into a net cash flow misleads if it lacks the largest item."""
+        like = parts[0]
+        peers = [
+            one
+            for one in self._figures
+            if one.kind == like.kind and one.line.name.activity == like.line.name.activity and one.amount * total > 0
+        ]
+        largest = max((abs(one.amount) for one in peers), default=0)
+        forms = [
+            one for one in peers if abs(one.amount) == largest and all(one.line is not part.line for part in parts)
+        ]
+        return sorted(forms, key=lambda one: (one.form != like.form, one.form.decimals != 1, -one.form.step))[:1]
+
     def _components(self, total: Line, choices: list[Choice]) -> Iterator[Text]:
-        mine = [one for one in choices if self._is_component(one.line) and total.name.plus.startswith(f"net cash provided by {one.line.name.activity}")]
+        mine = [
+            one
+            for one in choices
+            if self._is_component(one.line)
+            and total.name.plus.startswith(f"net cash provided by {one.line.name.activity}")
+        ]
         for kind, value in (("current", total.current), ("prior", total.prior)):
             parts = [one.told[kind] for one in mine if kind in one.told and one.told[kind].amount]
             if parts and value and value.amount:
+                parts += self._largest_missing(parts, value.amount)
                 yield components_sentence(total, parts, self._periods)

@@ -2,13 +2,16 @@
 
 import re
 
+from findsum.dataset.example import Example
 from findsum.filings.dates import YEAR
+from findsum.quantities import quantities
 from findsum.selection.passages import LEANS_BACK, Passage
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13")
 _ASIDE = re.compile(
     r"(?i) ?\((?:[^()]{0,40} )?(?:see|refer to|as (?:further |more fully )?(?:defined|described|discussed)|notes? \d|described|discussed|defined)\b[^()]*\)"
-    r"|,? (?:as|which (?:is|are)) (?:further |more fully )?(?:described|discussed|defined|noted|explained) (?:further |in (?:more|further) detail )?(?:above|below|herein)(?:,(?= ))?"
+    r"|(?<=[a-z])\(\d\)"
+    r"|,? (?:as|which (?:is|are)) (?:further |more fully )?(?:defined and )?(?:described|discussed|defined|noted|explained) (?:further |in (?:more|further) detail )?(?:above|below|herein)(?:,(?= ))?"
     r"| (?:described|discussed|noted|mentioned) (?:above|below)"
 )
 _POINTER = re.compile(
@@ -25,26 +28,81 @@ _BOILERPLATE = re.compile(
     r"|\b(?:we|company) (?:\w+ly )?(?:recognizes?|records?|accounts? for|considers?|classif\w+|evaluates?|measures?|assess(?:es)?|defines?|calculates?|reviews?)\b(?<!ed)"
     r"|performance obligation|fair value hierarchy|level [123]\b|internal control|https?:|www\.|decision maker|\bCODM\b|federally insured|\bFDIC.{0,20}limit"
 )
+_DANGLING = re.compile(
+    r"\b(?:these|those|such(?! as)|said|this(?! (?:year|time|fiscal))|[Tt]he (?:loan|note|agreement|amendment|transaction|merger|swap|plan|program|lease|acquisition)s?(?! of| with))\b|\balso\b"
+)
+_PRESENTATION = re.compile(
+    r"(?i)consolidated (?:balance sheets?|statements?)|approximates?|presentation|rounding|carrying (?:value|amount)|actuarial|unrecognized"
+)
+_METHOD = re.compile(
+    r"(?i)(?:was|were) (?:determined|measured|calculated|estimated)|assumptions?\b|discount(?:ed cash| rate)|impairment (?:test|assessment|anal)|shares reserved|valuation allowance|black.scholes|anti-?dilutive"
+)
+_HAPPENED = re.compile(
+    r"\b(?:increased?|decreased?|grew|declined?|improved|rose|fell|higher|lower|incurred|generated|recorded|recognized|experienced|impacted|benefited|had no|did not"
+    r"|entered into|issued|repaid|paid|borrowed|repurchased|received|completed|authorized|declared|raised|funded|financed|amended|was|were|had|totaled)\b"
+)
+_FUNDING = re.compile(
+    r"(?i)sufficient|adequate|in compliance|sources? of (?:liquidity|cash|funds|capital)|\b(?:fund|financ|rais)(?:e|ed|ing)? (?:our|its|additional|the company|capital|operations|future)"
+    r"|additional (?:capital|financing|funding|funds)|general corporate purposes|covenants|matures?\b|bears? interest|secured by|cash (?:requirements|needs)|since (?:our |its )?inception|repurchase"
+)
+_EXPECTS = re.compile(
+    r"\b(?:[Ww]e|Company|[Mm]anagement) (?:\w+ )?(?:expects?|anticipates?|believes?|intends?|plans?|generates?|derives?|earns?)\b"
+)
 _COMPARES = re.compile(r"(?i)\b(?:increased?|decreased?|compared|grew|declined?|higher|lower)\b")
 _QUARTER = re.compile(r"(?i)\b(?:three|six|nine) months ended")
+_DANGLING_REACH = 16
 _LONGEST = 90
 _LONGEST_LIST = 150
 
 
 def readable(passage: Passage, fiscal_year: int | None) -> list[str]:
     """The passage's sentences, less asides that point elsewhere, up to the first that cannot stand in a note."""
-    if not _PLACES.match(passage.place) or LEANS_BACK.match(passage.sentences[0]) or _is_of_another_year(passage, fiscal_year):
+    if (
+        not _PLACES.match(passage.place)
+        or LEANS_BACK.match(passage.sentences[0])
+        or _is_of_another_year(passage, fiscal_year)
+    ):
         return []
     kept = []
     for sentence in passage.sentences:
         sentence = _ASIDE.sub("", sentence).strip()
         words = len(sentence.split())
-        whole = re.match(r"[A-Z]", sentence) and re.search(r"\.[\"”’)]?$", sentence) and sentence.count("(") == sentence.count(")")
+        whole = (
+            re.match(r"[A-Z]", sentence)
+            and re.search(r"\.[\"”’)]?$", sentence)
+            and sentence.count("(") == sentence.count(")")
+        )
         fits = 6 <= words <= (_LONGEST_LIST if ": " in sentence else _LONGEST) and not sentence.isupper()
-        if not (whole and fits) or _POINTER.search(sentence) or _BOILERPLATE.search(sentence) or _QUARTER.search(sentence):
+        leans = not kept and _DANGLING.search(" ".join(sentence.split()[:_DANGLING_REACH]))
+        if (
+            not (whole and fits)
+            or leans
+            or _POINTER.search(sentence)
+            or _BOILERPLATE.search(sentence)
+            or _QUARTER.search(sentence)
+        ):
             break
         kept.append(sentence)
     return kept
+
+
+def is_relevant(sentence: str, place: str, example: Example) -> bool:
+    """Outside the section, most prose is policy, risk or description. A note wants what happened, and how it is funded."""
+    years = [int(year) for year in YEAR.findall(sentence)]
+    recent = not years or max(years) >= (example.fiscal_year or 0) - 1
+    has_amount = any(quantity.kind != "number" for quantity in quantities(sentence))
+    in_mda = place.startswith(("mda", "roo", "liquidity"))
+    if _METHOD.search(sentence) or (not has_amount and _PRESENTATION.search(sentence)):
+        return False
+    if example.section == "liquidity" and _FUNDING.search(sentence):
+        return has_amount or not re.search(r"\b(?:if|If|could|would)\b", sentence)
+    if place == "item1A" and not (has_amount and years):
+        return False
+    if recent and _HAPPENED.search(sentence) and (has_amount or years or in_mda):
+        return True
+    return recent and (
+        (in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and example.section == "liquidity")
+    )
 
 
 def _is_of_another_year(passage: Passage, fiscal_year: int | None) -> bool:
@@ -55,7 +113,13 @@ def _is_of_another_year(passage: Passage, fiscal_year: int | None) -> bool:
     years = [int(year) for year in YEAR.findall(sentence)]
     if years and (max(years) >= fiscal_year or len(set(years)) > 1 or max(years) < fiscal_year - 1):
         return max(years) < fiscal_year
-    dated = (found for heading in reversed(passage.headings) if (found := YEAR.findall(heading)) and len(heading) < 110 and not re.search(r"(?i)notes|plan|facility|loan|act\b", heading))
+    dated = (
+        found
+        for heading in reversed(passage.headings)
+        if (found := YEAR.findall(heading))
+        and len(heading) < 110
+        and not re.search(r"(?i)notes|plan|facility|loan|act\b", heading)
+    )
     above = next(dated, None)
     if above:
         return int(max(above)) < fiscal_year

@@ -5,7 +5,6 @@ import re
 from findsum.selection.lines import Line
 
 ALERTS = "Matters to note"
-OVERVIEW = "Overview"
 SEGMENTS = "Segment results"
 NON_GAAP = "Non-GAAP measures"
 REVENUE = "Revenue"
@@ -18,11 +17,10 @@ ACTIVITIES = {name: f"Cash flows from {name} activities" for name in ("operating
 _PATTERNS = {
     "roo": {
         ALERTS: None,
-        OVERVIEW: None,
-        REVENUE: r"revenues?|(?<!of )sales(?! and marketing)|customers?|demand|net interest income|premiums|backlog",
+        REVENUE: r"revenues?|(?<!of )sales(?! and marketing)|net interest income|premiums|backlog",
         "Cost of revenue and gross profit": r"costs? of (?:net )?(?:revenue|sales|goods|product|service)|gross (?:profit|margin|loss)|raw material",
         EXPENSES: r"operating (?:expenses?|costs?)|general,? (?:and|&) admin|sg&a|g&a|selling|sales and marketing|marketing|advertising|research|r&d|depreciation|amortization"
-        r"|impairment|restructuring|salaries|wages|compensation|professional fees|fuel|labor|maintenance|expenses|costs",
+        r"|impairment|restructuring|salaries|wages|compensation|professional fees|fuel|labor|expenses",
         "Operating income": r"operating (?:income|loss|profit|margin|earnings)|(?:income|loss|earnings) from operations",
         SEGMENTS: None,
         OTHER_INCOME: r"interest (?:expense|income|earned|and)|other (?:\(?income|\(?expense|non)|non-?operating|(?:gains?|loss(?:es)?) (?:on|from)|extinguishment|changes? in (?:the )?fair value|equity in|dividend income",
@@ -33,18 +31,23 @@ _PATTERNS = {
     "liquidity": {
         ALERTS: None,
         POSITION: r"cash,? (?:and )?(?:cash )?equivalents|cash (?:on hand|balance|of)|in cash|working capital|liquidity|marketable securities|short-term investments"
-        r"|(?:current|total) (?:assets|liabilities)|accumulated deficit|net loss|trust account|stockholders. (?:equity|deficit)",
+        r"|(?:current|total) (?:assets|liabilities)|accumulated deficit|net loss(?:es)?\b(?! per)|trust account|stockholders. (?:equity|deficit)",
         "Funding needs": r"sufficient|(?:next|least) (?:twelve|12) months|additional (?:capital|financing|funds|funding)|(?:fund|finance)[ed]* (?:our|its) |capital (?:requirements|needs|resources)|cash (?:requirements|needs)|going concern|raise",
-        ACTIVITIES["operating"]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations|operating cash flow|free cash flow",
-        ACTIVITIES["investing"]: r"investing activities|capital (?:expenditures?|spending)|acquisitions?\b|acquired|property,? (?:plant )?and equipment",
+        ACTIVITIES[
+            "operating"
+        ]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations|operating cash flow|free cash flow",
+        ACTIVITIES[
+            "investing"
+        ]: r"investing activities|capital (?:expenditures?|spending)|(?:acquisitions?|acquired)\b(?=.*\$)|purchases? of property",
         ACTIVITIES["financing"]: r"financing activities",
-        "Debt": r"credit (?:facilit|agreement|rating|line)|revolv|term loan|\bnotes?\b|\bdebt\b|borrow|\bloans?\b|lines? of credit|letters? of credit|covenant|commercial paper|indebtedness|debentures|lenders?|\bfacility",
-        "Equity and distributions": r"repurchase|buyback|dividends?|offering|private placement|(?:gross|net) proceeds|warrants",
-        "Commitments": r"commitments?|obligations|contribut\w+ .*plans?|pension|leases?\b|guarant|off-balance",
+        "Debt": r"credit (?:facilit|agreement|rating|line)|revolv|term loan|notes\b|(?:promissory|convertible|the|a) note\b|\bdebt\b|borrow|\bloans?\b|lines? of credit|letters? of credit|covenant|commercial paper|indebtedness|debentures|lenders?|facility(?= (?:bears|matures|contains|provides))",
+        "Equity and distributions": r"repurchase|buyback|dividends?|(?:public|equity|direct|stock|the|market) offering|private placement|(?:gross|net) proceeds|warrants",
+        "Commitments": r"commitments?|obligations|contribut\w+ .*plans?|lease (?:payments|obligations)|guarant|off-balance",
     },
 }
 _COMPILED = {
-    section: {topic: re.compile(rf"\b(?:{pattern})") for topic, pattern in topics.items() if pattern} for section, topics in _PATTERNS.items()
+    section: {topic: re.compile(rf"\b(?:{pattern})") for topic, pattern in topics.items() if pattern}
+    for section, topics in _PATTERNS.items()
 }
 
 
@@ -54,7 +57,11 @@ def order(section: str) -> list[str]:
 
 def topic_of_text(section: str, text: str) -> str | None:
     lowered = text.lower()
-    matches = ((match.start(), -match.end(), topic) for topic, pattern in _COMPILED[section].items() if (match := pattern.search(lowered)))
+    matches = (
+        (match.start(), -match.end(), topic)
+        for topic, pattern in _COMPILED[section].items()
+        if (match := pattern.search(lowered))
+    )
     best = min(matches, default=None)
     if section == "liquidity" and best and best[2] == POSITION and _COMPILED[section]["Funding needs"].search(lowered):
         return "Funding needs"
@@ -83,4 +90,8 @@ def topic_of_line(section: str, line: Line) -> str | None:
 
 
 def _is_expense(line: Line) -> bool:
-    return line.current.amount > 0 and re.match(r"depreciation|(?:stock|share).based", line.name.plus) is not None and not (line.prior and line.prior.amount < 0)
+    return (
+        line.current.amount > 0
+        and re.match(r"depreciation|(?:stock|share).based", line.name.plus) is not None
+        and not (line.prior and line.prior.amount < 0)
+    )

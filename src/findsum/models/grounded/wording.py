@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from findsum.dataset.example import Example
 from findsum.models.summary import Number, Source, Text, join
@@ -22,8 +21,12 @@ _FORMULAS = {
     "share": "100 * |{0}| / {1}",
     "prior_share": "100 * |{0}| / {1}",
 }
-_SHORTFALL = re.compile(r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| per share)?$|loss (?:from operations|before)|working capital deficit")
-_TAKES_THE = re.compile(r"effective|(?:provision|benefit) (?:for|from)|net (?:in|de)crease|changes? in|working capital deficit|accumulated deficit|current portion")
+_SHORTFALL = re.compile(
+    r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| per share)?$|loss (?:from operations|before)|working capital deficit"
+)
+_TAKES_THE = re.compile(
+    r"effective|(?:provision|benefit) (?:for|from)|net (?:in|de)crease|changes? in|working capital deficit|accumulated deficit|current portion"
+)
 
 
 def cite(figure: Figure) -> Text:
@@ -42,13 +45,26 @@ def cite(figure: Figure) -> Text:
 
 def _currency(figure: Figure) -> str:
     """A table prints its currency on a few rows only."""
-    signs = (sign for cell in figure.line.rows[0].table.cells[:60] for sign in re.findall(r"(?:C|CA|A|HK|NT|S|R)?\$|[€£¥]|RMB", cell.text.replace("US", "")))
+    signs = (
+        sign
+        for cell in figure.line.rows[0].table.cells[:60]
+        for sign in re.findall(r"(?:C|CA|A|HK|NT|S|R)?\$|[€£¥]|RMB", cell.text.replace("US", ""))
+    )
     return next(signs, "$")
 
 
-@dataclass(frozen=True, slots=True)
 class Periods:
-    example: Example
+    """How to name this year and last year, after the company's own habit in its MD&A."""
+
+    def __init__(self, example: Example) -> None:
+        self.example = example
+        mda = " ".join(
+            segment.text for segment in example.segments if segment.place.startswith(("mda", "roo", "liquidity"))
+        )
+        short = len(re.findall(r"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Ff]iscal) (?:year )?(?:19|20)\d\d\b", mda))
+        self.always_in_full = mda.count("ear ended") + mda.count("ears ended") > short / 2
+        self.before_prior = ", compared to " if mda.count("compared to") > 3 * mda.count(" from $") else " from "
+        self._fiscal = "fiscal year" if mda.count("iscal year 20") > mda.count("iscal 20") else "fiscal"
 
     def of(self, line: Line, back: int, in_full: bool) -> str:
         """This year, or with `back` 1 the year before: "in 2023", "for the year ended June 30, 2023", "as of June 30, 2023"."""
@@ -59,7 +75,7 @@ class Periods:
         return f"for the year ended {date}" if in_full and date else f"in {self._year(year)}"
 
     def _year(self, year: int) -> str:
-        return str(year) if (self.example.period_end or "").endswith("-12-31") else f"fiscal {year}"
+        return str(year) if (self.example.period_end or "").endswith("-12-31") else f"{self._fiscal} {year}"
 
     def _date(self, line: Line, back: int) -> str | None:
         value, end = line.prior if back else line.current, self.example.period_end or ""
@@ -76,24 +92,32 @@ class Periods:
 def line_sentences(line: Line, told: Told, periods: Periods, in_full: bool) -> Text:
     now, then = line.names or ("", "")
     subject, be = _subject(line, now), _be(now)
-    this_year, last_year = periods.of(line, 0, in_full), periods.of(line, 1, in_full)
+    this_year, last_year = (periods.of(line, back, in_full) for back in (0, 1))
+    moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
+    by = " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else Text()
+    if "current" not in told:
+        sentence = f"{subject} {_verb(line, now)}" + by + f" {this_year} compared to {_bare(last_year)}."
+        return sentence + _share_sentence(line, told, periods)
     level = cite(told["current"])
     if not line.current.amount and "prior" in told:
         opening = f"Within {line.name.within}, there" if line.name.within else "There"
         return f"{opening} {be} no {now} {this_year}, compared to " + cite(told["prior"]) + f" {last_year}."
-    moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
     if not line.prior:
         sentence = f"{subject} {be} " + level + f" {this_year}"
     elif not line.prior.amount:
         sentence = f"{subject} {be} " + level + f" {this_year}, compared to none {last_year}"
     elif now != then:
-        sentence = f"{subject} {be} " + level + f" {this_year}, compared to {then} of " + cite(told["prior"]) + f" {last_year}"
+        sentence = (
+            f"{subject} {be} " + level + f" {this_year}, compared to {then} of " + cite(told["prior"]) + f" {last_year}"
+        )
     elif abs(line.current.amount) == abs(line.prior.amount):
         sentence = f"{subject} {be} unchanged at " + level + f" {this_year}"
     elif moves or "prior" not in told:
-        by = " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else Text()
         sentence = f"{subject} {_verb(line, now)}" + by + " to " + level + f" {this_year}"
-        sentence += " from " + cite(told["prior"]) + f" {last_year}" if "prior" in told else f" compared to {_bare(last_year)}"
+        if "prior" in told:
+            sentence += periods.before_prior + cite(told["prior"]) + f" {last_year}"
+        elif moves:
+            sentence += f" compared to {_bare(last_year)}"
     else:
         sentence = f"{subject} {be} " + level + f" {this_year}, compared to " + cite(told["prior"]) + f" {last_year}"
     return sentence + "." + _share_sentence(line, told, periods)
@@ -109,7 +133,9 @@ def components_sentence(total: Line, parts: Sequence[Figure], periods: Periods) 
     opening = f"{_capitalized(name)} {periods.of(total, back, in_full=False)}"
     if not along:
         return f"{opening} was reduced by " + _listed(against) + "."
-    return f"{opening} included " + _listed(along) + (", partially offset by " + _listed(against) if against else "") + "."
+    return (
+        f"{opening} included " + _listed(along) + (", partially offset by " + _listed(against) if against else "") + "."
+    )
 
 
 def _listed(parts: Sequence[Figure]) -> Text:
@@ -122,7 +148,9 @@ def _share_sentence(line: Line, told: Told, periods: Periods) -> Text:
     if "share" not in told:
         return Text()
     name = (line.names or ("",))[0]
-    sentence = f" As a percentage of revenue, {name} {_be(name)} " + cite(told["share"]) + f" {periods.of(line, 0, False)}"
+    sentence = (
+        f" As a percentage of revenue, {name} {_be(name)} " + cite(told["share"]) + f" {periods.of(line, 0, False)}"
+    )
     if "prior_share" in told:
         sentence += ", compared to " + cite(told["prior_share"]) + f" {periods.of(line, 1, False)}"
     return sentence + "."
@@ -143,7 +171,7 @@ def _verb(line: Line, name: str) -> str:
 
 
 def _be(name: str) -> str:
-    head = re.split(r",? (?:of|for|from|on|in|before|attributable|per|to|under|net$)\b|, net", name)[0]
+    head = re.split(r",? (?:of|for|provided|used|from|on|in|before|attributable|per|to|under|net$)\b|, net", name)[0]
     return "were" if re.search(r"[^su]s$", head) and not name.endswith("per share") else "was"
 
 

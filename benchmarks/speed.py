@@ -1,0 +1,74 @@
+"""Wall time and peak memory of build, summarize and fit, as commands, on a folder of filings.
+
+python benchmarks/speed.py FILINGS [build] [summarize] [fit]
+"""
+
+import argparse
+import lzma
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from findsum.dataset.collect import find_filings
+
+JOBS = ("build", "summarize", "fit")
+BATCH = 100
+
+
+def measure(*arguments):
+    """Seconds, and the megabytes of the largest process (Linux counts in kilobytes)."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, "-m", "findsum", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status and arguments[0] != "summarize":
+        sys.exit(f"findsum {arguments[0]} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def report(name, seconds, megabytes):
+    print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB a process", flush=True)
+
+
+def summarize(files):
+    batch = files[:: max(1, len(files) // BATCH)][:BATCH]
+    sizes = {
+        path: len(lzma.decompress(path.read_bytes())) if path.suffix == ".xz" else path.stat().st_size for path in batch
+    }
+    typical = min(batch, key=lambda path: abs(sizes[path] - 2e6))
+    report(
+        f"summarize, cold, {sizes[typical] / 1e6:.1f} MB, both sections",
+        *max(measure("summarize", typical) for _ in range(3)),
+    )
+    for name, flags in (
+        ("both sections", ()),
+        ("roo", ("--section", "roo")),
+        ("roo hidden", ("--section", "roo", "--hide", "roo")),
+    ):
+        seconds, megabytes = measure("summarize", *batch, *flags)
+        report(f"summarize, each of {len(batch)} files, {name}", seconds / len(batch), megabytes)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("filings", type=Path)
+    parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)} (default: all; fit needs build)")
+    parser.add_argument("--keep", type=Path, help="write the dataset and the selectors into this folder")
+    options = parser.parse_args()
+    jobs, files = options.jobs or JOBS, [path for path, _ in find_filings([options.filings])]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = options.keep or Path(scratch)
+        if "build" in jobs:
+            report(f"build, {len(files):,} files", *measure("build", options.filings, "--output", folder / "findsum"))
+        if "fit" in jobs:
+            report(
+                "fit", *measure("fit", "--dataset", folder / "findsum", "--output", folder / "selectors.safetensors")
+            )
+        if "summarize" in jobs:
+            summarize(files)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Which parts moved a total. This is arithmetic on the cells, and is given only where the filing's reason is not."""
+
+import re
+from collections.abc import Iterator
+
+from findsum.selection.lines import Line
+
+_SUBTOTAL = re.compile(
+    r"\bbefore\b|from (?:continuing )?operations|operating (?:income|loss|profit)|^(?:consolidated )?net (?:income|loss|earnings)"
+)
+_MOST_NAMED = 3
+
+
+def composition(line: Line) -> str:
+    """Empty where the total crossed zero, or its main parts have no names."""
+    if not line.prior or line.current.amount * line.prior.amount <= 0 or line.current.amount == line.prior.amount:
+        return ""
+    change = line.current.amount - line.prior.amount
+    moves = sorted(_moves(line, 1), key=lambda move: -move[0] / change)
+    along = [(effect, part) for effect, part in moves if effect / change > 0]
+    main: list[Line | None] = []
+    for _, part in along[:_MOST_NAMED]:
+        main.append(part)
+        if abs(sum(effect for effect, _ in along[: len(main)])) > 0.7 * abs(sum(effect for effect, _ in along)):
+            break
+    explained = abs(sum(effect for effect, _ in along[: len(main)])) > 0.5 * abs(sum(effect for effect, _ in along))
+    phrases = [_phrase(part) for part in main]
+    if len(moves) < 2 or not explained or not all(phrases):
+        return ""
+    against = _phrase(moves[-1][1]) if moves[-1][0] / change < -0.1 else ""
+    listed = ", ".join(phrases[:-1]) + " and " * (len(phrases) > 1) + phrases[-1]
+    direction = "increase" if abs(line.current.amount) > abs(line.prior.amount) else "decrease"
+    name = (line.names or ("",))[0]
+    return f"The {direction} in {name} was primarily due to {listed}{f', partially offset by {against}' if against else ''}."
+
+
+def _moves(line: Line, sign: int) -> Iterator[tuple[float, Line | None]]:
+    """Each part's effect on the total. A profit subtotal is opened up: naming it would explain nothing."""
+    for part in line.parts:
+        if part.line and part.line.parts and _SUBTOTAL.search(part.line.name.plus):
+            yield from _moves(part.line, sign * part.sign)
+        else:
+            yield sign * part.sign * part.change, part.line
+
+
+def _phrase(part: Line | None) -> str:
+    if not part or not part.prior or not part.names or part.names[0] != part.names[1]:
+        return ""
+    grew = abs(part.current.amount) > abs(part.prior.amount)
+    return f"{'an increase' if grew else 'a decrease'} in {part.names[0]}"

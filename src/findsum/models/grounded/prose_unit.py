@@ -1,0 +1,32 @@
+"""Some filings say once that all amounts are in millions, and then write "$273". A quote must not lose that."""
+
+from collections import Counter
+
+from findsum.quantities import Quantity, quantities
+from findsum.selection.document import Document
+
+_NAMES = {3: "thousands", 6: "millions"}
+_LEAST_MATCHES = 5
+
+
+def prose_unit(document: Document) -> str:
+    """The caveat, if the prose's bare amounts are the digits of scaled cells; else nothing."""
+    bare = {one.number for found in document.quantities for one in found if _is_bare(one) and one.digits >= 3}
+    scales: dict[float, set[int]] = {number: set() for number in bare}
+    for _, cell in document.cells:
+        scales.get(round(abs(cell.value or 0) / 10**cell.scale, 4), set()).add(
+            cell.scale if cell.unit == "money" else 0
+        )
+    votes = Counter(max(found) for found in scales.values() if found and 0 not in found)
+    for scale, count in votes.most_common(1):
+        if scale in _NAMES and count >= max(_LEAST_MATCHES, len(bare) / 5):
+            return f"As in the filing, amounts without a unit are in {_NAMES[scale]}, except per share."
+    return ""
+
+
+def has_bare_amount(text: str) -> bool:
+    return any(map(_is_bare, quantities(text)))
+
+
+def _is_bare(quantity: Quantity) -> bool:
+    return quantity.kind == "money" and not quantity.power and quantity.step > 0.05
