@@ -11,7 +11,10 @@ ROOT = Path(__file__).parent.parent
 FILINGS = ROOT / "examples" / "filings"
 KETTLES, FERRIES, SEEDS, LANTERNS = COMPANIES[:4]
 
-COVER = "<p>FORM 10-K</p><p>For the fiscal year ended December 31, 2023</p><p>Made-Up Co.</p><p>(Exact name of registrant)</p>"
+COVER = (
+    "<p>FORM 10-K</p><p>For the fiscal year ended December 31, 2023</p><p>Made-Up Co.</p><p>(Exact "
+    "name of registrant)</p>"
+)
 FILLER = "<p>" + "The made-up company goes about its made-up business as it did before. " * 5 + "</p>"
 
 

@@ -36,7 +36,7 @@ PROSE = results("Our made-up year went much as the one before it had gone.")
     ("row", "said", "unsaid"),
     [
         ("Net loss|(4,000)|(5,000)", "Net loss narrowed", "decreased"),
-        ("Net loss|6,000|5,000", "Net loss widened", "Net income"),
+        ("Net loss|6,000|5,000", "Net loss widened", "increased 20% to $6"),
         (
             "Net income (loss)|2,500|(5,000)",
             "Net income was $2.5 million in 2023, compared to net loss of $5.0 million",
@@ -88,7 +88,7 @@ def test_per_share_amounts_and_percentage_points():
         "Our effective tax rate moved by 2.5% or so, we think.", table("|2023|2022", "Effective tax rate|23.5%|21.0%")
     )
     text = note(income(REVENUE, "Net income|2,500|2,000", "Diluted net income per share|$1.25|$1.00"), rates)
-    assert "to $1.25 in 2023" in text and "to 23.5% in 2023" in text
+    assert "$0.25, or 25.0%, to $1.25 from $1.00" in text and "to 23.5% in 2023" in text
     assert "11.9%" not in text
 
 
@@ -135,7 +135,7 @@ def test_an_explanation_stands_beside_its_figure_and_last_years_does_not():
         "The increase in revenue was due to a dry winter.",
     )
     text = note(income(REVENUE, "Net income|2,500|2,000"), prose)
-    assert "December 31, 2022. The increase in revenue was due to a wet summer." in text and "dry winter" not in text
+    assert "in 2022. The increase in revenue was due to a wet summer." in text and "dry winter" not in text
 
 
 def test_a_total_is_explained_by_its_parts():
@@ -165,7 +165,7 @@ def test_pointers_and_boilerplate_are_left_out():
 def test_bare_amounts_keep_their_unit():
     costs = [f"Cost of thing {name}|{value}|9" for name, value in zip("abcde", (311, 422, 533, 644, 755), strict=True)]
     prose = results("Operating expenses were $311, $422, $533, $644 and $755 in 2023 due to five things.")
-    assert note(income(REVENUE, *costs), prose).startswith("As in the filing, amounts without a unit are in thousands")
+    assert "amounts without a unit are in thousands" in note(income(REVENUE, *costs), prose)
 
 
 @pytest.mark.parametrize("section", ["roo", "liquidity"])
@@ -187,7 +187,7 @@ def test_grave_matters_are_never_left_out_or_made_up(section, sentence, is_alert
         + statement("Balance Sheets", "Cash|$5,100|$4,200", "Total assets|9,000|8,000")
         + f"<p>{sentence}</p>"
     )
-    assert note(statements, section=section, words=30).startswith(f"Matters to note\n{sentence}") == is_alert
+    assert (f"2023\n\nMatters to note\n{sentence}" in note(statements, section=section, words=35)) == is_alert
 
 
 @pytest.mark.parametrize("model", ["grounded", "lead", "lexrank", "textrank"])
@@ -202,20 +202,21 @@ def test_every_number_has_a_source_and_words_is_a_limit(company, model):
 
 
 def test_a_filing_without_mda_is_summarized_from_its_statements():
-    assert "$120.0 million" in note(income(REVENUE), mda="<p>Not applicable.</p>")
+    assert "to $120 million in 2023 from $100 million" in note(income(REVENUE), mda="<p>Not applicable.</p>")
 
 
 def test_nothing_to_summarize_gets_one_line(tmp_path, refusal):
     (tmp_path / "shell.html").write_text(report(FILLER))
     assert "shell.html: nothing to summarize" in refusal("summarize", tmp_path / "shell.html")
     assert "no such summarizer" in refusal("summarize", tmp_path / "shell.html", "--model", "other")
+    assert "too few" in refusal("summarize", path_of(KETTLES), "--words", "5")
     assert "above 0" in refusal("summarize", tmp_path / "shell.html", "--words", "0")
 
 
 def test_both_sections_come_under_the_company_and_period_with_an_alert_once(run):
     output = run("summarize", path_of(SEEDS))[1]
-    assert output.startswith(f"{SEEDS.name}, fiscal year 2023 (ended 2023-12-31)\n\nResults of operations\n")
-    assert "\nLiquidity and capital resources\n" in output and output.count("going concern") == 1
+    assert output.startswith(f"{SEEDS.name}, fiscal year 2023 (ended 2023-12-31)\n\nResults of operations for")
+    assert "\nLiquidity and capital resources for" in output and output.count("going concern") == 1
 
 
 def test_json_gives_each_numbers_source(run):

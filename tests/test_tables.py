@@ -15,9 +15,14 @@ THOUSANDS = "<p>(in thousands, except per share data)</p>"
 
 def test_signs_in_cells_of_their_own_spanning_headers_and_groups():
     cells = cells_of(
-        "|Year Ended June 30,*6", "|2023*3|2022*3", "Costs:", "  Fuel (1)|$|(1,234|)|$|—|", "  Total costs||5,000|||4,000|", "Margin||12.5|%||(3.0|)%",
+        "|Year Ended June 30,*6",
+        "|2023*3|2022*3",
+        "Costs:",
+        "  Fuel (1)|$|(1,234|)|$|—|",
+        "  Total costs||5,000|||4,000|",
+        "Margin||12.5|%||(3.0|)%",
         above=THOUSANDS,
-    )  # fmt: skip
+    )
     assert [(cell.row_name, cell.text, cell.value, cell.unit, cell.row, cell.column) for cell in cells] == [
         ("Costs > Fuel", "$(1,234)", -1_234_000, "money", 0, 1),
         ("Costs > Fuel", "$—", 0, "money", 0, 2),

@@ -77,7 +77,10 @@ def test_the_central_sentence_ranks_first(rank):
 
 
 def test_sentences():
-    text = "Acme Inc. paid U.S. Steel $1.5 million on Jan. 5. It sold to Acme Inc. The end.\nA Heading\nreplace_table_token_1_th"
+    text = (
+        "Acme Inc. paid U.S. Steel $1.5 million on Jan. 5. It sold to Acme Inc. The end.\nA Heading\n"
+        "replace_table_token_1_th"
+    )
     assert sentences(text) == [
         "Acme Inc. paid U.S. Steel $1.5 million on Jan. 5.",
         "It sold to Acme Inc.",

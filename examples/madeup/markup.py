@@ -70,7 +70,8 @@ class Page:
             for name, value in facts.items()
         )
         contexts = "".join(
-            f'<xbrli:context id="y{year}"><xbrli:period><xbrli:endDate>{year}-12-31</xbrli:endDate></xbrli:period></xbrli:context>'
+            f'<xbrli:context id="y{year}"><xbrli:period><xbrli:endDate>{year}-12-31</xbrli:endDate>'
+            "</xbrli:period></xbrli:context>"
             for year in (YEAR, YEAR - 1)
         )
         measures = {"usd": ["iso4217:USD"], "shares": ["xbrli:shares"], "perShare": ["iso4217:USD", "xbrli:shares"]}
@@ -78,4 +79,7 @@ class Page:
             f'<xbrli:unit id="{name}">{"".join(f"<xbrli:measure>{one}</xbrli:measure>" for one in parts)}</xbrli:unit>'
             for name, parts in measures.items()
         )
-        return f'<div style="display:none"><ix:header><ix:hidden>{hidden}</ix:hidden><ix:resources>{contexts}{units}</ix:resources></ix:header></div>\n'
+        return (
+            f'<div style="display:none"><ix:header><ix:hidden>{hidden}</ix:hidden><ix:resources>'
+            f"{contexts}{units}</ix:resources></ix:header></div>\n"
+        )

@@ -44,7 +44,10 @@ def filing(company):
         "EX-13": _html(page.heading(MDA.replace("&#8217;", "'")) + _discussion(page) + _statements(page)),
         "EX-21": _html(page.text("The made-up company has no subsidiaries.")),
     }
-    header = f"ACCESSION NUMBER:\t{company.accession}\nCONFORMED SUBMISSION TYPE:\t10-K\nCONFORMED PERIOD OF REPORT:\t{YEAR}1231\n"
+    header = (
+        f"ACCESSION NUMBER:\t{company.accession}\nCONFORMED SUBMISSION TYPE:\t10-K\nCONFORMED PERIOD OF "
+        f"REPORT:\t{YEAR}1231\n"
+    )
     header += f"FILER:\n\tCOMPANY CONFORMED NAME:\t{company.name.upper()}\n\tCENTRAL INDEX KEY:\t{company.cik}\n"
     body = "".join(
         f"<DOCUMENT>\n<TYPE>{kind}\n<TEXT>\n{text}</TEXT>\n</DOCUMENT>\n" for kind, text in documents.items()
@@ -75,14 +78,17 @@ def _cover(page):
 def _business(page):
     product = page.company.product
     text = page.item("1", ITEMS["1"]) + page.text(
-        f"We sell {product} through two segments, Northland and Southland. Each has its own works, its own sales force and "
+        f"We sell {product} through two segments, Northland and Southland. Each has its own works, its "
+        "own sales force and "
         "its own view of the weather. Item 7 of this report discusses how they did during the year."
     )
     text += page.turn() + page.item("1A", ITEMS["1A"])
     for hazard in _HAZARDS:
         text += page.text(
-            f"We are exposed to {hazard}. If {hazard} were to trouble both segments at once, we could sell fewer {product} "
-            f"than we plan to, and pay more to deliver those that we do sell. We cannot insure against {hazard} at a price "
+            f"We are exposed to {hazard}. If {hazard} were to trouble both segments at once, we could sell "
+            f"fewer {product} "
+            "than we plan to, and pay more to deliver those that we do sell. We cannot insure against "
+            f"{hazard} at a price "
             "that we think fair, and our plans for such a year may prove too slow or too small."
         )
     text += (
@@ -96,13 +102,17 @@ def _business(page):
 def _moved(company, key):
     now, then = (abs(company.accounts(year)[key]) for year in (YEAR, YEAR - 1))
     verb, rate = "increased" if now > then else "decreased", 100 * abs(now - then) / then
-    return f"{verb} {company.money(now - then)}, or {rate:.1f}%, to {company.money(now)} in {YEAR} from {company.money(then)} in {YEAR - 1}"
+    return (
+        f"{verb} {company.money(now - then)}, or {rate:.1f}%, to {company.money(now)} in {YEAR} from "
+        f"{company.money(then)} in {YEAR - 1}"
+    )
 
 
 def _discussion(page):
     company = page.company
     text = page.heading("Overview") + page.text(
-        f"We opened a second line for {company.product} in the spring of {YEAR}. We expect revenue to grow more slowly next year."
+        f"We opened a second line for {company.product} in the spring of {YEAR}. We expect revenue to "
+        "grow more slowly next year."
     )
     parts = [_results(page), _liquidity(page)]
     text += "".join(reversed(parts) if company.house == "small" else parts)
@@ -166,7 +176,8 @@ def _liquidity(page):
     )
     return text + page.topic(
         "Financing Activities",
-        f"We borrowed {company.money(a['borrowed'])} under our credit facility and repaid {company.money(a['repaid'])}.",
+        f"We borrowed {company.money(a['borrowed'])} under our credit facility and repaid "
+        f"{company.money(a['repaid'])}.",
     )
 
 
@@ -175,8 +186,8 @@ def _statements(page):
     scale = page.text("(In thousands, except per share data)") if company.power else ""
     text = page.heading("Report of Independent Registered Public Accounting Firm")
     text += page.text(
-        "A made-up firm has read the statements below, added up every column twice, and asked the questions that such firms ask. "
-        * 3
+        "A made-up firm has read the statements below, added up every column twice, and asked the "
+        "questions that such firms ask. " * 3
     )
     text += (
         page.heading("Consolidated Statements of Operations") + scale + page.table(_YEAR_ENDED, _INCOME) + page.turn()
@@ -199,7 +210,8 @@ def _statements(page):
     debt = company.money(company.accounts(YEAR)["debt"])
     text += page.topic(
         "Note 2. Debt",
-        f"As of December 31, {YEAR}, we had {debt} outstanding under our credit facility, which bears interest at 6.25%.",
+        f"As of December 31, {YEAR}, we had {debt} outstanding under our credit facility, which bears "
+        "interest at 6.25%.",
     )
     if company.margin < -0.2:
         text += page.text(

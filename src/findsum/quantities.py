@@ -12,10 +12,12 @@ Kind = Literal["money", "percent", "number"]
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _WELL_GROUPED = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
 _AFTER = re.compile(
-    r"\)?(?:[ -]?(?P<scale>thousand|million|billion|trillion)\b| ?(?P<percent>%|percent\b(?!age))|(?P<word>\w|-[A-Z]|[./]\d))?"
+    r"\)?(?:[ -]?(?P<scale>thousand|million|billion|trillion)\b| ?(?P<percent>%|percent\b(?!age))"
+    r"|(?P<word>\w|-[A-Z]|[./]\d))?"
 )
 _BEFORE = re.compile(
-    rf"(?i)(?P<currency>[$€£] ?\(?\.?)$|(?P<name>[\w./]|[a-z]-|\b(?:{MONTH}\.?|notes?|items?|no\.|rule|section|topic|asc|asu|level|tier|phase) )$"
+    rf"(?i)(?P<currency>[$€£] ?\(?\.?)$|(?P<name>[\w./]|[a-z]-|\b(?:{MONTH}\.?|notes?|items?|no\.|rule"
+    rf"|section|topic|asc|asu|level|tier|phase) )$"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -112,16 +113,9 @@ def _summaries(
                 ]
                 for name, one in rows.items()
             )
-            print(
-                printable(
-                    f"{_title(section, sizes, options)}{show_table(table, ['model', *METRICS.values()], options.format)}\n"
-                )
-            )
-        print(
-            printable(
-                f"Mean [95% interval]. {mark} differs from {baseline} (paired bootstrap, p < {_LEVEL}).\n\n{signature(dates)}"
-            )
-        )
+            _print_table(section, sizes[section], options, ["model", *METRICS.values()], table)
+        print(printable(f"Mean [95% interval]. {mark} differs from {baseline} (paired bootstrap, p < {_LEVEL})."))
+        print(f"\n{signature(dates)}")
     if options.chart:
         save_chart(chart(results), options.chart)
 
@@ -149,10 +143,11 @@ def _selection(
         return
     for section, rows in results.items():
         table = ([name, *(f"{value:.1f}" for value in row.values())] for name, row in rows.items())
-        print(
-            f"{_title(section, sizes, options)}{show_table(table, ['method', *next(iter(rows.values()), ())], options.format)}\n"
-        )
+        _print_table(section, sizes[section], options, ["method", *next(iter(rows.values()), ())], table)
 
 
-def _title(section: str, sizes: dict[str, int], options: argparse.Namespace) -> str:
-    return f"{section}, {options.split} split, rows: {sizes[section]:,}\n\n"
+def _print_table(
+    section: str, size: int, options: argparse.Namespace, headers: list[str], rows: Iterable[list[str]]
+) -> None:
+    print(f"{section}, {options.split} split, rows: {size:,}\n")
+    print(printable(show_table(rows, headers, options.format)), end="\n\n")

@@ -11,7 +11,8 @@ _CURRENCY = r"(?:(?:US|U\.S\.|C|CA|A|R|HK|NT|S)?\$|[€£¥]|RMB|USD|EUR|CHF)"
 _MARKS = r"(?: ?,? ?(?:\((?:\d{1,2}|[a-zA-Z]{1,2})\)|\[\w{1,2}\]|[*†‡]))*"
 _AMOUNT = re.compile(
     rf"(?P<before>(?:(?:{_CURRENCY}|[-−–(+~]) ?){{0,3}})"
-    r"(?:(?P<digits>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,12})?|\d{1,18}(?:\.\d{0,12})?|\.\d{1,12})|[-−–—―‒_]{1,3}|-0-|[Nn]il)"
+    r"(?:(?P<digits>\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,12})?|\d{1,18}(?:\.\d{0,12})?|\.\d{1,12})"
+    r"|[-−–—―‒_]{1,3}|-0-|[Nn]il)"
     r"(?P<after>(?: ?(?:\)|%|¢|x|[mbt]r?illion|thousand|percent|pts?\.?|bps?|ppt?s?|points?)){0,3})" + _MARKS
 )
 _PREFIX = re.compile(rf"{_CURRENCY} ?\(?|\( ?{_CURRENCY}?")

@@ -1,12 +1,14 @@
 """The date of each figure in a table. Where the table gives none, or two, it stays empty."""
 
 import re
+from itertools import pairwise
 
 from findsum.filings.dates import YEAR, date_in, is_period
 from findsum.filings.structure import Spot
 
 _BALANCE = re.compile(
-    r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b|^(?:beginning|ending)"
+    r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b"
+    r"|^(?:beginning|ending)"
 )
 _NAMES_A_THING = re.compile(
     r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b"
@@ -66,7 +68,7 @@ def _row_dates(spots: list[Spot]) -> dict[int, str]:
             balances += [row] if _BALANCE.search(spot.label) or len(date) > 4 else []
         elif date := next((date for group in reversed(spot.groups) if (date := _label_date(group))), None):
             dates[row] = date
-    for opening, closing in zip(balances, balances[1:], strict=False):
+    for opening, closing in pairwise(balances):
         if dates[opening] < dates[closing]:
             dates.update({row: dates[closing] for row in range(opening + 1, closing) if row not in dates})
     return dates

@@ -15,7 +15,8 @@ _NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
 _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
 _RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
 _PERIOD_WORDS = re.compile(
-    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?|end(?:ed|ing)?"
+    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?"
+    rf"|end(?:ed|ing)?"
     r"|three|six|nine|twelve|first|second|third|fourth|q[1-4]|to|through|from|\d+(?:st|nd|rd|th)?)\b|\W"
 )
 

@@ -39,7 +39,7 @@ class Draft:
         return {spot.entry.amount.digits for spot, unit in pairs if unit == wanted and spot.entry.amount}
 
     def power(self, unit: Unit) -> int | None:
-        return self.scale and (self.scale.money if unit == "money" else self.scale.shares)
+        return None if not self.scale else self.scale.money if unit == "money" else self.scale.shares
 
 
 def infer_scales(drafts: list[Draft]) -> None:

@@ -10,6 +10,7 @@ from findsum.filings.layout import Block
 
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}"
+    r"|.{0,80}(?:form 10-k|annual report) ?[|•] ?\d{1,3}|\d{1,3} ?[|•] ?.{0,80}(?:form 10-k|annual report)"
 )
 _NAVIGATION = re.compile(
     r"(?i)(?:(?:(?:return|back|go) to (?:the )?)?(?:tables? of contents?|index(?: to (?:consolidated )?financial"

@@ -15,7 +15,30 @@ from findsum.filings.styles import Look
 _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4})[.)]|\d\.\d) +")
 _RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset(
-    ["a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs", "vs.", "versus", "with", "per", "net", "compared", "ended"]
+    [
+        "a",
+        "an",
+        "and",
+        "as",
+        "at",
+        "by",
+        "for",
+        "from",
+        "in",
+        "of",
+        "on",
+        "or",
+        "the",
+        "to",
+        "vs",
+        "vs.",
+        "versus",
+        "with",
+        "per",
+        "net",
+        "compared",
+        "ended",
+    ]
 )
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
 _TABLE_NOTE = re.compile(

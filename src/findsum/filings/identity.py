@@ -15,7 +15,8 @@ _YEAR_END = re.compile(
     rf"(?i)(?:year|period) end(?:ed|ing):? ?({MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
 )
 _LEGAL_NAME = re.compile(
-    r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?|l\.?l\.?c\b\.?|plc)(?! by)"
+    r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?"
+    r"|l\.?l\.?c\b\.?|plc)(?! by)"
 )
 _NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^[\W\d]*$")
 

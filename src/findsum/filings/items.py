@@ -12,13 +12,15 @@ from findsum.filings.layout import Block
 MDA_TITLE = re.compile(r"(?i)(?:combined )?management\W{0,3}s?\W{0,2} (?:discussions? (?:and|&|of)|narrative analysis)")
 
 _ITEM = re.compile(
-    r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?tems? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]|[1-9])(?:[. ]?\(?(?P<letter>[abc])\)?(?![a-z]{2}|\w*’))?"
+    r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?tems? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]"
+    r"|[1-9])(?:[. ]?\(?(?P<letter>[abc])\)?(?![a-z]{2}|\w*’))?"
     r"(?!\d|\.\d)(?:\W{0,3}(?:and|&|,) ?(?:item )?\d\d?[abc]?\b)*[\s.:\-–—|]*(?P<title>.*)"
 )
 _MENTION = re.compile(r"(?:of|in|is|and|under|to|for|on|above|below|herein)\b|[,“\"]|(?i:of (?:this|part|reg|form))")
 _PAGE_REFERENCE = re.compile(r"(?i)(?:\s|\.\.)(?:[A-Z]{1,2}-)?\d{1,3}(?: ?[-–] ?\d{1,3})?$")
 _COVER_LINE = re.compile(
-    r"(?i)check mark|aggregate market value|incorporated (?:herein )?by reference|shares.{0,120}outstanding|outstanding.{0,80}shares"
+    r"(?i)check mark|aggregate market value|incorporated (?:herein )?by reference"
+    r"|shares.{0,120}outstanding|outstanding.{0,80}shares"
     r"|proxy statement|^signatures?\b|^exhibit index|^(?:table of contents|index)|exact name of"
 )
 _TITLES = {

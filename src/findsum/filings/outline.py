@@ -14,8 +14,10 @@ from findsum.filings.sections import find_sections
 COVER = "cover"
 
 _STATEMENTS = re.compile(
-    r"(?i)(?:reports? of )?independent (?:registered|certified|public|auditor|accountant).{0,60}(?:firms?|accountants?|report|auditors?)$"
-    r"|index to (?:the )?(?:consolidated )?financial statements|report of management$|management.s (?:annual )?report on internal"
+    r"(?i)(?:reports? of )?independent (?:registered|certified|public|auditor|accountant).{0,60}(?:firms?"
+    r"|accountants?|report|auditors?)$"
+    r"|index to (?:the )?(?:consolidated )?financial statements|report of management$"
+    r"|management.s (?:annual )?report on internal"
     r"|management.s responsibility for financial"
 )
 _STATEMENT_TITLE = re.compile(
@@ -25,7 +27,8 @@ _NOTES = re.compile(
     r"(?i)(?:.{0,60} )?notes to (?:the )?(?:\w+ ){0,3}financial statements\W*(?:for|dec|jun|sep|mar|year|as of|$)"
 )
 _FIRST_NOTE = re.compile(
-    r"(?i)note (?:1|a|one)\b(?!\.\d)|\(?1\b\W*(?:the |summary |description |nature |basis |organi[sz]|business|significant |general|accounting)"
+    r"(?i)note (?:1|a|one)\b(?!\.\d)|\(?1\b\W*(?:the |summary |description |nature |basis |organi[sz]"
+    r"|business|significant |general|accounting)"
 )
 _CLOSING = re.compile(r"(?i)signatures?$|exhibit index$|index (?:to|of) exhibits$")
 _OTHER_MDA_TITLE = re.compile(r"(?i)(?:management.s )?financial (?:review|discussion|section)$|MD&A$")
@@ -103,17 +106,17 @@ def _back_matter(blocks: Sequence[Block], headings: Sequence[Heading], starts: d
     return found
 
 
-def _opens_prose(blocks: Sequence[Block], index: int) -> bool:
-    return any(isinstance(block, Paragraph) and len(block.text) > 250 for block in blocks[index + 1 : index + 10])
+def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> bool:
+    return any(isinstance(block, Paragraph) and len(block.text) > letters for block in blocks[index + 1 : index + 10])
 
 
 def _find_mda(
     blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
 ) -> tuple[range | None, dict[str, range]]:
     best: tuple[range | None, dict[str, range]] = (None, {})
-    for span in _mda_spans(blocks, headings, starts, places):
-        sections = find_sections(blocks, headings, span, titled=starts.get(span.start) not in ("front", "exhibit13"))
-        if (best[0] is None and starts.get(span.start) not in ("front", "exhibit13")) or len(sections) > len(best[1]):
+    for span, titled in _mda_spans(blocks, headings, starts, places):
+        sections = find_sections(blocks, headings, span, titled)
+        if (best[0] is None and titled) or len(sections) > len(best[1]):
             best = (span, sections)
         if len(best[1]) == len(SECTIONS):
             break
@@ -122,15 +125,18 @@ def _find_mda(
 
 def _mda_spans(
     blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
-) -> Iterator[range]:
-    """Item 7 first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title."""
+) -> Iterator[tuple[range, bool]]:
+    """Item 7 first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title.
+
+    Last come the places that might hold it without a title. The flag says whether a range has one.
+    """
 
     def onward(start: int) -> range:
         return range(start, min((index for index in starts if index > start), default=len(blocks)))
 
     item = next((onward(index) for index, place in starts.items() if place == "item7"), None)
     if item:
-        yield item
+        yield item, True
     if item and _letters(blocks, item) > _STUB_LETTERS:
         return
     titled = [
@@ -138,11 +144,13 @@ def _mda_spans(
         for heading in headings
         if places[heading.index] not in (COVER, "item7")
         and (MDA_TITLE.match(heading.text) or _OTHER_MDA_TITLE.match(heading.text))
-        and _opens_prose(blocks, heading.index)
+        and _opens_prose(blocks, heading.index, letters=100)
     ]
-    yield from (onward(index) for index in titled[:10])
+    yield from ((onward(index), True) for index in titled[:10])
     yield from (
-        onward(index) for index, place in starts.items() if place == "exhibit13" or (place == "front" and not item)
+        (onward(index), False)
+        for index, place in starts.items()
+        if place == "exhibit13" or (place == "front" and not item)
     )
 
 
@@ -156,7 +164,8 @@ def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
     if _letters(blocks, mda) <= _STUB_LETTERS:
         text = " ".join(block.text for block in blocks[mda.start : mda.stop] if isinstance(block, Paragraph))
         if re.search(
-            r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13|(?:appears|set forth|included) (?:on|in|under)",
+            r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13"
+            r"|(?:appears|set forth|included) (?:on|in|under)",
             text,
         ):
             return "mda_elsewhere"
@@ -168,7 +177,7 @@ def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
 def explain_missing(name: str, reason: str) -> str:
     return {
         "no_mda": "the filing has no MD&A",
-        "mda_elsewhere": "Item 7 refers to a document that is not in this file, usually Exhibit 13 of the full submission",
+        "mda_elsewhere": "Item 7 refers to a document that is not in this file, usually Exhibit 13",
         "mda_omitted": "Item 7 is left empty",
         "not_in_mda": f"no part of MD&A discusses {SECTION_TITLES[name].lower()} on its own",
     }[reason]

@@ -13,6 +13,7 @@ from findsum.errors import FilingError
 from findsum.filings.blocks import BlockReader, Paragraph
 from findsum.filings.captions import attach_captions
 from findsum.filings.dates import is_period
+from findsum.filings.drafts import PlacedSheet
 from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.identity import identify
 from findsum.filings.layout import Block, Sheet, resolve
@@ -20,7 +21,7 @@ from findsum.filings.outline import COVER, Outline, outline_of
 from findsum.filings.records import SECTIONS, Filing, Item, Section, Segment, table_token
 from findsum.filings.source import is_html, read_source, require_annual
 from findsum.filings.styles import Look
-from findsum.filings.tables import PlacedSheet, read_tables
+from findsum.filings.tables import read_tables
 from findsum.filings.xbrl import Xbrl
 
 SEGMENT_WORDS = 250

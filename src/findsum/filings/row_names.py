@@ -13,7 +13,8 @@ _STATEMENT_LINE = re.compile(
     r"|\(?(?:income|loss|earnings)\b.* (?:from operations|before)|(?:provision|benefit) (?:for|from) income"
 )
 _STATEMENT_PART = re.compile(
-    r"(?i)(?:other |operating |net |non-?operating )*(?:(?:revenues?|sales|costs?|expenses?)\b(?: and \w+| of \w+)?$|\(?income \(|\(expense)"
+    r"(?i)(?:other |operating |net |non-?operating )*(?:(?:revenues?|sales|costs?|expenses?)\b(?: and \w+"
+    r"| of \w+)?$|\(?income \(|\(expense)"
 )
 _RESULT = re.compile(r"(?i)effective (?:income )?tax rate|adjusted |non-gaap |(?:adjusted )?ebitda")
 _RECONCILING = re.compile(r"(?i)resulting|effect of|adjustments|^(?:add|less|plus|deduct)\b")

@@ -8,9 +8,13 @@ from findsum.filings.amounts import SCALE_WORDS
 
 _WORD = r"(?:thousand|million|billion)"
 _STATEMENT = re.compile(
-    rf"\bin (?:(?:the|U\.?S\.? ?\$|\$) ?)?(?P<a>{_WORD})(?:s|\b)|\b(?P<b>{_WORD})s(?: ?of (?:U\.?S\.? )?(?:dollars|\$|shares|euros)"
-    rf"| omitted| ?[,;]? except| ?\)|$)|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted|(?<=[$'’]000)$)"
-    r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b|\b(?:whole|actual) (?:dollars|amounts))",
+    rf"\bin (?:(?:the|U\.?S\.? ?\$|\$) ?)?(?P<a>{_WORD})(?:s|\b)"
+    rf"|\b(?P<b>{_WORD})s(?: ?of (?:U\.?S\.? )?(?:dollars|\$|shares|euros)"
+    rf"| omitted| ?[,;]? except| ?\)|$)"
+    rf"|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
+    rf"|(?<=[$'’]000)$)"
+    r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b"
+    r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
 _HINT = re.compile(r"(?i)thousand|illion|000|MM|\$ ?M\b|dollars|whole|actual")

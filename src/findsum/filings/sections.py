@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from findsum.filings.blocks import Paragraph
 from findsum.filings.headings import Heading, Ranks
@@ -30,7 +31,8 @@ _KINDS = {
         closers=frozenset({S.LIQUIDITY, S.ELSEWHERE}),
         beside=frozenset({S.UNKNOWN, S.OVERVIEW, S.FUNDING}),
         prose=re.compile(
-            rf"(?i){_FIGURE}(?=.*\b(?:revenues?|sales|(?<!prepaid )(?<!accrued )expenses|net (?:income|loss)|operating (?:income|profit|loss))\b)"
+            rf"(?i){_FIGURE}(?=.*\b(?:revenues?|sales|(?<!prepaid )(?<!accrued )expenses"
+            rf"|net (?:income|loss)|operating (?:income|profit|loss))\b)"
             r"(?=.*\b(?:increased?|decreased?|compared|grew|declined|respectively)\b)"
         ),
     ),
@@ -40,7 +42,8 @@ _KINDS = {
         closers=frozenset({S.RESULTS, S.ELSEWHERE}),
         beside=frozenset({S.UNKNOWN, S.OVERVIEW, S.COMPARISON, S.LINE_ITEM, S.CONDITION, S.OBLIGATIONS}),
         prose=re.compile(
-            rf"(?i){_FIGURE}(?=.*\b(?:cash (?:and|of|used|provided|flows?|balance|on hand)|working capital|credit facility|in cash)\b)"
+            rf"(?i){_FIGURE}(?=.*\b(?:cash (?:and|of|used|provided|flows?|balance|on hand)|working capital"
+            rf"|credit facility|in cash)\b)"
         ),
     ),
 }
@@ -108,7 +111,7 @@ class _Outline:
         """With no heading to go by: the longest stretch under one heading whose paragraphs read like the section."""
         best = range(0)
         edges = [self._mda.start, *self._starts, self._mda.stop]
-        for start, stop in zip(edges, edges[1:], strict=False):
+        for start, stop in pairwise(edges):
             at = bisect_left(self._starts, start)
             subject = self._subjects[at] if start in self._starts[at : at + 1] else S.UNKNOWN
             if subject not in (S.UNKNOWN, S.OVERVIEW) or any(start in span for span in taken):
@@ -165,7 +168,7 @@ class _Outline:
         )
 
     def _leads_into(self, at: int, best: int, kind: _Kind) -> bool:
-        """Whether an earlier opener is the section's real start, as "Segment Results" before the consolidated ones is."""
+        """Whether an earlier opener is the real start, as "Segment Results" before the consolidated ones is."""
         if _SUMMARY.search(self._headings[at].text):
             return False
         between = (
@@ -220,7 +223,9 @@ class _Outline:
                 if doubt and self._digressed(opener.index, doubt, heading.index):
                     return doubt
                 doubt = None
-            elif (heading.index == opener.index + 1 and subject in kind.beside) or (subject in (S.UNKNOWN, S.COMPARISON) and not doubt and self._reads_like(later, kind)):
+            elif (heading.index == opener.index + 1 and subject in kind.beside) or (
+                subject in (S.UNKNOWN, S.COMPARISON) and not doubt and self._reads_like(later, kind)
+            ):
                 peer_within = True
             elif subject in (S.UNKNOWN, S.ASIDE) or (subject in kind.beside and not higher):
                 doubt = doubt or heading.index

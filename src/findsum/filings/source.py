@@ -62,7 +62,7 @@ def _read_bytes(path: Path) -> bytes:
             if magic.startswith(b"\x1f\x8b"):
                 stream = gzip.GzipFile(fileobj=file)
             elif magic == b"\xfd7zXZ\x00":
-                stream = lzma.LZMAFile(file)
+                stream = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
             data = bytearray()
             while len(data) <= MAX_BYTES and (chunk := stream.read(2**23)):
                 data += chunk

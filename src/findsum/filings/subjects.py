@@ -26,40 +26,106 @@ class Subject(Enum):
 
 _OF_OPERATIONS = r"re?sults? (?:of|from) (?:our |the |[\w’']+ )?operations?"
 _QUALIFIER = (
-    r"(?:(?:the|our|company\S*|consolidated|combined|total|annual|historical|comparative|overall|full[- ]year|fiscal|year|\d{4}"
-    r"|gaap|reported|(?:(?:detailed |management.s )?(?:discussion|analysis|review|comparisons?|summary)(?: and analysis)?) of) )*"
+    r"(?:(?:the|our|company\S*|consolidated|combined|total|annual|historical|comparative|overall"
+    r"|full[- ]year|fiscal|year|\d{4}"
+    r"|gaap|reported|(?:(?:detailed |management.s )?(?:discussion|analysis|review|comparisons?"
+    r"|summary)(?: and analysis)?) of) )*"
 )
 _RULES = (
-    (Subject.ELSEWHERE, r"(?:critical|significant) (?:accounting|estimates|judge?ments)|accounting (?:polic|pronounce|standard|guidance|estimates|develop|matters|changes|principles|rules)"
-                        r"|(?:new|recent)\w* .*pronouncements|forward[- ]looking|cautionary|safe harbor|quantitative and qualitative|^risk factors"
-                        r"|\bjobs act|emerging growth company|^(?:smaller reporting company|use of estimates)"),
-    (Subject.MDA, r"^item\W*\d|management\W*s? discussion and analysis(?! of (?:the )?results of operations$)|financial conditions? and results|^(?:and|of) (?:the )?results"),
-    (Subject.ASIDE, r"non-? ?gaap|^(?:adjusted|organic|constant.currency)\b|^reconciliation|(?:factors|trends|items|matters|events|uncertainties)\b.* (?:affect|impact|influenc)(?!.*liquidity)"
-                    r"|components? of (?:our |the )?(?:consolidated )?(?:results|operating results|statements?|revenues? and)|^(?:key|principal) components|operations overview"
-                    r"|^(?:selected |unaudited |supplementa\w+ )*quarterly|^description of"),
-    (Subject.LIQUIDITY, r"liquidity.{0,25}(?:capital|resources|financial (?:condition|position))|(?:capital|resources|financial (?:condition|position)).{0,25}liquidity"),
-    (Subject.RESULTS, rf"^{_QUALIFIER}(?:{_OF_OPERATIONS}|operating results|(?:operations?|operating) review|review of (?:consolidated )?(?:operations|results)"
-                      r"|financial results|consolidated (?:financial )?(?:results|review|operations)|results$|(?:statements? of (?:income|operations|earnings)|income statement|earnings) (?:analysis|review))"),
-    (Subject.CASH, r"liquidity|capital resources|cash ?flows?\b|sources? (?:and uses? )?of (?:cash|funds|capital)|working capital|cash (?:position|requirements)"),
-    (Subject.CONDITION, r"^(?:(?:analysis|review|comparison|discussion|changes) (?:of|in) |consolidated |our )*(?:financial (?:condition|position)|balance sheets?)(?! and results)"),
+    (
+        Subject.ELSEWHERE,
+        r"(?:critical|significant) (?:accounting|estimates|judge?ments)|accounting (?:polic|pronounce"
+        r"|standard|guidance|estimates|develop|matters|changes|principles|rules)"
+        r"|(?:new|recent)\w* .*pronouncements|forward[- ]looking|cautionary|safe harbor"
+        r"|quantitative and qualitative|^risk factors"
+        r"|\bjobs act|emerging growth company|^(?:smaller reporting company|use of estimates)",
+    ),
+    (
+        Subject.MDA,
+        r"^item\W*\d|management\W*s? discussion and analysis(?! of (?:the )?results of operations$)"
+        r"|financial conditions? and results|^(?:and|of) (?:the )?results",
+    ),
+    (
+        Subject.ASIDE,
+        r"non-? ?gaap|^(?:adjusted|organic|constant.currency)\b|^reconciliation"
+        r"|(?:factors|trends|items|matters|events|uncertainties)\b.* (?:affect|impact"
+        r"|influenc)(?!.*liquidity)"
+        r"|components? of (?:our |the )?(?:consolidated )?(?:results|operating results|statements?"
+        r"|revenues? and)|^(?:key|principal) components|operations overview"
+        r"|^(?:selected |unaudited |supplementa\w+ )*quarterly|^description of",
+    ),
+    (
+        Subject.LIQUIDITY,
+        r"liquidity.{0,25}(?:capital|resources|financial (?:condition|position))"
+        r"|(?:capital|resources|financial (?:condition|position)).{0,25}liquidity",
+    ),
+    (
+        Subject.RESULTS,
+        rf"^{_QUALIFIER}(?:{_OF_OPERATIONS}|operating results|(?:operations?|operating) review"
+        rf"|review of (?:consolidated )?(?:operations|results)"
+        r"|financial results|consolidated (?:financial )?(?:results|review|operations)|results$"
+        r"|(?:statements? of (?:income|operations|earnings)|income statement|earnings) (?:analysis"
+        r"|review))",
+    ),
+    (
+        Subject.CASH,
+        r"liquidity|capital resources|cash ?flows?\b|sources? (?:and uses? )?of (?:cash|funds|capital)"
+        r"|working capital|cash (?:position|requirements)",
+    ),
+    (
+        Subject.CONDITION,
+        r"^(?:(?:analysis|review|comparison|discussion|changes) (?:of|in) |consolidated "
+        r"|our )*(?:financial (?:condition|position)|balance sheets?)(?! and results)",
+    ),
     (Subject.OBLIGATIONS, r"off[- –]*balance|contractual|commitments|contingenc|guarant|obligations$"),
-    (Subject.FUNDING, r"(?:operating|investing|financing) activities|going concern|capital (?:expenditure|spending|structure|allocation|requirement|needs|invest|management|market|plan)"
-                      r"|^(?!.*(?:loss|gain|expense|income|cost|extinguish|fair value))(?:.*(?:\bdebt\b|credit (?:facilit|agreement|rating|line|arrangement)|borrowings?|\bnotes?\b|\bloans?$|lines? of credit|letters? of credit"
-                      r"|financings?\b|funding|dividends?|repurchases?|buyback|covenants?|offerings?|commercial paper|indebtedness|revolv|\bcash\b|private placement|shelf|debentures|capitalization"
-                      r"|\bfunds\b|(?:purchase|sales?|loan|distribution) agreements?|equity line|additional capital))"),
-    (Subject.PERFORMANCE, rf"{_OF_OPERATIONS}|(?:operating|financial|segment|business|operational) (?:results|performance|review|analysis)|results (?:by|for|of)|\bresults$"
-                          r"|^(?:(?:business|operating|reportable|reporting) )?segments?(?: (?:information|discussion|data|operations|overview|summary))?$|(?:review|analysis|discussion) of .*(?:segments?|operations|earnings|income)"
-                          r"|^(?:consolidated )?(?:income statements?|statements? of (?:operations|income|earnings))"),
-    (Subject.OVERVIEW, r"overview|^executive |highlights|^summary$|^introduction|^general$|^background|^(?:our )?(?:business|company)$|recent (?:developments|events)|plan of operation"),
-    (Subject.ASIDE, r"inflation|seasonal|outlook|market risk|related[- ]part|subsequent event|^other (?:matters|information)|environmental matters|^environment$|legal (?:proceedings|matters)"
-                    r"|risk management|^key (?!segment).*(?:metrics|indicators|measures)|^revenue recognition|^foreign (?:currency|exchange)(?: risks?| rates?)?$|covid|^trends|climate|cybersecurity|backlog|ebitda|interest rate risk|^employees"),
-    (Subject.LINE_ITEM, r"revenues?\b|\bsales\b|\bexpenses?\b|\bcosts?\b|\bincome\b|\bloss(?:es)?\b|\bearnings\b|\bmargins?\b|\bprofit|\btax(?:es|ation)?\b|\bgains?\b|depreciation|amortization"
-                        r"|impairment|restructuring|research|administrative|marketing|\bfees\b|\binterest|compensation|salaries|\bcharges?\b|discontinued|\bsegment\b|provision|fair value|^corporate\b|^(?:all )?other\b|operating items"),
-)  # fmt: skip
+    (
+        Subject.FUNDING,
+        r"(?:operating|investing|financing) activities|going concern|capital (?:expenditure|spending"
+        r"|structure|allocation|requirement|needs|invest|management|market|plan)"
+        r"|^(?!.*(?:loss|gain|expense|income|cost|extinguish|fair value))(?:.*(?:\bdebt\b"
+        r"|credit (?:facilit|agreement|rating|line|arrangement)|borrowings?|\bnotes?\b|\bloans?$"
+        r"|lines? of credit|letters? of credit"
+        r"|financings?\b|funding|dividends?|repurchases?|buyback|covenants?|offerings?|commercial paper"
+        r"|indebtedness|revolv|\bcash\b|private placement|shelf|debentures|capitalization"
+        r"|\bfunds\b|(?:purchase|sales?|loan|distribution) agreements?|equity line|additional capital))",
+    ),
+    (
+        Subject.PERFORMANCE,
+        rf"{_OF_OPERATIONS}|(?:operating|financial|segment|business|operational) (?:results|performance"
+        rf"|review|analysis)|results (?:by|for|of)|\bresults$"
+        r"|^(?:(?:business|operating|reportable|reporting) )?segments?(?: (?:information|discussion|data"
+        r"|operations|overview|summary))?$|(?:review|analysis|discussion) of .*(?:segments?|operations"
+        r"|earnings|income)"
+        r"|^(?:consolidated )?(?:income statements?|statements? of (?:operations|income|earnings))",
+    ),
+    (
+        Subject.OVERVIEW,
+        r"overview|^executive |highlights|^summary$|^introduction|^general$|^background"
+        r"|^(?:our )?(?:business|company)$|recent (?:developments|events)|plan of operation",
+    ),
+    (
+        Subject.ASIDE,
+        r"inflation|seasonal|outlook|market risk|related[- ]part|subsequent event"
+        r"|^other (?:matters|information)|environmental matters|^environment$"
+        r"|legal (?:proceedings|matters)"
+        r"|risk management|^key (?!segment).*(?:metrics|indicators|measures)|^revenue recognition"
+        r"|^foreign (?:currency|exchange)(?: risks?| rates?)?$|covid|^trends|climate|cybersecurity"
+        r"|backlog|ebitda|interest rate risk|^employees",
+    ),
+    (
+        Subject.LINE_ITEM,
+        r"revenues?\b|\bsales\b|\bexpenses?\b|\bcosts?\b|\bincome\b|\bloss(?:es)?\b|\bearnings\b"
+        r"|\bmargins?\b|\bprofit|\btax(?:es|ation)?\b|\bgains?\b|depreciation|amortization"
+        r"|impairment|restructuring|research|administrative|marketing|\bfees\b|\binterest|compensation"
+        r"|salaries|\bcharges?\b|discontinued|\bsegment\b|provision|fair value|^corporate\b"
+        r"|^(?:all )?other\b|operating items",
+    ),
+)
 _COMPILED = [(subject, re.compile(pattern)) for subject, pattern in _RULES]
 _COMPARES = re.compile(r"\bcompar|\bvs\b|\bversus\b|\bv\. ")
 _COMPARISON_WORDS = re.compile(
-    r"\b(?:compar\w+|vs|v|versus|with|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior|current|our|financial)\b"
+    r"\b(?:compar\w+|vs|v|versus|with|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior"
+    r"|current|our|financial)\b"
 )
 
 

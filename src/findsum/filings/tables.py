@@ -107,7 +107,7 @@ def _power(spot: Spot, unit: Unit | None, table: Scale | None, has_money: bool) 
 
 
 def _is_scaled_share_count(spot: Spot, printed: float) -> bool:
-    """A caption like "dollars in millions" is silent on shares, but no such company has only a few thousand outstanding."""
+    """A caption like "dollars in millions" is silent on shares, but no such company has so few."""
     return (
         printed < 2e5
         and re.search(r"(?i)average", " ".join((*spot.groups, spot.label))) is not None

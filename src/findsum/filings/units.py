@@ -13,27 +13,38 @@ from findsum.filings.structure import Spot
 
 _RATE_IN_LABEL = re.compile(r"(?i)\$ ?[\d.]+[^;)]{0,30}per (?:\w+ ){0,2}(?:share|unit)|\d ?%|par value per share")
 _PER_SHARE = re.compile(
-    r"(?i)\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\bEPS\b|(?:exercise|stock|share|market|closing|strike|conversion) price"
-    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$|fair value of (?:\w+ )?(?:options|awards) granted|grant price|(?:^|\b(?:period|ended|bid|ask|prices?|\d{4}) )(?:high|low)(?: (?:close|bid|ask|\$))?$"
+    r"(?i)\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\bEPS\b|(?:exercise|stock|share|market|closing"
+    r"|strike|conversion) price"
+    r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$"
+    r"|fair value of (?:\w+ )?(?:options|awards) granted|grant price"
+    r"|(?:^|\b(?:period|ended|bid|ask|prices?|\d{4}) )(?:high|low)(?: (?:close|bid|ask|\$))?$"
 )
 _SHARE_COUNT = re.compile(
-    r"(?i)^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average|average|number of)\b.*\b(?:shares?|units|stock)\b"
-    r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]| ?[-–—(]| of | issuable| available| issued$)"
-    r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[RP]SUs|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares|dilut\w+ securities|(?:shares|stock) reserved"
+    r"(?i)^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average"
+    r"|average|number of)\b.*\b(?:shares?|units|stock)\b"
+    r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]"
+    r"| ?[-–—(]| of | issuable| available| issued$)"
+    r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[RP]SUs"
+    r"|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares"
+    r"|dilut\w+ securities|(?:shares|stock) reserved"
     r"|\b(?:anti-?)?dilutive\b|\(in shares\)|\(shares\)|stock outstanding"
 )
 _SHARE_COLUMN = re.compile(
-    r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b"
+    r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units"
+    r"|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b"
 )
 _AWARD_ROW = re.compile(
-    r"(?i)(?:(?:options|shares|units|awards|warrants|[RP]SUs) )?(?:granted|vested|forfeited|exercised|cancell?ed|expired)"
+    r"(?i)(?:(?:options|shares|units|awards|warrants|[RP]SUs) )?(?:granted|vested|forfeited|exercised"
+    r"|cancell?ed|expired)"
 )
 _AWARD_PRICE = re.compile(r"(?i)(?<!aggregate )(?<!total )fair value|price|average (?:exercise|grant)")
 _ACCOUNT = re.compile(
-    r"(?i)\b(?:assets?|liabilit\w+|expenses?|costs?|revenues?|income|loss|tax(?:es)?|payables?|receivables?|payments|cash|allowance)\b"
+    r"(?i)\b(?:assets?|liabilit\w+|expenses?|costs?|revenues?|income|loss|tax(?:es)?|payables?"
+    r"|receivables?|payments|cash|allowance)\b"
 )
 _MONEY_COLUMN = re.compile(
-    r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds|salary|bonus|fees|compensation|deficit|earnings)\b"
+    r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds|salary|bonus|fees|compensation"
+    r"|deficit|earnings)\b"
 )
 _PERCENT_COLUMN = re.compile(
     r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$"
@@ -41,9 +52,12 @@ _PERCENT_COLUMN = re.compile(
 _PERCENT_ROW = re.compile(r"(?i)%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
 _RATE_ROW = re.compile(r"(?i)\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
 _NOT_MONEY = re.compile(
-    r"(?i)\bnumber of\b|\b(?:headcount|count|ratio|square f[eo]+t(?:age)?|sq\.? ?ft|acres|tons|tonnes|barrels|gallons|ounces"
-    r"|m*(?:bbls?|boe|cfe?|btu)|[kmg]wh?|asms?|rpms?|(?:seat|passenger) miles)\b|\bin (?:years|days|months|miles|hours)\)?$|\((?:years|days|months|miles|hours|#)\)"
-    r"|\b(?:li[fv]es?|term|period) \(?(?:in )?years|average (?:\w+ ){0,3}(?:life|term)\b|^days |^(?:total )?(?:employees|stores|units|age)$"
+    r"(?i)\bnumber of\b|\b(?:headcount|count|ratio|square f[eo]+t(?:age)?|sq\.? ?ft|acres|tons|tonnes"
+    r"|barrels|gallons|ounces"
+    r"|m*(?:bbls?|boe|cfe?|btu)|[kmg]wh?|asms?|rpms?|(?:seat|passenger) miles)\b"
+    r"|\bin (?:years|days|months|miles|hours)\)?$|\((?:years|days|months|miles|hours|#)\)"
+    r"|\b(?:li[fv]es?|term|period) \(?(?:in )?years|average (?:\w+ ){0,3}(?:life|term)\b|^days "
+    r"|^(?:total )?(?:employees|stores|units|age)$"
 )
 _UNIT_PRICE = re.compile(
     r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b"
@@ -164,7 +178,8 @@ def _kinds(spot: Spot) -> tuple[str | None, str | None, str | None]:
 def _names_money(label: str) -> bool:
     return (
         re.match(
-            r"(?i)net |\(?(?:income|loss|earnings)|comprehensive|other comprehensive|(?:cash )?dividends|total (?:assets|debt)",
+            r"(?i)net |\(?(?:income|loss|earnings)|comprehensive|other comprehensive|(?:cash )?dividends"
+            r"|total (?:assets|debt)",
             label,
         )
         is not None

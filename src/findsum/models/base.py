@@ -26,7 +26,9 @@ class Summarizer(ABC):
         blocks: list[Block] = []
         for name in [section] if section else SECTIONS:
             if written := self._write(make_example(filing, name, hide), words, blocks):
-                blocks += written if section else [Block(Text(SECTION_TITLES[name]), level=1), *written]
+                blocks += (
+                    written if section or written[0].level == 1 else [Block(Text(SECTION_TITLES[name]), 1), *written]
+                )
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
         return Summary(tuple(blocks))

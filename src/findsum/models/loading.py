@@ -10,7 +10,7 @@ NAMES = ("grounded", "lead", "lexrank", "textrank")
 
 
 def load_summarizer(model: str | os.PathLike[str] = "grounded") -> Summarizer:
-    """One of "grounded", "lead", "lexrank" and "textrank"; or a file from `findsum fit`, for `grounded` with those selectors."""
+    """`model` is "grounded", "lead", "lexrank" or "textrank", or a selector file from `findsum fit`."""
     from findsum.models.baselines import Extractive, lead
     from findsum.models.grounded import Grounded
     from findsum.selection.graph import lexrank, textrank

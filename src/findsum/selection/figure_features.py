@@ -1,6 +1,7 @@
 """What the report at hand says about each figure: its line, its kind, and how this company writes numbers."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -90,7 +91,7 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
     }
 
 
-def _ranks(groups: list[tuple[object, ...]], sizes: list[float]) -> list[int]:
+def _ranks(groups: Sequence[tuple[object, ...]], sizes: list[float]) -> list[int]:
     seen: Counter[tuple[object, ...]] = Counter()
     ranks = [0] * len(sizes)
     for index in sorted(range(len(sizes)), key=lambda index: -sizes[index]):

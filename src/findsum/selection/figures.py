@@ -56,7 +56,7 @@ class Figure:
 
     @property
     def band(self) -> int:
-        """Figures of one band share a form throughout a summary: rates, then money under a million, a billion, and above."""
+        """A band keeps one form in a summary: rates; money under a million; under a billion; and above."""
         if self.line.unit != "money":
             return -1
         return 0 if self.is_rate else 1 + (abs(self.amount) >= 1e6) + (abs(self.amount) >= 1e9)

@@ -62,7 +62,7 @@ def _centrality(edges: NDArray[Any]) -> NDArray[np.float64]:
     weights = edges.astype(np.float32)
     np.fill_diagonal(weights, 0)
     weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
-    scores = np.ones(len(weights), np.float32)
+    scores: NDArray[Any] = np.ones(len(weights), np.float32)
     for _ in range(100):
         scores, before = 1 - _DAMPING + _DAMPING * (scores @ weights), scores
         if np.abs(scores - before).max() < 1e-4:

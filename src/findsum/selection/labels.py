@@ -4,15 +4,20 @@ import re
 from functools import lru_cache
 
 REVENUE = re.compile(
-    r"(?i)(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|sales and (?:other )?(?:operating |service )?revenues?)(?:,? net| to customers)?$"
+    r"(?i)(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|sales and (?:other )?(?:operating "
+    r"|service )?revenues?)(?:,? net| to customers)?$"
 )
 NON_GAAP = re.compile(
-    r"(?i)non-? ?gaap|\badjusted\b|\bebit(?:dar?)?\b|free cash flow|\borganic\b|^core (?:earnings|net|operating)|funds from operations"
+    r"(?i)non-? ?gaap|\badjusted\b|\bebit(?:dar?)?\b|free cash flow|\borganic\b"
+    r"|^core (?:earnings|net|operating)|funds from operations"
 )
 
 _ASIDE = re.compile(
-    r"(?i) ?\((?:[^()]*\d[^()]*|see [^()]*|[a-z]|[“\"][^()]*|(?:exclu|inclu|net of|in |un|gaap|non-gaap|as reported|related)[^()]*)\)"
-    r"|[,;:]? \(?(?:net of (?:\w+ ){0,3}(?:allowances?|accumulated|reserves?|discount|unamortized|debt|tax|deferred)|less (?:allowance|accumulated)|including|exclusive of|excluding (?:dep|amort)|at fair value|at cost|\$)(?:.*)$"
+    r"(?i) ?\((?:[^()]*\d[^()]*|see [^()]*|[a-z]|[“\"][^()]*|(?:exclu|inclu|net of|in |un|gaap|non-gaap"
+    r"|as reported|related)[^()]*)\)"
+    r"|[,;:]? \(?(?:net of (?:\w+ ){0,3}(?:allowances?|accumulated|reserves?|discount|unamortized|debt"
+    r"|tax|deferred)|less (?:allowance|accumulated)|including|exclusive of|excluding (?:dep|amort)"
+    r"|at fair value|at cost|\$)(?:.*)$"
     r"| \d\)|[*†‡¹²³⁽⁾]+|,? (?:at )?(?:the )?end of (?:the )?(?:fiscal )?(?:year|period)$| ?[-–—] ending$"
 )
 _LEAD = re.compile(r"(?i)^(?:(?:less|add|plus|deduct|gaap)\b[: -]*)+")
@@ -38,10 +43,12 @@ _ALTERNATIVES = [
     )
 ]
 _OUTFLOW = re.compile(
-    r"(?i)\b(?:loss(?:es)?|expenses?|costs?|used|deficit|charges?|provision|decrease|depreciation|amortization|impairments?|taxes)\b"
+    r"(?i)\b(?:loss(?:es)?|expenses?|costs?|used|deficit|charges?|provision|decrease|depreciation"
+    r"|amortization|impairments?|taxes)\b"
 )
 _NET_FIGURE = re.compile(
-    r"(?i)(?<!non-)(?<!non)(?<!other )\b(?:net|operating|gross|segment|pre-?tax) (?:income|earnings|profit)|^(?:income|earnings|profit) (?:before|from \w* ?operations)"
+    r"(?i)(?<!non-)(?<!non)(?<!other )\b(?:net|operating|gross|segment|pre-?tax) (?:income|earnings"
+    r"|profit)|^(?:income|earnings|profit) (?:before|from \w* ?operations)"
     r"|activities|net increase|equity$|working capital"
 )
 _OPPOSITES = (
@@ -106,8 +113,8 @@ def by_sign(name: str) -> tuple[str, str | None]:
         # Many statements print income in brackets, as a deduction from expenses.
         one_sided = re.search(r"(?i)\b(?:income|gains?)\b", head) and not _OUTFLOW.search(name)
         return name, name if one_sided else None
-    for pattern, opposite in _OPPOSITES:
-        changed = re.sub(pattern, opposite, name, count=1, flags=re.I)
+    for word, opposite in _OPPOSITES:
+        changed = re.sub(word, opposite, name, count=1, flags=re.I)
         if changed != name and not re.search(r"(?i)expense|loss", name):
             return name, changed
     return name, None
@@ -116,6 +123,7 @@ def by_sign(name: str) -> tuple[str, str | None]:
 def _with_preposition(name: str) -> str:
     """In "provided (used) by", one preposition serves two verbs."""
     name = re.sub(r"(?i)\bused(?: in| for)? (?:by|from) ", "used in ", name)
+    name = re.sub(r"(?i)\b(provision|benefit|expense|credit) (?=income taxes|taxes)", r"\1 for ", name)
     name = re.sub(r"(?i)\bprovided(?: by)? (?:in|for) ", "provided by ", name)
     return re.sub(r"(?i)\bprovision from\b", "provision for", re.sub(r"(?i)\bbenefit for\b", "benefit from", name))
 

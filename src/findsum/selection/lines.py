@@ -13,16 +13,19 @@ from findsum.selection.statements import Row, primary_statements, rows_of, table
 from findsum.selection.sums import Terms, step_of, sums_in
 
 _AT_A_DATE = re.compile(
-    r"(?i)\b(?:cash and|cash,|cash equivalents|debt|working capital|liquidity|investments|securities|assets|liabilities|borrowings|facility|notes|obligations|equity|loans?)\b|^cash$"
+    r"(?i)\b(?:cash and|cash,|cash equivalents|debt|working capital|liquidity|investments|securities"
+    r"|assets|liabilities|borrowings|facility|notes|obligations|equity|loans?)\b|^cash$"
 )
 _OVER_A_YEAR = re.compile(
-    r"(?i)\b(?:proceeds|(?:re)?payments?|(?:re)?purchases?|expenses?|income|loss|gains?|issuance|paid|change|(?:in|de)crease|amortization|impairment|costs?|sales?)\b"
+    r"(?i)\b(?:proceeds|(?:re)?payments?|(?:re)?purchases?|expenses?|income|loss|gains?|issuance|paid"
+    r"|change|(?:in|de)crease|amortization|impairment|costs?|sales?)\b"
 )
 _NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")
 _NOT_THE_YEAR_AS_FILED = re.compile(r"(?i)pro forma|discontinued|parent|guarantor|held for sale|quarter")
 _PART_OF_A_LINE = re.compile(r"(?i)revenue|sales|cost")
 _TAX = re.compile(
-    r"(?i)^(?!.*(?:before|net of|after|other than|deferred|current|equity)).*\b(?:income tax|tax(?:es)? on|provision for tax|tax (?:expense|provision|\(?benefit))"
+    r"(?i)^(?!.*(?:before|net of|after|other than|deferred|current|equity)).*\b(?:income tax"
+    r"|tax(?:es)? on|provision for tax|tax (?:expense|provision|\(?benefit))"
 )
 
 
@@ -127,7 +130,12 @@ class _Book:
         if not name or not row.current.unit or not (row.current.value or (row.prior and row.prior.value)):
             return False
         line = Line(
-            name, row.current.unit, statement, _value(row, row.current), row.prior and _value(row, row.prior), [row]
+            name,
+            row.current.unit,
+            statement,
+            _value(row, row.current),
+            _value(row, row.prior) if row.prior else None,
+            [row],
         )
         return line.names is not None and self.enter(line)
 
@@ -154,7 +162,7 @@ class _Book:
         return True
 
     def find(self, row: Row) -> Line | None:
-        current, prior = _value(row, row.current), row.prior and _value(row, row.prior)
+        current, prior = _value(row, row.current), _value(row, row.prior) if row.prior else None
         for line in self._by_size.get(f"{abs(current.amount):.0e}", ()):
             if line.unit == row.current.unit and _agree(line.current, current) and _agree(line.prior, prior):
                 telling = prior and line.prior and abs(current.amount) >= 100 * current.step

@@ -8,33 +8,43 @@ from findsum.selection.labels import NON_GAAP, REVENUE, by_sign, in_sentence, ke
 from findsum.selection.statements import Row
 
 _NOUN = re.compile(
-    r"(?i)\b(?:revenues?|sales|expenses?|costs?|income|loss(?:es)?|earnings|profit|margin|tax(?:es)?|fees|charges?|gains?|depreciation"
-    r"|amortization|impairments?|compensation|salaries|wages|provision|premiums?|commissions|royalties|ebitdar?|rent(?:als)?|write-?\w+"
-    r"|cash|debt|borrowings|capital|expenditures|liquidity|dividends|benefits|losses|credit|investments|securities|obligations)\b"
+    r"(?i)\b(?:revenues?|sales|expenses?|costs?|income|loss(?:es)?|earnings|profit|margin|tax(?:es)?|fees"
+    r"|charges?|gains?|depreciation"
+    r"|amortization|impairments?|compensation|salaries|wages|provision|premiums?|commissions|royalties"
+    r"|ebitdar?|rent(?:als)?|write-?\w+"
+    r"|cash|debt|borrowings|capital|expenditures|liquidity|dividends|benefits|losses|credit|investments"
+    r"|securities|obligations)\b"
 )
 _HEADLINE = re.compile(
     r"(?i)(?:(?:total|net|segment|adjusted|operating|external) )*(?:revenues?|sales|gross (?:profit|margin)|ebitda?"
-    r"|(?:operating|segment) \(?(?:income|profit|earnings|loss)\)?(?: \(?(?:loss|income|profit)\)?)?|income (?:\(loss\) )?from operations)$"
+    r"|(?:operating|segment) \(?(?:income|profit|earnings|loss)\)?(?: \(?(?:loss|income|profit)\)?)?"
+    r"|income (?:\(loss\) )?from operations)$"
 )
 _STANDS_ALONE = re.compile(
-    r"(?i)effective (?:income )?tax rate$|(?:gross|operating|net interest|gross profit) margin(?: %| percentage)?$|total (?:long-term )?debt$"
-    r"|(?:net |total )?working capital(?: \(?defici\w+\)?)?$|free cash flow$|(?:adjusted )?ebitda$|capital expenditures$|total liquidity$|net interest income$"
+    r"(?i)effective (?:income )?tax rate$|(?:gross|operating|net interest|gross profit) margin(?: %"
+    r"| percentage)?$|total (?:long-term )?debt$"
+    r"|(?:net |total )?working capital(?: \(?defici\w+\)?)?$|free cash flow$|(?:adjusted )?ebitda$"
+    r"|capital expenditures$|total liquidity$|net interest income$"
 )
 _NO_NAME = re.compile(
-    r"(?i)\b(?:total|other|corporate|eliminations?|intersegment|unallocated|consolidated|reconcil\w+|adjustments?|level|change|increase"
-    r"|decrease|variance|percent\w*|average|pro forma|previously|gaap|adjusted|results?|data|statements?|information|summary|selected"
-    r"|segments|operations|operating|description|items?|current|basic|diluted|numerator|net|less|add|predecessor|period|rate|value)\b|[%$\d]"
+    r"(?i)\b(?:total|other|corporate|eliminations?|intersegment|unallocated|consolidated|reconcil\w+"
+    r"|adjustments?|level|change|increase"
+    r"|decrease|variance|percent\w*|average|pro forma|previously|gaap|adjusted|results?|data|statements?"
+    r"|information|summary|selected"
+    r"|segments|operations|operating|description|items?|current|basic|diluted|numerator|net|less|add"
+    r"|predecessor|period|rate|value)\b|[%$\d]"
 )
 _ACTIVITY = re.compile(r"(?i)\b(operating|investing|financing) activities")
 _NET_CASH = re.compile(
-    r"(?i)(?:total |net )*cash\b.*\b(operating|investing|financing)(?: activities)?(?! activities)|(?:net )?cash\b.*\b(operations)$|(operating|investing|financing) activities$"
+    r"(?i)(?:total |net )*cash\b.*\b(operating|investing|financing)(?: activities)?(?! activities)"
+    r"|(?:net )?cash\b.*\b(operations)$|(operating|investing|financing) activities$"
 )
 _LONGEST = 13
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """`plus` and `minus` name the size of a positive and of a negative figure. `within` is the line that it is part of."""
+    """`plus` and `minus` name the size of a positive and a negative figure. `within` names its whole."""
 
     plus: str
     minus: str | None
@@ -139,7 +149,8 @@ def _income_name(row: Row) -> Name | None:
             "diluted net loss per share" if loss else "diluted earnings per share", "diluted net loss per share"
         )
     if row.current.unit != "money" or re.search(
-        r"comprehensive|translation|per share|non-?controlling|minority|attributable to >|attributable to$|unrealized.*net of tax",
+        r"comprehensive|translation|per share|non-?controlling|minority|attributable to >"
+        r"|attributable to$|unrealized.*net of tax",
         " > ".join((*row.groups, label)).lower(),
     ):
         return None
@@ -182,7 +193,10 @@ def _balance_name(row: Row) -> Name | None:
         "notes payable",
         "borrowings",
     ):
-        label = f"{'current' if re.search(r'(?<!non-)(?<!non)current (assets|liabilities)', group) else 'non-current' if 'current' in ' '.join(cell.row_name.lower() for cell in row.table.cells[:60]) else ''} {in_sentence(label)}"
+        # A balance sheet often has two rows of such a name.
+        current = re.search(r"(?<!non-)(?<!non)current (?:assets|liabilities)", group)
+        classified = any(re.search(r"(?i)current assets >", cell.row_name) for cell in row.table.cells)
+        label = f"{'current' if current else 'non-current' * classified} {in_sentence(label)}"
     return _plain(label.strip())
 
 

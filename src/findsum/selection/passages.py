@@ -8,9 +8,12 @@ from findsum.filings.records import TABLE_TOKEN, Segment
 from findsum.text import sentences
 
 LEANS_BACK = re.compile(
-    r"(?:This|These|That|Those|Such|It|They|Their|Its|Both|However|Also|Further(?:more)?|Moreover|Accordingly|Therefore|Thus|Consequently|Conversely"
-    r"|Similarly|Finally|Lastly|Otherwise|Instead|As a result,|As such|In addition,|Additionally|Specifically|For example|Partially offsetting|Offsetting"
-    r"|Excluding (?:this|these|the)|Of (?:this|these|that|the (?:total|amount))|Upon such|If so|In (?:that|such|this|either) |The (?:remain\w+|latter|former)"
+    r"(?:This|These|That|Those|Such|It|They|Their|Its|Both|However|Also|Further(?:more)?|Moreover"
+    r"|Accordingly|Therefore|Thus|Consequently|Conversely"
+    r"|Similarly|Finally|Lastly|Otherwise|Instead|As a result,|As such|In addition,|Additionally"
+    r"|Specifically|For example|Partially offsetting|Offsetting"
+    r"|Excluding (?:this|these|the)|Of (?:this|these|that|the (?:total|amount))|Upon such|If so"
+    r"|In (?:that|such|this|either) |The (?:remain\w+|latter|former)"
     r"|The (?:\$?[\d.,]+%? ?(?:[mb]illion )?|year.over.year |overall |net |slight |significant |remaining |primary )*"
     r"(?:increases?|decreases?|changes?|declines?|growth|improvements?|reductions?)\b(?! (?:in|of) [a-zA-Z]))(?!\w)"
 )
@@ -44,7 +47,8 @@ def is_heading(text: str) -> bool:
     words = text.split()
     if text.endswith((".", ":")):
         return len(words) <= 7 and not re.search(
-            r"\b(?:is|are|was|were|ha[sd]|have|we|We|None|not|will|follows?|by|to)\b|ed\b(?! [a-zA-Z])", text
+            r"\b(?:is|are|was|were|ha[sd]|have|we|We|None|not|will|rose|fell|grew|follows?|by|to)\b|ed\b(?! [a-zA-Z])",
+            text,
         )
     return not text.endswith((",", ";", " and")) and not text[0].islower()
 

@@ -74,7 +74,7 @@ class Selectors:
         )
         # Two estimates that err differently: the figure's own chance, and its line's times its own within that line.
         return Outlook(
-            figures=(direct + line[first_of_line(document)] * of_line) / 2,
+            figures=((direct + line[first_of_line(document)] * of_line) / 2).astype(np.float32),
             passages=self.scorers["passages"](of_passages, len(document.passages)),
             passage_numbers=self.scorers["passage_numbers"](of_passages, len(document.passages)),
             words=round(share * REFERENCE_WORDS[document.example.section]),

@@ -18,14 +18,17 @@ _INCOME_TITLE = re.compile(
 )
 _BOTTOM_LINE = re.compile(r"\bnet \(?(?:income|loss|earnings|profit|increase \(decrease\) in net assets)")
 _TOP_LINE = re.compile(
-    r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative|total expenses|professional fees"
+    r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative"
+    r"|total expenses|professional fees"
 )
 _PART_OF_A_YEAR = re.compile(
     r"(?i)\b(?:three|six|nine|3|6|9)[ -]months|quarter|\bq[1-4]\b|\b(?:13|thirteen) weeks|inception|cumulative"
 )
 _DATE_WORDS = re.compile(
-    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|or|fiscal|fy\d*|calendar|years?|months|weeks?|periods?|end(?:ed|ing)?|twelve|fifty|two|three"
-    r"|\d+(?:st|nd|rd|th)?|amounts?|total|consolidated|actual|(?:un)?audited|restated|revised|successor|reported|dollars|balance)\b|[^\w&/. -]|(?<![a-z])[-/.]|[-/](?![a-z])"
+    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|or|fiscal|fy\d*|calendar|years?|months|weeks?|periods?"
+    rf"|end(?:ed|ing)?|twelve|fifty|two|three"
+    r"|\d+(?:st|nd|rd|th)?|amounts?|total|consolidated|actual|(?:un)?audited|restated|revised|successor"
+    r"|reported|dollars|balance)\b|[^\w&/. -]|(?<![a-z])[-/.]|[-/](?![a-z])"
 )
 
 
@@ -108,7 +111,7 @@ def years_back(table: Table, example: Example) -> dict[str | None, int]:
 
 def rows_of(table: Table, example: Example) -> Iterator[Row]:
     back = years_back(table, example)
-    found: dict[tuple[object, ...], list[tuple[int, Cell]]] = defaultdict(list)
+    found: dict[tuple[int, str, str], list[tuple[int, Cell]]] = defaultdict(list)
     for cell in table.cells:
         age = back.get(cell.date)
         if age in (0, 1) and cell.value is not None and cell.unit and (scope := scope_of(cell.column_name)) is not None:
@@ -125,7 +128,7 @@ def rows_of(table: Table, example: Example) -> Iterator[Row]:
         names = _undated(current[0].row_name)
         prior = prior or blocks.get((names, scope, unit), [])
         only = prior[0] if len({cell.value for cell in prior}) == 1 else None
-        yield Row(table, names[:-1], names[-1], str(scope), current[0], only)
+        yield Row(table, names[:-1], names[-1], scope, current[0], only)
 
 
 @lru_cache(maxsize=4096)

@@ -86,7 +86,7 @@ def name_ids(names: Sequence[str]) -> Ids:
 
 
 class Tally:
-    """Sums for a rate in each bucket, kept by fold, so that no filing's features are made from its own company's labels."""
+    """Sums for a rate in each bucket, by fold, so that no company's own labels reach its features."""
 
     def __init__(self, smoothing: float) -> None:
         self._smoothing = smoothing
@@ -112,4 +112,4 @@ class Tally:
 
 
 def unpack(rates: NDArray[np.uint8]) -> Floats:
-    return np.square(rates.astype(np.float32) / np.float32(255))
+    return np.square(rates / 255).astype(np.float32)

@@ -12,35 +12,47 @@ _HYPOTHETICAL = r"\b(?:if|could|may|might|would|should|whether|unless|absent|in 
 _ALERTS = (
     (
         "going concern",
-        r"(?:substantial|significant) doubts?\b.{0,120}going concern|going concern (?:opinion|qualification|uncertainty)",
-        rf"{_HYPOTHETICAL}|\b(?:no|not|nor) (?:longer |conditions |events |raise |believe |aware |a )?(?:\w+ ){{0,2}}$|\b(?:alleviat|mitigat|resolv|eliminat|remov|evaluat|assess(?!ment))|\bno (?:conditions|events)",
+        r"(?:substantial|significant) doubts?\b.{0,120}going concern"
+        r"|going concern (?:opinion|qualification|uncertainty)",
+        rf"{_HYPOTHETICAL}|\b(?:no|not|nor) (?:longer |conditions |events |raise |believe |aware "
+        rf"|a )?(?:\w+ ){{0,2}}$|\b(?:alleviat|mitigat|resolv|eliminat|remov|evaluat|assess(?!ment))"
+        rf"|\bno (?:conditions|events)",
     ),
     (
         "covenant",
-        r"\b(?:was|were|are|is) (?:not in compliance|out of compliance|in (?:technical )?(?:violation|breach|default))|\b(?:violated|breached|failed to (?:comply|meet|satisfy|maintain)|did not (?:meet|comply|satisfy))"
+        r"\b(?:was|were|are|is) (?:not in compliance|out of compliance|in (?:technical )?(?:violation"
+        r"|breach|default))|\b(?:violated|breached|failed to (?:comply|meet|satisfy|maintain)"
+        r"|did not (?:meet|comply|satisfy))"
         r"|\b(?:obtained|received|granted(?: us)?) (?:a |an )?(?:\w+ )?waivers?\b",
         rf"{_HYPOTHETICAL}|\b(?:not|no|neither|none|alleg\w+)\b|\b(?:tenants?|customers?|borrowers|lessees?)\b",
     ),
     (
         "default",
-        r"\b(?:notes?|loans?|debentures?|we|company)\b[^.]{0,80}\b(?:is|are|was|were|remains?) (?:currently |now )?in default\b",
+        r"\b(?:notes?|loans?|debentures?|we|company)\b[^.]{0,80}\b(?:is|are|was|were"
+        r"|remains?) (?:currently |now )?in default\b",
         rf"{_HYPOTHETICAL}|\b(?:not|no|neither|none|alleg\w+)\b|\b(?:tenants?|customers?|borrowers?|receivable)\b",
     ),
     (
         "restate",
-        r"(?<!and )\brestate(?:d|ment of|ments of)?\b[^.]{0,80}(?:previously (?:issued|reported|filed)|financial statements|error)"
-        r"|(?:financial statements|previously (?:issued|reported))[^.]{0,100}\b(?:(?:have|has) been|were|are|be) restated",
-        r"\b(?:if|could|may|might|would|whether|any|no|not|future|required to|in the event|policy|clawback|recover\w*)\b",
+        r"(?<!and )\brestate(?:d|ment of|ments of)?\b[^.]{0,80}(?:previously (?:issued|reported|filed)"
+        r"|financial statements|error)"
+        r"|(?:financial statements|previously (?:issued|reported))[^.]{0,100}\b(?:(?:have|has) been|were"
+        r"|are|be) restated",
+        r"\b(?:if|could|may|might|would|whether|any|no|not|future|required to|in the event|policy"
+        r"|clawback|recover\w*)\b",
     ),
 )
 _COMPILED = [(word, re.compile(says, re.I), re.compile(unsays, re.I)) for word, says, unsays in _ALERTS]
 _NOT_AN_ALERT = re.compile(
-    r"(?i)alleviated|no longer (?:exists|raise)|stock split|reverse split|recapitali[sz]ation|retroactively|discontinued op|segment|to conform|check mark|clawback"
-    r"|adoption of|share dividend|stock dividend|(?:not|nor) (?:\w+ ){0,2}(?:restate|in default)|amended and restated|pooling"
+    r"(?i)alleviated|no longer (?:exists|raise)|stock split|reverse split|recapitali[sz]ation"
+    r"|retroactively|discontinued op|segment|to conform|check mark|clawback"
+    r"|adoption of|share dividend|stock dividend|(?:not|nor) (?:\w+ ){0,2}(?:restate|in default)"
+    r"|amended and restated|pooling"
 )
 _POINTER = re.compile(r"(?i)^as (?:\w+ ){1,3}in (?:notes?|item) \w+[^,]*, | ?\((?:see|refer)[^()]*\)")
 _POINTS = re.compile(r"(?i)\b(?:notes? \d|see|below|above|item \d|tables?|accompanying)\b")
 _LEANS = re.compile(r"(?:These|This|Those|Such|The(?:se)? (?:above|foregoing)|Accordingly|As a result,|Therefore)\b")
+_GOING_CONCERN = "The filing states substantial doubt about the company's ability to continue as a going concern."
 _PLACE_ORDER = ("liquidity", "roo", "mda", "notes", "item1A")
 
 
@@ -60,7 +72,7 @@ def alerts(passages: Sequence[Passage], fiscal_year: int | None) -> Iterator[Tex
             _, index, at = min(found)
             sentence = _POINTER.sub("", passages[index].sentences[at])
             if _LEANS.match(sentence) and word == "going concern":
-                sentence = "The filing states that there is substantial doubt about the company's ability to continue as a going concern."
+                sentence = _GOING_CONCERN
             if sentence not in seen:
                 seen.add(sentence)
                 yield quoted(sentence[0].upper() + sentence[1:], passages[index].segments[at])

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from findsum.selection.lines import Line
 
 _SUBTOTAL = re.compile(
-    r"\bbefore\b|from (?:continuing )?operations|operating (?:income|loss|profit)|^(?:consolidated )?net (?:income|loss|earnings)"
+    r"\bbefore\b|from (?:continuing )?operations|operating (?:income|loss|profit)"
+    r"|^(?:consolidated )?net (?:income|loss|earnings)"
 )
 _MOST_NAMED = 3
 
 
-def composition(line: Line) -> str:
-    """Empty where the total crossed zero, or its main parts have no names."""
+def composition(line: Line, plainly: bool) -> str:
+    """Empty where the total crossed zero, or its main parts have no names. `plainly` is the shorter wording."""
     if not line.prior or line.current.amount * line.prior.amount <= 0 or line.current.amount == line.prior.amount:
         return ""
     change = line.current.amount - line.prior.amount
@@ -24,14 +25,14 @@ def composition(line: Line) -> str:
         if abs(sum(effect for effect, _ in along[: len(main)])) > 0.7 * abs(sum(effect for effect, _ in along)):
             break
     explained = abs(sum(effect for effect, _ in along[: len(main)])) > 0.5 * abs(sum(effect for effect, _ in along))
-    phrases = [_phrase(part) for part in main]
+    phrases = [_phrase(part, plainly) for part in main]
     if len(moves) < 2 or not explained or not all(phrases):
         return ""
-    against = _phrase(moves[-1][1]) if moves[-1][0] / change < -0.1 else ""
+    against = _phrase(moves[-1][1], plainly) if moves[-1][0] / change < -0.1 else ""
     listed = ", ".join(phrases[:-1]) + " and " * (len(phrases) > 1) + phrases[-1]
     direction = "increase" if abs(line.current.amount) > abs(line.prior.amount) else "decrease"
-    name = (line.names or ("",))[0]
-    return f"The {direction} in {name} was primarily due to {listed}{f', partially offset by {against}' if against else ''}."
+    opening = f"This {direction} was driven by" if plainly else f"The {direction} was primarily due to"
+    return f"{opening} {listed}{f', partially offset by {against}' if against else ''}."
 
 
 def _moves(line: Line, sign: int) -> Iterator[tuple[float, Line | None]]:
@@ -43,8 +44,10 @@ def _moves(line: Line, sign: int) -> Iterator[tuple[float, Line | None]]:
             yield sign * part.sign * part.change, part.line
 
 
-def _phrase(part: Line | None) -> str:
+def _phrase(part: Line | None, plainly: bool) -> str:
     if not part or not part.prior or not part.names or part.names[0] != part.names[1]:
         return ""
     grew = abs(part.current.amount) > abs(part.prior.amount)
+    if plainly:
+        return f"{'higher' if grew else 'lower'} {part.names[0].removeprefix('total ')}"
     return f"{'an increase' if grew else 'a decrease'} in {part.names[0]}"

@@ -13,7 +13,7 @@ from findsum.selection.lines import Line
 from findsum.selection.vocabulary import Floats
 
 # About how many numbers a reference shares with the input, beyond the figures. Tuned on the validation split.
-OTHER_NUMBERS = {"roo": 5.0, "liquidity": 5.0}
+OTHER_NUMBERS = {"roo": 15.0, "liquidity": 0.0}
 
 _LINES_WITH_PROSE = {"roo": 12, "liquidity": 9}
 _ALWAYS = {

@@ -11,24 +11,27 @@ from findsum.selection.lines import Line
 from findsum.selection.passages import Passage
 
 CAUSE = re.compile(
-    r"(?i)\b(?:due (?:\w+ )?to|attributable (?:\w+ )?to(?! (?:common|non|the company))|driven|(?:as a|the) result of|result(?:ed|ing) (?:\w+ )?from|because|reflect\w+|related to|offset)\b"
+    r"(?i)\b(?:due (?:\w+ )?to|attributable (?:\w+ )?to(?! (?:common|non|the company))|driven"
+    r"|(?:as a|the) result of|result(?:ed|ing) (?:\w+ )?from|because|reflect\w+|related to|offset)\b"
 )
 _UP = re.compile(r"(?i)\b(?:increased?|grew|rose|higher|up|growth)\b")
 _DOWN = re.compile(r"(?i)\b(?:decreased?|declined?|fell|lower|down|reduction)\b")
 _VERB = re.compile(r"\b(?:was|were|increased|decreased|grew|rose|fell|declined|totaled|amounted|remained|improved)\b")
 _DEFINES = re.compile(
-    r"\b(?:(?:primarily|mainly|principally) )?(?:consists?|consisted|includes?|(?:is|are) (?:\w+ )?(?:comprised|composed|derived)|represents?)\b"
+    r"\b(?:(?:primarily|mainly|principally) )?(?:consists?|consisted|includes?"
+    r"|(?:is|are) (?:\w+ )?(?:comprised|composed|derived)|represents?)\b"
 )
 _BY_SEGMENT = re.compile(r"revenue|sales|cost|gross|operati|administrative|research|depreciation")
 _AROUND_A_NAME = key_words(
-    "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall expense we had as at same period"
-    " january february march april may june july august september october november december reported recorded generated incurred this current our the segment"
+    "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall"
+    " expense we had january february march april may june july august september october november december"
+    " as at same period reported recorded generated incurred this current segment"
 )
 
 
 @dataclass(frozen=True, slots=True)
 class Link:
-    """`states` are the kinds of the line's figures that the passage already gives. `scope` names a part of the company."""
+    """`states` are the kinds of the line's figures that it gives. `scope` names a part of the company."""
 
     line: Line | None = None
     states: frozenset[str] = frozenset()
@@ -48,11 +51,11 @@ def link(passage: Passage, sentence: str, lines: Sequence[Line]) -> Link:
     matches = [(line, kinds) for line, kinds in matches if up or down or "current" in kinds]
     scope, distance = _scope(passage, sentence, lines)
     if matches:
-        line, kinds = max(matches, key=lambda match: (not match[0].name.activity, len(match[1])))
-        owner = line.name.plus.split()[0].lower() if line.name.segment else ""
+        best, kinds = max(matches, key=lambda match: (not match[0].name.activity, len(match[1])))
+        owner = best.name.plus.split()[0].lower() if best.name.segment else ""
         if owner and owner not in sentence.lower():
-            return Link(line, kinds, scope, misleading=owner not in scope.lower())
-        return Link(line, kinds)
+            return Link(best, kinds, scope, misleading=owner not in scope.lower())
+        return Link(best, kinds)
     verb = _VERB.search(claim) or _DEFINES.search(claim)
     line = _line_called(claim[: verb.start()], lines) if verb else None
     if not line:

@@ -20,7 +20,7 @@ from findsum.text import sentences
 # Tuned on the validation split.
 CANDIDATES = 160
 WORD_WEIGHT = 0.3
-NUMBER_WEIGHT = 12.0
+NUMBER_WEIGHT = 18.0
 EXPLAINS_BONUS = 1.2
 
 _REPEATED = 0.55

@@ -18,31 +18,48 @@ _PATTERNS = {
     "roo": {
         ALERTS: None,
         REVENUE: r"revenues?|(?<!of )sales(?! and marketing)|net interest income|premiums|backlog",
-        "Cost of revenue and gross profit": r"costs? of (?:net )?(?:revenue|sales|goods|product|service)|gross (?:profit|margin|loss)|raw material",
-        EXPENSES: r"operating (?:expenses?|costs?)|general,? (?:and|&) admin|sg&a|g&a|selling|sales and marketing|marketing|advertising|research|r&d|depreciation|amortization"
+        "Cost of revenue and gross profit": r"costs? of (?:net )?(?:revenue|sales|goods|product|service)"
+        r"|gross (?:profit|margin|loss)"
+        r"|raw material",
+        EXPENSES: r"operating (?:expenses?|costs?)|general,? (?:and|&) admin|sg&a|g&a|selling|sales and marketing"
+        r"|marketing|advertising|research|r&d|depreciation|amortization"
         r"|impairment|restructuring|salaries|wages|compensation|professional fees|fuel|labor|expenses",
-        "Operating income": r"operating (?:income|loss|profit|margin|earnings)|(?:income|loss|earnings) from operations",
+        "Operating income": r"operating (?:income|loss|profit|margin|earnings)"
+        r"|(?:income|loss|earnings) from operations",
         SEGMENTS: None,
-        OTHER_INCOME: r"interest (?:expense|income|earned|and)|other (?:\(?income|\(?expense|non)|non-?operating|(?:gains?|loss(?:es)?) (?:on|from)|extinguishment|changes? in (?:the )?fair value|equity in|dividend income",
+        OTHER_INCOME: r"interest (?:expense|income|earned|and)|other (?:\(?income|\(?expense|non)|non-?operating"
+        r"|(?:gains?|loss(?:es)?) (?:on|from)|extinguishment|changes? in (?:the )?fair value|equity in"
+        r"|dividend income",
         "Income taxes": r"income tax|effective (?:income )?tax|tax (?:rate|expense|benefit|provision)",
-        "Net income": r"net (?:income|loss|earnings|profit)|per (?:diluted )?share|(?:income|loss|earnings) (?:before|from (?:dis)?continu)|\beps\b",
+        "Net income": r"net (?:income|loss|earnings|profit)|per (?:diluted )?share|(?:income|loss|earnings) (?:before"
+        r"|from (?:dis)?continu)|\beps\b",
         NON_GAAP: r"non-gaap|ebitda|adjusted (?:net|operating|earnings)",
     },
     "liquidity": {
         ALERTS: None,
-        POSITION: r"cash,? (?:and )?(?:cash )?equivalents|cash (?:on hand|balance|of)|in cash|working capital|liquidity|marketable securities|short-term investments"
-        r"|(?:current|total) (?:assets|liabilities)|accumulated deficit|net loss(?:es)?\b(?! per)|trust account|stockholders. (?:equity|deficit)",
-        "Funding needs": r"sufficient|(?:next|least) (?:twelve|12) months|additional (?:capital|financing|funds|funding)|(?:fund|finance)[ed]* (?:our|its) |capital (?:requirements|needs|resources)|cash (?:requirements|needs)|going concern|raise",
-        ACTIVITIES[
-            "operating"
-        ]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations|operating cash flow|free cash flow",
+        POSITION: r"cash,? (?:and )?(?:cash )?equivalents|cash (?:on hand|balance|of)|in cash|working capital"
+        r"|liquidity|marketable securities|short-term investments"
+        r"|(?:current|total) (?:assets|liabilities)|accumulated deficit|net loss(?:es)?\b(?! per)"
+        r"|trust account|stockholders. (?:equity|deficit)",
+        "Funding needs": r"sufficient|(?:next|least) (?:twelve|12) months"
+        r"|additional (?:capital|financing|funds|funding)"
+        r"|(?:fund|finance)[ed]* (?:our|its) |capital (?:requirements|needs|resources)"
+        r"|cash (?:requirements|needs)|going concern|raise",
+        ACTIVITIES["operating"]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations"
+        r"|operating cash flow|free cash flow",
         ACTIVITIES[
             "investing"
-        ]: r"investing activities|capital (?:expenditures?|spending)|(?:acquisitions?|acquired)\b(?=.*\$)|purchases? of property",
+        ]: r"investing activities|capital (?:expenditures?|spending)|(?:acquisitions?|acquired)\b(?=.*\$)"
+        r"|purchases? of property",
         ACTIVITIES["financing"]: r"financing activities",
-        "Debt": r"credit (?:facilit|agreement|rating|line)|revolv|term loan|notes\b|(?:promissory|convertible|the|a) note\b|\bdebt\b|borrow|\bloans?\b|lines? of credit|letters? of credit|covenant|commercial paper|indebtedness|debentures|lenders?|facility(?= (?:bears|matures|contains|provides))",
-        "Equity and distributions": r"repurchase|buyback|dividends?|(?:public|equity|direct|stock|the|market) offering|private placement|(?:gross|net) proceeds|warrants",
-        "Commitments": r"commitments?|obligations|contribut\w+ .*plans?|lease (?:payments|obligations)|guarant|off-balance",
+        "Debt": r"credit (?:facilit|agreement|rating|line)|revolv|term loan|notes\b|(?:promissory|convertible|the"
+        r"|a) note\b|\bdebt\b|borrow|\bloans?\b|lines? of credit|letters? of credit|covenant"
+        r"|commercial paper|indebtedness|debentures|lenders?"
+        r"|facility(?= (?:bears|matures|contains|provides))",
+        "Equity and distributions": r"repurchase|buyback|dividends?|(?:public|equity|direct|stock|the|market) offering"
+        r"|private placement|(?:gross|net) proceeds|warrants",
+        "Commitments": r"commitments?|obligations|contribut\w+ .*plans?|lease (?:payments|obligations)|guarant"
+        r"|off-balance",
     },
 }
 _COMPILED = {

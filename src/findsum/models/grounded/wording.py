@@ -1,17 +1,15 @@
 """Figures as sentences, with the right direction, sign, unit and period."""
 
-import datetime
 import re
 from collections.abc import Mapping, Sequence
 
-from findsum.dataset.example import Example
+from findsum.models.grounded.periods import Periods
 from findsum.models.summary import Number, Source, Text, join
 from findsum.selection.figures import Figure
 from findsum.selection.lines import Line
 
 Told = Mapping[str, Figure]  # The figures of one line that a note gives, by kind.
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 _SCALES = {0: "", 6: " million", 9: " billion"}
 _FORMULAS = {
     "current": "{0}",
@@ -22,10 +20,12 @@ _FORMULAS = {
     "prior_share": "100 * |{0}| / {1}",
 }
 _SHORTFALL = re.compile(
-    r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| per share)?$|loss (?:from operations|before)|working capital deficit"
+    r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| per share)?$"
+    r"|loss (?:from operations|before)|working capital deficit"
 )
 _TAKES_THE = re.compile(
-    r"effective|(?:provision|benefit) (?:for|from)|net (?:in|de)crease|changes? in|working capital deficit|accumulated deficit|current portion"
+    r"effective|(?:provision|benefit) (?:for|from)|net (?:in|de)crease|changes? in"
+    r"|working capital deficit|accumulated deficit|current portion"
 )
 
 
@@ -53,89 +53,50 @@ def _currency(figure: Figure) -> str:
     return next(signs, "$")
 
 
-class Periods:
-    """How to name this year and last year, after the company's own habit in its MD&A."""
-
-    def __init__(self, example: Example) -> None:
-        self.example = example
-        mda = " ".join(
-            segment.text for segment in example.segments if segment.place.startswith(("mda", "roo", "liquidity"))
-        )
-        short = len(re.findall(r"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Ff]iscal) (?:year )?(?:19|20)\d\d\b", mda))
-        self.always_in_full = mda.count("ear ended") + mda.count("ears ended") > short / 2
-        self.before_prior = ", compared to " if mda.count("compared to") > 3 * mda.count(" from $") else " from "
-        self._fiscal = "fiscal year" if mda.count("iscal year 20") > mda.count("iscal 20") else "fiscal"
-
-    def of(self, line: Line, back: int, in_full: bool) -> str:
-        """This year, or with `back` 1 the year before: "in 2023", "for the year ended June 30, 2023", "as of June 30, 2023"."""
-        date = self._date(line, back)
-        year = (self.example.fiscal_year or 0) - back
-        if line.at_a_date:
-            return f"as of {date}" if date else f"at the end of {self._year(year)}"
-        return f"for the year ended {date}" if in_full and date else f"in {self._year(year)}"
-
-    def _year(self, year: int) -> str:
-        return str(year) if (self.example.period_end or "").endswith("-12-31") else f"{self._fiscal} {year}"
-
-    def _date(self, line: Line, back: int) -> str | None:
-        value, end = line.prior if back else line.current, self.example.period_end or ""
-        date = value.date if value and value.date and len(value.date) > 4 else None
-        if not date and (not back or end.endswith("-12-31")) and len(end) > 4:
-            date = f"{int(end[:4]) - back}{end[4:]}"
-        try:
-            day = datetime.date.fromisoformat(date or "")
-        except ValueError:
-            return None
-        return f"{_MONTHS[day.month - 1]} {day.day}, {day.year}"
+def line_sentences(line: Line, told: Told, periods: Periods, named: bool) -> list[Text]:
+    """The line's sentence, and one for its share of revenue if that is told. `named` spells out both years."""
+    this_year, last_year = periods.of(line, named)
+    sentence = _main_clause(line, told, this_year, last_year, periods.before_prior) + "."
+    return [sentence, _share_sentence(line, told)] if "share" in told else [sentence]
 
 
-def line_sentences(line: Line, told: Told, periods: Periods, in_full: bool) -> Text:
+def _main_clause(line: Line, told: Told, this_year: str, last_year: str, before_prior: str) -> Text:
     now, then = line.names or ("", "")
     subject, be = _subject(line, now), _be(now)
-    this_year, last_year = (periods.of(line, back, in_full) for back in (0, 1))
     moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
-    by = " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else Text()
+    moved = Text(f"{subject} {_verb(line, now)}") + (
+        " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else ""
+    )
+    against = " compared " + ("to " if this_year else "with ") + re.sub(r"^ (?:in|for|as of|at) ", "", last_year)
     if "current" not in told:
-        sentence = f"{subject} {_verb(line, now)}" + by + f" {this_year} compared to {_bare(last_year)}."
-        return sentence + _share_sentence(line, told, periods)
-    level = cite(told["current"])
-    if not line.current.amount and "prior" in told:
+        return moved + this_year + against
+    level, prior = cite(told["current"]) + this_year, cite(told["prior"]) + last_year if "prior" in told else None
+    was = f"{subject} {be} " + level
+    if not line.current.amount and prior:
         opening = f"Within {line.name.within}, there" if line.name.within else "There"
-        return f"{opening} {be} no {now} {this_year}, compared to " + cite(told["prior"]) + f" {last_year}."
+        return f"{opening} {be} no {now}{this_year}, compared to " + prior
     if not line.prior:
-        sentence = f"{subject} {be} " + level + f" {this_year}"
-    elif not line.prior.amount:
-        sentence = f"{subject} {be} " + level + f" {this_year}, compared to none {last_year}"
-    elif now != then:
-        sentence = (
-            f"{subject} {be} " + level + f" {this_year}, compared to {then} of " + cite(told["prior"]) + f" {last_year}"
-        )
-    elif abs(line.current.amount) == abs(line.prior.amount):
-        sentence = f"{subject} {be} unchanged at " + level + f" {this_year}"
-    elif moves or "prior" not in told:
-        sentence = f"{subject} {_verb(line, now)}" + by + " to " + level + f" {this_year}"
-        if "prior" in told:
-            sentence += periods.before_prior + cite(told["prior"]) + f" {last_year}"
-        elif moves:
-            sentence += f" compared to {_bare(last_year)}"
-    else:
-        sentence = f"{subject} {be} " + level + f" {this_year}, compared to " + cite(told["prior"]) + f" {last_year}"
-    return sentence + "." + _share_sentence(line, told, periods)
+        return was
+    if not line.prior.amount:
+        return was + f", compared to none{last_year}"
+    if abs(line.current.amount) == abs(line.prior.amount) and now == then:
+        return f"{subject} {be} unchanged at " + level
+    if prior and (now != then or not moves):
+        return was + ", compared to " + f"{then} of " * (now != then) + prior
+    return moved + " to " + level + (before_prior + prior if prior else against if moves and this_year else "")
 
 
-def components_sentence(total: Line, parts: Sequence[Figure], periods: Periods) -> Text:
-    """What went into one year's net cash flow of an activity. `parts` are all of that year."""
-    back = int(parts[0].kind == "prior")
+def components_sentence(total: Line, parts: Sequence[Figure], mainly: bool) -> Text:
+    """What went into one year's net cash flow of an activity. `mainly` says that the `parts` are most of it."""
+    back = parts[0].kind == "prior"
     value = total.prior if back and total.prior else total.current
     along = [part for part in parts if (part.amount > 0) == (value.amount > 0)]
     against = [part for part in parts if part not in along]
-    name = (total.names or ("", ""))[back].removeprefix("net ")
-    opening = f"{_capitalized(name)} {periods.of(total, back, in_full=False)}"
+    opening = f"The {'prior year’s ' * back}{'inflow' if value.amount > 0 else 'outflow'}"
     if not along:
         return f"{opening} was reduced by " + _listed(against) + "."
-    return (
-        f"{opening} included " + _listed(along) + (", partially offset by " + _listed(against) if against else "") + "."
-    )
+    offset = ", partially offset by " + _listed(against) if against else ""
+    return f"{opening} {'was primarily due to' if mainly else 'included'} " + _listed(along) + offset + "."
 
 
 def _listed(parts: Sequence[Figure]) -> Text:
@@ -144,16 +105,14 @@ def _listed(parts: Sequence[Figure]) -> Text:
     return join(", ", items[:-1]) + " and " * (len(items) > 1) + items[-1]
 
 
-def _share_sentence(line: Line, told: Told, periods: Periods) -> Text:
-    if "share" not in told:
-        return Text()
+def _share_sentence(line: Line, told: Told) -> Text:
     name = (line.names or ("",))[0]
-    sentence = (
-        f" As a percentage of revenue, {name} {_be(name)} " + cite(told["share"]) + f" {periods.of(line, 0, False)}"
+    sentence = f"As a percentage of revenue, {name} {_be(name)} " + cite(told["share"])
+    return (
+        sentence
+        + (", compared to " + cite(told["prior_share"]) + " in the prior year" if "prior_share" in told else "")
+        + "."
     )
-    if "prior_share" in told:
-        sentence += ", compared to " + cite(told["prior_share"]) + f" {periods.of(line, 1, False)}"
-    return sentence + "."
 
 
 def _subject(line: Line, name: str) -> str:
@@ -173,10 +132,6 @@ def _verb(line: Line, name: str) -> str:
 def _be(name: str) -> str:
     head = re.split(r",? (?:of|for|provided|used|from|on|in|before|attributable|per|to|under|net$)\b|, net", name)[0]
     return "were" if re.search(r"[^su]s$", head) and not name.endswith("per share") else "was"
-
-
-def _bare(period: str) -> str:
-    return re.sub(r"^(?:in|for|as of|at) ", "", period)
 
 
 def _capitalized(text: str) -> str:
