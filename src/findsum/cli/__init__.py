@@ -1,6 +1,7 @@
 """The `findsum` command. Each subcommand imports what it needs when it runs, so that starting is quick."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,9 @@ from findsum.cli.output import warn
 from findsum.errors import FindsumError
 
 COMMANDS = ("summarize", "parse", "build", "stats", "fit", "score", "benchmark")
+
+# A filing makes a great many small objects and next to no cycles, so the collector should seldom look.
+_YOUNG_OBJECTS = 200_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
+    gc.set_threshold(_YOUNG_OBJECTS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

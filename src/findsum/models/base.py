@@ -1,7 +1,7 @@
 """The interface of every summarizer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from findsum.dataset.example import Example, make_example
 from findsum.errors import FindsumError
@@ -23,19 +23,22 @@ class Summarizer(ABC):
                 raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
         if words is not None and words < 1:
             raise FindsumError("words must be above 0")
+        sections = (section,) if section else SECTIONS
         blocks: list[Block] = []
-        for name in [section] if section else SECTIONS:
-            if written := self._write(make_example(filing, name, hide), words, blocks):
-                blocks += (
-                    written if section or written[0].level == 1 else [Block(Text(SECTION_TITLES[name]), 1), *written]
-                )
+        for name, written in zip(
+            sections, self._write(make_example(filing, sections[0], hide), sections, words), strict=True
+        ):
+            untitled = written and not section and written[0].level != 1
+            blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
         return Summary(tuple(blocks))
 
-    def _summarize_example(self, example: Example) -> Summary:
-        return Summary(tuple(self._write(example, None, ())))
-
     @abstractmethod
-    def _write(self, example: Example, words: int | None, earlier: Sequence[Block]) -> list[Block]:
-        """`earlier` is what the reader has just read, of the other section."""
+    def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
+        """The summary of each of `sections`, from the one input. The first is the example's own."""
+
+
+def summarize_example(summarizer: Summarizer, example: Example) -> Summary:
+    """A dataset row's summary. It is empty where there is nothing to say, and so scores 0."""
+    return Summary(tuple(next(summarizer._write(example, (example.section,), None))))

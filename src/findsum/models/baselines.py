@@ -1,6 +1,6 @@
 """Extractive baselines: the first sentences, LexRank and TextRank."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from findsum.dataset.example import REFERENCE_WORDS, Example
 from findsum.models.base import Summarizer
@@ -12,11 +12,13 @@ class Extractive(Summarizer):
     def __init__(self, rank: Callable[[Sequence[str]], Iterable[float]]) -> None:
         self._rank = rank
 
-    def _write(self, example: Example, words: int | None, earlier: Sequence[Block]) -> list[Block]:
+    def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
         found = prose_sentences(example.segments)
         texts = [sentence for sentence, _ in found]
-        chosen = best_within(texts, self._rank(texts), words or REFERENCE_WORDS[example.section]) if texts else []
-        return [Block(join(" ", (quoted(*found[index]) for index in chosen)))] if chosen else []
+        scores = list(self._rank(texts)) if texts else []
+        for section in sections:
+            chosen = best_within(texts, scores, words or REFERENCE_WORDS[section])
+            yield [Block(join(" ", (quoted(*found[index]) for index in chosen)))] if chosen else []
 
 
 def lead(sentences: Sequence[str]) -> Iterable[float]:

@@ -9,6 +9,7 @@ import numpy as np
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics.scoring import METRICS, Estimate, Scorer, estimates, p_values
+from findsum.models.base import summarize_example
 from findsum.models.grounded import Grounded
 from findsum.models.grounded.note import write_note
 from findsum.models.loading import load_summarizer
@@ -34,15 +35,15 @@ class Result:
 def make_system(name: str, selectors: Mapping[str, Selectors]) -> System:
     grounded = Grounded(selectors)
     variants: dict[str, System] = {
-        "grounded": lambda pair: grounded._summarize_example(pair.example),
-        "grounded-no-tables": lambda pair: grounded._summarize_example(replace(pair.example, tables=())),
-        "grounded-no-text": lambda pair: grounded._summarize_example(replace(pair.example, segments=())),
+        "grounded": lambda pair: summarize_example(grounded, pair.example),
+        "grounded-no-tables": lambda pair: summarize_example(grounded, replace(pair.example, tables=())),
+        "grounded-no-text": lambda pair: summarize_example(grounded, replace(pair.example, segments=())),
         "oracle": lambda pair: _oracle(pair, selectors[pair.example.section]),
     }
     if name in variants:
         return variants[name]
     summarizer = load_summarizer(name)
-    return lambda pair: summarizer._summarize_example(pair.example)
+    return lambda pair: summarize_example(summarizer, pair.example)
 
 
 def compare(

@@ -1,13 +1,13 @@
 """What the report at hand says about each cell."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import lru_cache
 
 import numpy as np
 
 from findsum.filings.records import Cell
-from findsum.selection.document import Document, Stated, place_number
+from findsum.selection.document import Cells, Document, Stated, leading_digits, place_number
 from findsum.selection.features import Columns, Lexicons, log_size
 from findsum.selection.labels import NON_GAAP
 from findsum.selection.paper_features import position_features
@@ -17,14 +17,16 @@ from findsum.selection.vocabulary import Grams, name_ids
 _UNITS = (None, "money", "per_share", "shares", "percent")
 
 
-def cell_features(document: Document, lexicons: Lexicons) -> Columns:
-    if not document.cells:
+def cell_features(document: Document, lexicons: Lexicons, cells: Cells) -> Columns:
+    """For some or all of the document's `cells`."""
+    if not cells:
         return {}
     return {
-        **position_features(document),
-        **_table_columns(document),
-        **_value_columns(document),
-        **_name_columns(document, lexicons),
+        **position_features(document, cells),
+        **_table_columns(document, cells),
+        **_value_columns(document, cells),
+        **_repetition_columns(document, cells),
+        **_name_columns(document, lexicons, cells),
     }
 
 
@@ -32,7 +34,7 @@ def row_label(cell: Cell) -> str:
     return cell.row_name.rpartition(" > ")[2] or cell.row_name
 
 
-def _table_columns(document: Document) -> Columns:
+def _table_columns(document: Document, cells: Cells) -> Columns:
     example, accounts = document.example, document.accounts
     inside = [table for table in example.tables if table.place == example.section]
     ranks = {table.id: rank for rank, table in enumerate(inside)}
@@ -48,10 +50,10 @@ def _table_columns(document: Document) -> Columns:
             len({cell.row for cell in table.cells}),
             len({cell.column for cell in table.cells}),
         )
-        for table in example.tables
+        for table in {table.id: table for table, _ in cells}.values()
     }
     names = ("section_table", "section_rows_before", "statement", "primary", "table_rows", "table_columns")
-    columns: Columns = dict(zip(names, np.array([facts[table.id] for table, _ in document.cells]).T, strict=True))
+    columns: Columns = dict(zip(names, np.array([facts[table.id] for table, _ in cells]).T, strict=True))
     return {
         **columns,
         "section_tables": len(inside),
@@ -61,55 +63,54 @@ def _table_columns(document: Document) -> Columns:
     }
 
 
-def _value_columns(document: Document) -> Columns:
-    example, cells = document.example, document.cells
-    back = {table.id: years_back(table, example) for table in example.tables}
-    ages = [back[table.id].get(cell.date, -9 if cell.date is None else -5) for table, cell in cells]
-    sizes = [abs(cell.value or 0) for _, cell in cells]
-    # Three digits are what a figure keeps when another table rounds it.
-    keys = [
-        (cell.unit, f"{size:.2e}" if size < 1e3 * 10.0**cell.scale else f"{size:.3e}")
-        for (_, cell), size in zip(cells, sizes, strict=True)
-    ]
-    tables_with: dict[object, set[int]] = defaultdict(set)
-    in_section: dict[object, int] = {}
-    by_year: dict[tuple[int, int, str | None, str | None], dict[int, float]] = defaultdict(dict)
-    for (table, cell), key, age in zip(cells, keys, ages, strict=True):
-        tables_with[key].add(table.id)
-        if table.place == example.section:
-            in_section.setdefault(key, table.id)
-        by_year[table.id, cell.row, cell.unit, scope_of(cell.column_name)].setdefault(age, cell.value or 0)
-    first = min(in_section.values(), default=0)
-    years = [by_year[table.id, cell.row, cell.unit, scope_of(cell.column_name)] for table, cell in cells]
-    changes = np.array([(one[0], one[1]) if 0 in one and 1 in one else (0, 0) for one in years])
+def _value_columns(document: Document, cells: Cells) -> Columns:
+    tables = {table.id: table for table, _ in cells}
+    back = {table.id: years_back(table, document.example) for table in tables.values()}
+    by_year: dict[tuple[object, ...], float] = {}
+    for table in tables.values():
+        for cell in table.cells:
+            if cell.value and (age := back[table.id].get(cell.date)) in (0, 1):
+                by_year.setdefault((table.id, cell.row, cell.unit, scope_of(cell.column_name), age), cell.value)
+    rows = [(table.id, cell.row, cell.unit, scope_of(cell.column_name)) for table, cell in cells]
+    now, then = (np.array([by_year.get((*row, age), 0) for row in rows]) for age in (0, 1))
+    change = np.where(now * then, now - then, 0)
+    values = np.array([cell.value for _, cell in cells], float)
     revenue = document.accounts.revenue
     largest = max((abs(line.current.amount) for line in document.accounts.lines if line.unit == "money"), default=1)
-    base = abs(revenue.current.amount) if revenue and revenue.current.amount else largest
-    anywhere, in_mda = document.mentions
-    forms = [_ways_to_state(cell.unit == "percent", size) for (_, cell), size in zip(cells, sizes, strict=True)]
+    base = abs(revenue.current.amount if revenue else 0) or largest or 1
     return {
-        "age": ages,
+        "age": [back[table.id].get(cell.date, -9 if cell.date is None else -5) for table, cell in cells],
         "unit": [_UNITS.index(cell.unit) for _, cell in cells],
-        "negative": [(cell.value or 0) < 0 for _, cell in cells],
+        "negative": values < 0,
         "scale": [cell.scale for _, cell in cells],
-        "size": log_size(sizes),
-        "against_revenue": log_size(np.array(sizes) / (base or 1)),
+        "size": log_size(values),
+        "against_revenue": log_size(values / base),
         "company_size": log_size(largest),
-        "change_against_revenue": log_size((changes[:, 0] - changes[:, 1]) / (base or 1)),
-        "change_rate": log_size((changes[:, 0] - changes[:, 1]) / np.maximum(np.abs(changes[:, 1]), 1e-6)),
-        "tables_with_value": [len(tables_with[key]) for key in keys],
-        "value_in_section": [in_section[key] - first if key in in_section else -1 for key in keys],
-        "value_in_statements": [not document.accounts.primary.isdisjoint(tables_with[key]) for key in keys],
-        "mentions": [_count(anywhere, ways) for ways in forms],
-        "mda_mentions": [_count(in_mda, ways) for ways in forms],
+        "change_against_revenue": log_size(change / base),
+        "change_rate": log_size(change / np.maximum(np.abs(then), 1e-6)),
         "scoped": [{None: 2, "": 0}.get(scope_of(cell.column_name), 1) for _, cell in cells],
     }
 
 
-def _name_columns(document: Document, lexicons: Lexicons) -> Columns:
-    names = {cell.row_name: cell for _, cell in document.cells}
+def _repetition_columns(document: Document, cells: Cells) -> Columns:
+    inside = {table.id for table in document.example.tables if table.place == document.example.section}
+    tables = [document.tables_with[leading_digits(cell)] for _, cell in cells]
+    anywhere, in_mda = document.mentions
+    forms = [_ways_to_state(cell.unit == "percent", abs(cell.value or 0)) for _, cell in cells]
+    first = min(inside, default=0)
+    return {
+        "tables_with_value": [len(ids) for ids in tables],
+        "value_in_section": [min(ids & inside, default=first - 1) - first for ids in tables],
+        "value_in_statements": [not document.accounts.primary.isdisjoint(ids) for ids in tables],
+        "mentions": [_count(anywhere, ways) for ways in forms],
+        "mda_mentions": [_count(in_mda, ways) for ways in forms],
+    }
+
+
+def _name_columns(document: Document, lexicons: Lexicons, cells: Cells) -> Columns:
+    names = {cell.row_name: cell for _, cell in cells}
     numbers = {name: index for index, name in enumerate(names)}
-    row_of = np.array([numbers[cell.row_name] for _, cell in document.cells])
+    row_of = np.array([numbers[cell.row_name] for _, cell in cells])
     labels = [row_label(cell) for cell in names.values()]
     own, groups = Grams.of(labels), Grams.of(name.rpartition(" > ")[0] for name in names)
     in_mda = document.grams.counts(

@@ -1,6 +1,8 @@
 """An example with everything that the rankers read from it, each part worked out once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +21,7 @@ PLACES = (
 )  # fmt: skip
 
 Stated = tuple[bool, float]
+Cells = list[tuple[Table, Cell]]
 
 
 def place_number(place: str) -> int:
@@ -34,9 +37,27 @@ def figure_stated(figure: Figure) -> Stated:
     return figure.is_rate, round(float(figure.number) * 10.0**figure.form.power, 4)
 
 
+def leading_digits(cell: Cell) -> tuple[str | None, str]:
+    """What a figure keeps when another table rounds it."""
+    size = abs(cell.value or 0)
+    return cell.unit, f"{size:.2e}" if size < 1e3 * 10.0**cell.scale else f"{size:.3e}"
+
+
 class Document:
     def __init__(self, example: Example) -> None:
         self.example = example
+
+    def for_section(self, section: str) -> "Document":
+        """The same input for another section's summary. Only `mentions` depends on the section."""
+        other = copy(self)
+        other.example = replace(self.example, section=section)
+        vars(other).pop("mentions", None)
+        return other
+
+    @property
+    def has_section(self) -> bool:
+        """Whether the prose of the section to be summarized is in the input."""
+        return any(passage.place == self.example.section for passage in self.passages)
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -67,9 +88,17 @@ class Document:
         return anywhere, in_mda
 
     @cached_property
-    def cells(self) -> list[tuple[Table, Cell]]:
+    def cells(self) -> Cells:
         """Those with a value other than zero."""
         return [(table, cell) for table in self.example.tables for cell in table.cells if cell.value]
+
+    @cached_property
+    def tables_with(self) -> dict[tuple[str | None, str], set[int]]:
+        """The tables that print each figure, by its `leading_digits`."""
+        found = defaultdict(set)
+        for table, cell in self.cells:
+            found[leading_digits(cell)].add(table.id)
+        return found
 
     @cached_property
     def accounts(self) -> Accounts:

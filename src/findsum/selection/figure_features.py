@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
 from findsum.quantities import Quantity
+from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document, figure_stated
 from findsum.selection.features import Columns, Lexicons, log_size
 from findsum.selection.figures import KINDS, THOUSANDS, WHOLE, Form
@@ -22,13 +24,13 @@ _HABITS = {
 }
 
 
-def figure_features(document: Document, lexicons: Lexicons, of_cells: Columns) -> Columns:
+def figure_features(document: Document, lexicons: Lexicons) -> Columns:
     lines, figures = document.accounts.lines, document.figures
-    if not figures or not of_cells:
+    if not figures:
         return {}
     numbers = {line: index for index, line in enumerate(lines)}
     line_of = np.array([numbers[figure.line] for figure in figures])
-    by_line = _line_columns(document, lexicons, of_cells)
+    by_line = _line_columns(document, lexicons)
     return {
         **{name: np.asarray(values)[line_of] if np.ndim(values) else values for name, values in by_line.items()},
         **_figure_columns(document),
@@ -36,10 +38,15 @@ def figure_features(document: Document, lexicons: Lexicons, of_cells: Columns) -
     }
 
 
-def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> Columns:
+def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
     lines, section = document.accounts.lines, document.example.section
-    index = {id(cell): number for number, (_, cell) in enumerate(document.cells)}
-    cells = [[index.get(id(row.current), index.get(id(row.prior), 0)) for row in line.rows] for line in lines]
+    printed = [
+        (row.table, row.current if row.current.value else row.prior or row.current)
+        for line in lines
+        for row in line.rows
+    ]
+    of_cells, numbers = cell_features(document, lexicons, printed), count()
+    cells = [[next(numbers) for _ in line.rows] for line in lines]
     inside = [
         [at for at, row in zip(ats, line.rows, strict=True) if row.table.place == section]
         for line, ats in zip(lines, cells, strict=True)
@@ -53,6 +60,7 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
         columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
     rates = lexicons.row[name_ids([line.name.plus for line in lines])]
     peers = [(line.statement, line.name.activity, line.name.within, line.name.segment) for line in lines]
+    positions = [[1000 * printed[at][0].id + printed[at][1].row for at in ats] for ats in inside]
     parts = {part.line for line in lines for part in line.parts}
     sizes = [abs(line.current.amount) for line in lines]
     moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
@@ -61,27 +69,13 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
         "line_rate": rates,
         "parts": [len(line.parts) for line in lines],
         "is_part": [line in parts for line in lines],
-        "lines_before": np.argsort(
-            np.argsort(
-                [
-                    min((at for at in ats), default=10**6 + ats_all[0])
-                    for ats, ats_all in zip(inside, cells, strict=True)
-                ]
-            )
-        ),
-        "last_before": np.argsort(
-            np.argsort(
-                [
-                    max((at for at in ats), default=10**6 + ats_all[0])
-                    for ats, ats_all in zip(inside, cells, strict=True)
-                ]
-            )
-        ),
+        "lines_before": _order([min(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
+        "last_before": _order([max(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "rows": [len(ats) for ats in cells],
         "rows_in_section": [len(ats) for ats in inside],
         "is_revenue": [line is document.accounts.revenue for line in lines],
         "segment": [line.name.segment for line in lines],
-        "within": [bool(line.name.within) for line in lines],
+        "within": [bool(line.name.within) or line.name.part for line in lines],
         "activity": [_ACTIVITIES.index(line.name.activity) for line in lines],
         "derived": [len(line.current.cells) > 1 for line in lines],
         "size_rank": _ranks(peers, sizes),
@@ -89,6 +83,10 @@ def _line_columns(document: Document, lexicons: Lexicons, of_cells: Columns) -> 
         "segment_lines": sum(line.name.segment for line in lines),
         "income_lines": sum(line.statement == "income" for line in lines),
     }
+
+
+def _order(positions: list[int]) -> list[int]:
+    return _ranks([()] * len(positions), [-float(position) for position in positions])
 
 
 def _ranks(groups: Sequence[tuple[object, ...]], sizes: list[float]) -> list[int]:
@@ -160,7 +158,7 @@ def _habit_columns(document: Document) -> Columns:
     columns: Columns = {}
     for name, counts in (("habit", everywhere), ("mda_habit", in_mda), ("table_habit", in_tables)):
         totals = Counter(
-            {band: sum(count for (other, _), count in counts.items() if other == band) for band in range(4)}
+            {band: sum(times for (other, _), times in counts.items() if other == band) for band in range(4)}
         )
         columns[name] = [
             counts[one.band, one.form] / totals[one.band] if totals[one.band] else -1 for one in document.figures

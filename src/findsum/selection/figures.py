@@ -88,7 +88,9 @@ def _figures(line: Line, revenue: Line | None) -> Iterator[Figure]:
 
 
 def _rates(line: Line, kind: str, rate: float, values: tuple[Value, ...]) -> Iterator[Figure]:
-    return (Figure(line, kind, rate, form, values) for form in _RATE_FORMS if abs(rate) >= form.step)
+    """Not in a form that rounds it to nothing, or a fall to all."""
+    fitting = (form for form in _RATE_FORMS if abs(rate) >= form.step and rate > form.step / 2 - 100)
+    return (Figure(line, kind, rate, form, values) for form in fitting)
 
 
 def _forms(line: Line, size: float, step: float) -> list[Form]:

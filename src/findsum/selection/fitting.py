@@ -13,7 +13,7 @@ from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.filings.records import SECTIONS
-from findsum.selection.cell_features import cell_features, row_label
+from findsum.selection.cell_features import row_label
 from findsum.selection.classifiers import fit_classifier, fit_trees
 from findsum.selection.document import Document
 from findsum.selection.features import Columns, Lexicons
@@ -122,10 +122,8 @@ def _gather(survey: Survey, of_cells: CellFeatures, seed: int) -> dict[str, Rows
     lexicons = [survey.lexicons(without_fold=fold) for fold in range(FOLDS)]
     rows = {name: Rows(seed) for name in SCORERS}
     for pair, document, fold in survey.pairs("features"):
-        ours = cell_features(document, lexicons[fold])
-        chosen = ours if of_cells.name == "report" else of_cells(document, lexicons[fold])
-        rows["cells"].add_undersampled(chosen, salient_cells(document, pair.reference))
-        _add_figures(rows, document, figure_features(document, lexicons[fold], ours), pair.reference)
+        rows["cells"].add_undersampled(of_cells(document, lexicons[fold]), salient_cells(document, pair.reference))
+        _add_figures(rows, document, figure_features(document, lexicons[fold]), pair.reference)
         rows["length"].add(
             length_features(document), [min(1, word_count(pair.reference) / REFERENCE_WORDS[survey.section])]
         )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from findsum.dataset.example import Example
-from findsum.filings.records import Cell, Table, Unit
+from findsum.filings.records import SECTIONS, Cell, Table, Unit
 from findsum.selection.labels import NON_GAAP, REVENUE, key_words, tidy
 from findsum.selection.naming import Name, other_name, statement_names
 from findsum.selection.statements import Row, primary_statements, rows_of, table_kind
@@ -60,7 +60,7 @@ class Line:
 
     @property
     def at_a_date(self) -> bool:
-        if self.statement != "other" or self.name.segment:
+        if self.statement != "other" or self.name.segment or self.name.part:
             return self.statement == "balance"
         whole = self.name.within or self.name.plus
         return _AT_A_DATE.search(whole) is not None and not _OVER_A_YEAR.search(whole)
@@ -105,7 +105,7 @@ def read_accounts(example: Example) -> Accounts:
     _add_working_capital(book)
     stated = list(book.lines)
     others = sorted(
-        (table for table in example.tables if table.id not in primary), key=lambda table: table.place != example.section
+        (table for table in example.tables if table.id not in primary), key=lambda table: table.place not in SECTIONS
     )
     for row in [row for table in others for row in _enter_table(book, table, rows[table.id])]:
         book.join(row)
@@ -284,11 +284,15 @@ def _add_working_capital(book: _Book) -> None:
 
 
 def _revenue(lines: Sequence[Line]) -> Line | None:
-    tops = [line for line in lines if line.statement == "income" and line.unit == "money" and not line.name.within]
+    tops = [
+        line
+        for line in lines
+        if line.statement == "income" and line.unit == "money" and not (line.name.within or line.name.part)
+    ]
     named = [
         line
         for line in tops
         if REVENUE.match(line.name.plus) or re.match(r"total (?:\w+ )?(?:revenues?|sales)\b", line.name.plus)
     ]
-    kinds = [line for line in tops if re.match(r"(?!.*cost).*(?:revenues?|sales)(?:, net)?$", line.name.plus)]
+    kinds = [line for line in tops if re.match(r"(?!.*cost).*(?:revenues?|sales)(?:$|,| [-–—])", line.name.plus)]
     return max(named or (kinds if len(kinds) == 1 else []), key=lambda line: line.current.amount, default=None)

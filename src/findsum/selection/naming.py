@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from findsum.selection.labels import NON_GAAP, REVENUE, by_sign, in_sentence, key_words, tidy
 from findsum.selection.statements import Row
+from findsum.selection.sums import step_of
 
 _NOUN = re.compile(
     r"(?i)\b(?:revenues?|sales|expenses?|costs?|income|loss(?:es)?|earnings|profit|margin|tax(?:es)?|fees"
@@ -39,6 +40,7 @@ _NET_CASH = re.compile(
     r"(?i)(?:total |net )*cash\b.*\b(operating|investing|financing)(?: activities)?(?! activities)"
     r"|(?:net )?cash\b.*\b(operations)$|(operating|investing|financing) activities$"
 )
+_SUBTOTAL = re.compile(r"(?i)(?:sub)?total|net cash")
 _LONGEST = 13
 
 
@@ -50,6 +52,7 @@ class Name:
     minus: str | None
     within: str = ""
     segment: bool = False
+    part: bool = False  # It is a part of a line, and says so in `plus`.
     activity: str = ""  # In the cash flow statement: operating, investing or financing.
 
 
@@ -85,7 +88,9 @@ def other_name(row: Row, whole: str | None, consolidated: bool) -> Name | None:
         and not (group and _is_proper(group))
     ):
         name = _plain(label, within=re.sub(r"^total ", "", whole))
-        return name and replace(name, plus=label) if _is_proper(label) and label.istitle() and " " in label else name
+        if name and _is_proper(label) and label.istitle() and " " in label:
+            return replace(name, plus=name.plus.replace(label.lower(), label))
+        return name
     if not consolidated or (group and _is_proper(group)):
         return None
     if _STANDS_ALONE.match(label):
@@ -113,6 +118,9 @@ def _plain(label: str, within: str = "", activity: str = "") -> Name | None:
         or re.search(r"[()%$:]|\d(?<!\b20\d\d)\b", plus)
     ):
         return None
+    if within and (not _NOUN.search(plus) or (re.match(r"costs? of", within) and re.search(r"sales|revenue", plus))):
+        # "Deposits decreased" would mislead, where the row is the interest paid on them.
+        return Name(f"{within} for {plus}", None, part=True)
     return Name(plus, minus, within, activity=activity)
 
 
@@ -206,6 +214,9 @@ def _cash_flow_names(rows: Sequence[Row]) -> list[Name | None]:
     activity = ""
     for row in reversed(rows):
         label, groups = tidy(row.label), " ".join(row.groups).lower()
+        if not label and (heading := _ACTIVITY.search(groups)) and heading[1] != activity:
+            label = f"net cash from {heading[0]}"  # An activity's total is often printed with no label.
+        label = re.sub(r"(?i)^net (operating|investing|financing) cash$", r"net cash from \1 activities", label)
         net = _NET_CASH.match(label)
         if row.scope or row.current.unit != "money" or "discontinued" in f"{label.lower()} {groups}":
             names.append(None)
@@ -225,7 +236,21 @@ def _cash_flow_names(rows: Sequence[Row]) -> list[Name | None]:
             )
         else:
             names.append(_component(label, groups, activity))
-    return names[::-1]
+    return _without_strays(rows, names[::-1])
+
+
+def _without_strays(rows: Sequence[Row], names: list[Name | None]) -> list[Name | None]:
+    """Where one activity's total was not recognized, its rows must not pass for the next one's."""
+    checked, start = list(names), 0
+    for end, total in enumerate(names):
+        if not (total and (activity := _ACTIVITY.search(total.plus)) and total.plus.startswith("net cash")):
+            continue
+        terms = [row.current.value or 0 for row in rows[start:end] if row.label and not _SUBTOTAL.match(row.label)]
+        adds_up = abs(sum(terms) - (rows[end].current.value or 0)) <= 3 * step_of(rows[end].current)
+        for at in range(start, end) if not adds_up and activity[1] != "operating" else ():
+            checked[at] = names[at] if activity[1] in " ".join(rows[at].groups).lower() else None
+        start = end + 1
+    return checked
 
 
 def _component(label: str, groups: str, activity: str) -> Name | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from findsum.errors import FindsumError
 from findsum.filings.records import GROUP_SEPARATOR, Cell
-from findsum.selection.document import PLACES, Document, place_number
+from findsum.selection.document import PLACES, Cells, Document, place_number
 from findsum.selection.features import Columns
 from findsum.selection.vocabulary import Floats
 from findsum.text import tokens
@@ -23,20 +23,16 @@ class Vectors:
     table: Floats
 
 
-def position_features(document: Document) -> Columns:
+def position_features(document: Document, cells: Cells) -> Columns:
     """The indexes of row, column, table and section, and each as a share of their number."""
     tables = document.example.tables
     sizes = {
         table.id: (max(cell.row for cell in table.cells) + 1, max(cell.column for cell in table.cells) + 1)
-        for table in tables
-        if table.cells
+        for table in {table.id: table for table, _ in cells}.values()
     }
     at = (
         np.array(
-            [
-                (cell.row, cell.column, table.id, place_number(table.place), *sizes[table.id])
-                for table, cell in document.cells
-            ]
+            [(cell.row, cell.column, table.id, place_number(table.place), *sizes[table.id]) for table, cell in cells]
         )
         .reshape(-1, 6)
         .T

@@ -10,8 +10,8 @@ from findsum.text import sentences
 LEANS_BACK = re.compile(
     r"(?:This|These|That|Those|Such|It|They|Their|Its|Both|However|Also|Further(?:more)?|Moreover"
     r"|Accordingly|Therefore|Thus|Consequently|Conversely"
-    r"|Similarly|Finally|Lastly|Otherwise|Instead|As a result,|As such|In addition,|Additionally"
-    r"|Specifically|For example|Partially offsetting|Offsetting"
+    r"|Similarly|Comparatively|Finally|Lastly|Otherwise|Instead|As a result,|As such|In addition,|Additionally"
+    r"|Specifically|For example|Partially offset(?:ting)?|Offsetting"
     r"|Excluding (?:this|these|the)|Of (?:this|these|that|the (?:total|amount))|Upon such|If so"
     r"|In (?:that|such|this|either) |The (?:remain\w+|latter|former)"
     r"|The (?:\$?[\d.,]+%? ?(?:[mb]illion )?|year.over.year |overall |net |slight |significant |remaining |primary )*"

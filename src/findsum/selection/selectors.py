@@ -39,8 +39,8 @@ class CellFeatures:
 
     def __call__(self, document: Document, lexicons: Lexicons) -> Columns:
         if self.name == "report" or not document.cells:
-            return cell_features(document, lexicons)
-        columns = position_features(document)
+            return cell_features(document, lexicons, document.cells)
+        columns = position_features(document, document.cells)
         if self.name == "phrases":
             columns |= phrase_features(document, self.phrases)
         if self.name == "glove" and self.vectors:
@@ -66,8 +66,9 @@ class Selectors:
         return self.scorers["passages"](passage_features(document, self.lexicons), len(document.passages))
 
     def outlook(self, document: Document) -> Outlook:
-        of_figures = figure_features(document, self.lexicons, cell_features(document, self.lexicons))
-        of_passages = passage_features(document, self.lexicons)
+        of_figures = figure_features(document, self.lexicons)
+        # Where the section can be read, nothing else is quoted, and no passage needs a score.
+        of_passages = {} if document.has_section else passage_features(document, self.lexicons)
         share = float(self.scorers["length"](length_features(document), 1)[0])
         direct, line, of_line = (
             self.scorers[name](of_figures, len(document.figures)) for name in ("figures", "lines", "figures_of_line")

@@ -50,7 +50,8 @@ def table_kind(table: Table) -> str:
     activities = len(set(re.findall(r"(operating|investing|financing) activities", text)))
     if activities >= 2 or (activities and table.place == "statements"):
         return "cash_flow"
-    if re.search(r"total assets$|total liabilities,? (?:and|&|redeemable)", text, re.M):
+    titled_balance = table.place == "statements" and "balance sheet" in table.title.lower() and "cash" in text
+    if titled_balance or re.search(r"total assets$|total liabilities,? (?:and|&|redeemable)", text, re.M):
         return "balance"
     if len(re.findall(r"^balances?\b", text, re.M)) >= 2 and table.place == "statements":
         return "equity"

@@ -1,6 +1,6 @@
 """`grounded`: an analyst's note, from the tables' figures and the filing's own sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from findsum.dataset.example import Example
 from findsum.errors import FindsumError
@@ -15,12 +15,12 @@ class Grounded(Summarizer):
     def __init__(self, selectors: Mapping[str, Selectors]) -> None:
         self._selectors = selectors
 
-    def _write(self, example: Example, words: int | None, earlier: Sequence[Block]) -> list[Block]:
-        document, selectors = Document(example), self._selectors_for(example.section)
-        said = " ".join(block.content.text for block in earlier)
-        return write_note(document, selectors.outlook(document), selectors.lexicons, words, said)
-
-    def _selectors_for(self, section: str) -> Selectors:
-        if section not in self._selectors:
-            raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
-        return self._selectors[section]
+    def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
+        document, said = Document(example), ""
+        for section in sections:
+            if section not in self._selectors:
+                raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
+            document, selectors = document.for_section(section), self._selectors[section]
+            blocks = write_note(document, selectors.outlook(document), selectors.lexicons, words, said)
+            said += "\n".join(block.content.text for block in blocks)
+            yield blocks

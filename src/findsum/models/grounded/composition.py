@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from findsum.selection.lines import Line
 
 _SUBTOTAL = re.compile(
-    r"\bbefore\b|from (?:continuing )?operations|operating (?:income|loss|profit)"
+    r"\b(?:before|after)\b|from (?:continuing )?operations|operating (?:income|loss|profit)"
     r"|^(?:consolidated )?net (?:income|loss|earnings)"
 )
 _MOST_NAMED = 3
@@ -16,6 +16,8 @@ def composition(line: Line, plainly: bool) -> str:
     """Empty where the total crossed zero, or its main parts have no names. `plainly` is the shorter wording."""
     if not line.prior or line.current.amount * line.prior.amount <= 0 or line.current.amount == line.prior.amount:
         return ""
+    if re.search(r"\b(?:before|after)\b", line.name.plus):
+        return ""  # It would repeat what is said of the line next to it.
     change = line.current.amount - line.prior.amount
     moves = sorted(_moves(line, 1), key=lambda move: -move[0] / change)
     along = [(effect, part) for effect, part in moves if effect / change > 0]
@@ -31,6 +33,7 @@ def composition(line: Line, plainly: bool) -> str:
     against = _phrase(moves[-1][1], plainly) if moves[-1][0] / change < -0.1 else ""
     listed = ", ".join(phrases[:-1]) + " and " * (len(phrases) > 1) + phrases[-1]
     direction = "increase" if abs(line.current.amount) > abs(line.prior.amount) else "decrease"
+    direction = "change" if "loss" in (line.names or ("",))[0] else direction
     opening = f"This {direction} was driven by" if plainly else f"The {direction} was primarily due to"
     return f"{opening} {listed}{f', partially offset by {against}' if against else ''}."
 

@@ -15,10 +15,12 @@ from findsum.selection.vocabulary import Floats
 # About how many numbers a reference shares with the input, beyond the figures. Tuned on the validation split.
 OTHER_NUMBERS = {"roo": 15.0, "liquidity": 0.0}
 
-_LINES_WITH_PROSE = {"roo": 12, "liquidity": 9}
+_LEADING_LINES = 12
+_EACH_FURTHER = 0.7
+_LEAST_WORTH = 0.2
 _ALWAYS = {
-    "roo": (r"net (?:income|loss|earnings)",),
-    "liquidity": (r"cash\b(?! paid)", *(rf"net cash provided by {name}" for name in ACTIVITIES)),
+    "roo": (r"(?:consolidated )?(?:net )?(?:income|loss|earnings|profit)(?:$| attributable| after| including)",),
+    "liquidity": (r"(?:total )?cash\b(?! paid)", *(rf"net cash provided by {name}" for name in ACTIVITIES)),
 }
 
 
@@ -43,9 +45,7 @@ def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[
     threshold = _threshold(
         [chance for kinds in options.values() for _, chance in kinds.values()], OTHER_NUMBERS[section]
     )
-    leading = sorted(options, key=lambda line: -sum(chance for _, chance in options[line].values()))[
-        : _LINES_WITH_PROSE[section] * in_full
-    ]
+    leading = _leading(options, section) if in_full else []
     choices = []
     for line, own in options.items():
         likely = {kind for kind, (_, chance) in own.items() if chance > threshold}
@@ -61,7 +61,22 @@ def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[
         gain = sum(own[kind][1] - (0 if line in leading else threshold) for kind in sorted(kinds))
         told = _told_apart({kind: own[kind][0] for kind in kinds}, document.figures)
         choices.append(Choice(line, topic_of_line(section, line) or "", told, gain, line in essential))
-    return sorted(choices, key=lambda choice: (not choice.essential, -choice.gain)), threshold
+    return sorted(
+        choices, key=lambda choice: (not choice.essential, (*leading, choice.line).index(choice.line), -choice.gain)
+    ), threshold
+
+
+def _leading(options: dict[Line, dict[str, tuple[Figure, float]]], section: str) -> list[Line]:
+    """The likeliest lines, and not too many of one topic."""
+    by_topic: dict[str | None, list[Line]] = defaultdict(list)
+    worth = {}
+    for line in sorted(options, key=lambda line: -sum(chance for _, chance in options[line].values())):
+        peers = by_topic[topic_of_line(section, line)]
+        worth[line] = sum(chance for _, chance in options[line].values()) * _EACH_FURTHER ** len(peers)
+        peers.append(line)
+    return [
+        line for line in sorted(worth, key=lambda line: -worth[line])[:_LEADING_LINES] if worth[line] > _LEAST_WORTH
+    ]
 
 
 def _threshold(chances: list[float], others: float) -> float:
@@ -77,8 +92,9 @@ def _tellable(line: Line, own: dict[str, tuple[Figure, float]], kinds: set[str],
         return {"current", "prior"}
     if not line.prior or not line.prior.amount or abs(line.prior.amount) == abs(line.current.amount):
         return {"current"}
-    if "share" not in kinds:
-        kinds = kinds - {"prior_share"}
+    shares = {own[kind][0].number for kind in kinds & {"share", "prior_share"}}
+    if "share" not in kinds or len(shares) < len(kinds & {"share", "prior_share"}):
+        kinds = kinds - {"share", "prior_share"}  # "14%, compared to 14%" says nothing.
     comparisons = [kind for kind in ("prior", "change", "growth") if kind in own]
     if essential and line.statement == "income" and kinds.isdisjoint(comparisons):
         kinds = kinds | {max(comparisons, key=lambda kind: own[kind][1])}
@@ -90,6 +106,7 @@ def _tellable(line: Line, own: dict[str, tuple[Figure, float]], kinds: set[str],
 def _essential(document: Document) -> list[Line | None]:
     lines, section = document.accounts.lines, document.example.section
     stated = [line for line in lines if line.statement != "other" and not line.name.activity and line.unit == "money"]
+    stated.sort(key=lambda line: "equivalents" not in line.name.plus)  # A bank's "cash" is only a part of that.
     found = [next((line for line in stated if re.match(pattern, line.name.plus)), None) for pattern in _ALWAYS[section]]
     return [*found, document.accounts.revenue if section == "roo" else None]
 

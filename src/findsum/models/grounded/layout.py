@@ -9,26 +9,25 @@ from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice
 from findsum.models.grounded.links import CAUSE
 from findsum.models.grounded.periods import Periods
-from findsum.models.grounded.prose_unit import has_bare_amount, prose_unit
+from findsum.models.grounded.prose_unit import caveat, has_bare_amount
 from findsum.models.grounded.quotes import Quote
 from findsum.models.grounded.wording import components_sentence, line_sentences
 from findsum.models.summary import Block, Text, join
-from findsum.selection.document import Document
-from findsum.selection.figures import Figure
+from findsum.selection.document import Document, figure_stated
+from findsum.selection.figures import Figure, Form
 from findsum.selection.lines import Line
 from findsum.text import word_count
 
-NAMED_EVERY = 2
-
+_NAMED_EVERY = 2  # Sentences between these leave the years to the title.
 _PARAGRAPH_WORDS = 90
 _LONGEST_LINE = 40  # A quote that states a line's figure takes the place of up to this many words of ours.
 
 
 class Note:
-    def __init__(self, document: Document, alerts: list[Text]) -> None:
+    def __init__(self, document: Document, alerts: list[Text], power: int) -> None:
         self._section, self._periods = document.example.section, Periods(document.example)
         self._cash_flows = [figure for figure in document.figures if figure.line.name.activity]
-        self._alerts, self._unit = alerts, prose_unit(document)
+        self._alerts, self._unit = alerts, caveat(power)
         self._title = SECTION_TITLES[self._section] + self._periods.title()
         self._quotes: list[Quote] = []
         self._words = {"": word_count(f"{self._title} {self._unit}")}
@@ -108,19 +107,28 @@ class Note:
         for position, choice in enumerate(told):
             quotes = beside[choice.line]
             quotes.sort(key=lambda quote: (quote.link.defines, "current" not in quote.link.states))
-            parts = list(self._components(choice.line, choices))
-            ours = self._own_sentences(choice, quotes, position, needed=bool(parts))
+            explained = any(CAUSE.search(quote.content.text) for quote in quotes if not quote.link.defines)
+            parts = [] if explained else list(self._components(choice.line, choices))
+            ours = self._own_sentences(choice, quotes, position, needed=bool(parts), explained=explained)
             yield [*ours, *parts, *(quote.content for quote in quotes)]
         yield from ([quote.content] for quote in beside[None])
 
-    def _own_sentences(self, choice: Choice, quotes: list[Quote], position: int, needed: bool) -> list[Text]:
+    def _own_sentences(
+        self, choice: Choice, quotes: list[Quote], position: int, needed: bool, explained: bool
+    ) -> list[Text]:
         """Nothing that a quote beside it says is said twice, unless a list of components `needed` it to lean on."""
         given = set() if needed else {kind for quote in quotes for kind in quote.link.states}
         told = {kind: figure for kind, figure in choice.told.items() if kind not in given & {"change", "growth"}}
+        level = told.get("current")
+        if level and not (needed or choice.essential) and len(level.number.as_tuple().digits) > 2:
+            given |= {
+                "current"
+                for quote in self._quotes
+                if figure_stated(level) in quote.numbers and quote.topic == choice.topic
+            }
         if "current" in given or told.keys().isdisjoint(("current", "change", "growth")):
             return []
-        sentence = line_sentences(choice.line, told, self._periods, named=position % NAMED_EVERY == 0)
-        explained = any(CAUSE.search(quote.content.text) for quote in quotes if not quote.link.defines)
+        sentence = line_sentences(choice.line, told, self._periods, named=position % _NAMED_EVERY == 0)
         plainly = choice.topic not in (topics.REVENUE, topics.EXPENSES)
         parts = "" if explained else composition(choice.line, plainly)
         return [*sentence[:1], *([Text(parts)] if parts else []), *sentence[1:]]
@@ -129,11 +137,12 @@ class Note:
         mine = [choice for choice in choices if _is_part_of(choice.line, total)]
         for kind, value in (("current", total.current), ("prior", total.prior)):
             parts = [choice.told[kind] for choice in mine if kind in choice.told and choice.told[kind].amount]
-            if not (parts and value and value.amount):
+            if not (mine and value and value.amount) or (kind == "prior" and not parts):
                 continue
             along = [one for one in self._cash_flows if one.kind == kind and _is_part_of(one.line, total)]
             along = [one for one in along if one.amount * value.amount > 0]
-            parts += _largest_missing(parts, along)
+            if not (parts := parts + _largest_missing(parts, along, next(iter(mine[0].told.values())).form)):
+                continue
             sizes = {one.line: abs(one.amount) for one in along}
             listed = sum(sizes.get(part.line, 0) for part in parts)
             yield components_sentence(total, parts, mainly=2 * listed > max(sum(sizes.values()), abs(value.amount)))
@@ -143,8 +152,8 @@ def _is_part_of(line: Line, total: Line) -> bool:
     return bool(line.name.activity) and total.name.plus.startswith(f"net cash provided by {line.name.activity}")
 
 
-def _largest_missing(parts: list[Figure], along: list[Figure]) -> list[Figure]:
+def _largest_missing(parts: list[Figure], along: list[Figure], form: Form) -> list[Figure]:
     """A list of what went into a net cash flow misleads if it lacks the largest item."""
     largest = max((abs(one.amount) for one in along), default=0)
     forms = [one for one in along if abs(one.amount) == largest and all(one.line is not part.line for part in parts)]
-    return sorted(forms, key=lambda one: (one.form != parts[0].form, one.form.decimals != 1, -one.form.step))[:1]
+    return sorted(forms, key=lambda one: (one.form != form, one.form.decimals != 1, -one.form.step))[:1]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from findsum.filings.subjects import Subject, subject_of
+from findsum.models.grounded.prose_unit import scaled
 from findsum.quantities import Quantity, quantities
 from findsum.selection.labels import key_words
 from findsum.selection.lines import Line
@@ -22,6 +23,7 @@ _DEFINES = re.compile(
     r"|(?:is|are) (?:\w+ )?(?:comprised|composed|derived)|represents?)\b"
 )
 _BY_SEGMENT = re.compile(r"revenue|sales|cost|gross|operati|administrative|research|depreciation")
+_NAME_REACH = 24  # A line that is named later in a sentence is not what it is about.
 _AROUND_A_NAME = key_words(
     "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall"
     " expense we had january february march april may june july august september october november december"
@@ -40,15 +42,25 @@ class Link:
     defines: bool = False  # It says what the line is made of.
 
 
-def link(passage: Passage, sentence: str, lines: Sequence[Line]) -> Link:
-    """`sentence` is the passage's first. It is tied to a line by a figure that it states, or else by its subject."""
+def link(passage: Passage, sentence: str, lines: Sequence[Line], power: int) -> Link:
+    """`sentence` is the passage's first. It is tied to a line by a figure that it states, or else by its subject.
+
+    `power` is the scale of the amounts that the filing's prose leaves bare.
+    """
     cause = CAUSE.search(sentence)
     claim = sentence[: cause.start()] if cause else sentence
-    found = quantities(claim)
+    found = [scaled(quantity, power) for quantity in quantities(claim)]
     up, down = _UP.search(claim), _DOWN.search(claim)
-    words = key_words(claim) | (key_words(passage.headings[-1]) if passage.headings else frozenset())
+    words = key_words(" ".join(claim.split()[:_NAME_REACH])) | (
+        key_words(passage.headings[-1]) if passage.headings else frozenset()
+    )
     matches = [(line, kinds) for line in lines if found and _is_named(line, words) and (kinds := _stated(line, found))]
-    matches = [(line, kinds) for line, kinds in matches if up or down or "current" in kinds]
+    of_cash = "activitie" in words
+    matches = [
+        (line, kinds)
+        for line, kinds in matches
+        if (up or down or "current" in kinds) and not (of_cash and line.statement == "income")
+    ]
     scope, distance = _scope(passage, sentence, lines)
     if matches:
         best, kinds = max(matches, key=lambda match: (not match[0].name.activity, len(match[1])))
@@ -74,6 +86,9 @@ def link(passage: Passage, sentence: str, lines: Sequence[Line]) -> Link:
 
 def _line_called(subject: str, lines: Sequence[Line]) -> Line | None:
     words = key_words(subject) - _AROUND_A_NAME
+    if "activitie" in words and "cash" in words:
+        totals = (line for line in lines if line.name.plus.startswith("net cash provided"))
+        return next((line for line in totals if key_words(line.name.plus) - {"provided"} <= words), None)
     whole = (line for line in lines if words and not line.name.activity and not line.name.within)
     return next((line for line in whole if key_words(line.name.plus) - _AROUND_A_NAME == words), None)
 

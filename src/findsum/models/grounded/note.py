@@ -1,6 +1,7 @@
 """Fill a note's words with figures and quotes."""
 
 import heapq
+from collections import Counter
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from findsum.errors import FindsumError
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
+from findsum.models.grounded.prose_unit import prose_power
 from findsum.models.grounded.quotes import Quote, Said, quotes_of
 from findsum.models.summary import Block
 from findsum.selection.document import Document, figure_stated, stated
@@ -17,11 +19,12 @@ from findsum.selection.vocabulary import Floats
 
 # Tuned on the validation split.
 FIGURE_SHARE = 0.7
-LENGTH_FACTOR = 1.0
+LENGTH_FACTOR = 1.05
 LEAST_WORDS = 300
 
-_FIGURE_SHARE_WITH_PROSE = 0.35
+_FIGURE_SHARE_WITH_PROSE = 0.4
 _WORDS_WITH_PROSE = 500
+_EACH_FURTHER = 0.7  # What each quote on a topic leaves of the next one's worth.
 
 
 def write_note(
@@ -29,16 +32,17 @@ def write_note(
 ) -> list[Block]:
     """Alerts and the essential lines come first, then the likeliest figures, then quotes while words remain."""
     example = document.example
-    has_prose = any(passage.place == example.section for passage in document.passages)
+    has_prose = document.has_section
     usual = max(LEAST_WORDS, round(LENGTH_FACTOR * outlook.words))
     budget = words or (min(usual, _WORDS_WITH_PROSE) if has_prose else usual)
     grave = [alert for alert in alerts(document.passages, example.fiscal_year) if alert.text not in earlier]
     chances = _with_prose(document, outlook.figures) if has_prose else outlook.figures
     choices, threshold = choose_figures(document, chances, in_full=example.hidden != example.section)
-    quotes = quotes_of(document, outlook)
+    power = prose_power(document)
+    quotes = quotes_of(document, outlook, power)
     if not (grave or choices or any(quote.numbers or has_prose for quote in quotes)):
         return []
-    note = Note(document, grave)
+    note = Note(document, grave, power)
     for_figures = budget * (_FIGURE_SHARE_WITH_PROSE if has_prose else FIGURE_SHARE)
     for choice in choices:
         if choice.essential or choice.gain > 0:
@@ -46,7 +50,7 @@ def write_note(
     said = Said(lexicons, document, 0 if has_prose else threshold)
     said.add(earlier, counts=False)
     said.add("\n".join(block.content.text for block in note.blocks()))
-    _add_quotes(note, quotes, said, budget, explanations_first=has_prose)
+    _add_quotes(note, quotes, said, budget, has_prose)
     for choice in choices:
         if choice.gain > 0 or words or not note.lines:
             note.try_line(choice, choices, budget)
@@ -71,11 +75,14 @@ def _with_prose(document: Document, chances: Floats) -> Floats:
     return raised
 
 
-def _add_quotes(note: Note, quotes: list[Quote], said: Said, budget: int, explanations_first: bool) -> None:
+def _add_quotes(note: Note, quotes: list[Quote], said: Said, budget: int, has_prose: bool) -> None:
     """Greedily. A gain only falls as the note grows, so one is worked out anew only when it reaches the top."""
 
+    by_topic: Counter[str] = Counter()
+
     def rank(quote: Quote) -> tuple[bool, float, int]:
-        return not (explanations_first and quote.link.line in note.lines), -said.gain(quote), quote.index
+        crowding = _EACH_FURTHER ** by_topic[quote.topic] if has_prose else 1
+        return not (has_prose and quote.link.line in note.lines), -said.gain(quote) * crowding, quote.index
 
     heap = [(rank(quote), quote) for quote in quotes]
     heapq.heapify(heap)
@@ -86,3 +93,4 @@ def _add_quotes(note: Note, quotes: list[Quote], said: Said, budget: int, explan
             heapq.heappush(heap, (now, quote))
         elif now[1] < 0 and not said.repeats(quote) and note.try_quote(quote, budget):
             said.add(quote.content.text)
+            by_topic[quote.topic] += 1

@@ -1,6 +1,7 @@
 """Some filings say once that all amounts are in millions, and then write "$273". A quote must not lose that."""
 
 from collections import Counter
+from dataclasses import replace
 
 from findsum.quantities import Quantity, quantities
 from findsum.selection.document import Document
@@ -9,8 +10,8 @@ _NAMES = {3: "thousands", 6: "millions"}
 _LEAST_MATCHES = 5
 
 
-def prose_unit(document: Document) -> str:
-    """The caveat, if the prose's bare amounts are the digits of scaled cells; else nothing."""
+def prose_power(document: Document) -> int:
+    """The scale of the prose's bare amounts, where they are the digits of scaled cells; else 0."""
     bare = {one.number for found in document.quantities for one in found if _is_bare(one) and one.digits >= 3}
     scales: dict[float, set[int]] = {number: set() for number in bare}
     for _, cell in document.cells:
@@ -20,8 +21,16 @@ def prose_unit(document: Document) -> str:
     votes = Counter(max(found) for found in scales.values() if found and 0 not in found)
     for scale, count in votes.most_common(1):
         if scale in _NAMES and count >= max(_LEAST_MATCHES, len(bare) / 5):
-            return f"As in the filing, amounts without a unit are in {_NAMES[scale]}, except per share."
-    return ""
+            return scale
+    return 0
+
+
+def caveat(power: int) -> str:
+    return f"As in the filing, amounts without a unit are in {_NAMES[power]}, except per share." if power else ""
+
+
+def scaled(quantity: Quantity, power: int) -> Quantity:
+    return replace(quantity, power=power, step=quantity.step * 10**power) if power and _is_bare(quantity) else quantity
 
 
 def has_bare_amount(text: str) -> bool:

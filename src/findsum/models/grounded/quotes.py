@@ -1,14 +1,15 @@
 """The passages that a note could quote, and what each would add to it."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from findsum.models.grounded import topics
 from findsum.models.grounded.links import CAUSE, Link, link
-from findsum.models.grounded.readable import is_relevant, readable
+from findsum.models.grounded.readable import readable
+from findsum.models.grounded.relevance import is_relevant
 from findsum.models.summary import Text, join, quoted
 from findsum.quantities import quantities
 from findsum.selection.document import Document, Stated, stated
@@ -18,11 +19,14 @@ from findsum.selection.vocabulary import Grams
 from findsum.text import sentences
 
 # Tuned on the validation split.
-CANDIDATES = 160
+CANDIDATES = 150
 WORD_WEIGHT = 0.3
 NUMBER_WEIGHT = 18.0
 EXPLAINS_BONUS = 1.2
 
+_MOST_TRIED = 600
+_REASON_WEIGHT = 1.5
+_HALF_WORTH_AFTER = 25  # Passages into the section.
 _REPEATED = 0.55
 _SUBJECT_WORDS = 30
 
@@ -44,62 +48,47 @@ class Quote:
         return len(self.content.text.split())
 
 
-def quotes_of(document: Document, outlook: Outlook) -> list[Quote]:
+def quotes_of(document: Document, outlook: Outlook, power: int) -> list[Quote]:
     """From the section itself where the note may read it; else from the rest of the report."""
-    own = [index for index, passage in enumerate(document.passages) if passage.place == document.example.section]
-    if own:
+    if document.has_section:
+        own = [index for index, passage in enumerate(document.passages) if passage.place == document.example.section]
         # Management puts what matters first, and an analyst wants its reasons.
-        reasons = [1.5 if CAUSE.search(document.passages[index].text) else 1.0 for index in own]
-        ranked = [
-            (index, weight / (1 + position / 25), 0.5)
-            for position, (index, weight) in enumerate(zip(own, reasons, strict=True))
-        ]
-        return list(_quotes(document, ranked[: 3 * CANDIDATES]))
-    best = np.argsort(-outlook.passages, kind="stable")[: 4 * CANDIDATES].tolist()
-    found = _quotes(
-        document, [(index, float(outlook.passages[index]), float(outlook.passage_numbers[index])) for index in best]
-    )
-    return [quote for quote, _ in zip(found, range(CANDIDATES), strict=False)]
+        weights = (_REASON_WEIGHT if CAUSE.search(document.passages[index].text) else 1 for index in own)
+        ranked = [(own[at], weight / (1 + at / _HALF_WORTH_AFTER), 0.5) for at, weight in enumerate(weights)]
+    else:
+        best = np.argsort(-outlook.passages, kind="stable").tolist()
+        ranked = [(index, float(outlook.passages[index]), float(outlook.passage_numbers[index])) for index in best]
+    found = (_quote(document, power, *candidate) for candidate in ranked[:_MOST_TRIED])
+    return list(islice(filter(None, found), CANDIDATES))
 
 
-def _quotes(document: Document, ranked: list[tuple[int, float, float]]) -> Iterator[Quote]:
-    example = document.example
-    for index, promise, number_chance in ranked:
-        passage = document.passages[index]
-        kept = readable(passage, example.fiscal_year)
-        if not kept or (tie := link(passage, kept[0], document.accounts.lines)).misleading:
-            continue
-        own = passage.place == example.section
-        if not (own or (tie.line and tie.line.statement == "income") or is_relevant(kept[0], passage.place, example)):
-            continue
-        topic = topics.topic_of_text(example.section, _opening(kept[0]))
-        if tie.line and (topic or own or tie.line.statement == "income"):
-            topic = topics.topic_of_line(example.section, tie.line)
-        if not topic and own and not tie.line and passage.headings:
-            topic = (
-                topics.topic_of_text(example.section, passage.headings[-1])
-                if CAUSE.search(kept[0]) or quantities(kept[0])
-                else None
-            )
-        if tie.scope and example.section == "roo" and topic:
-            topic = topics.SEGMENTS
-        if not topic:
-            continue
-        content = join(" ", map(quoted, kept, passage.segments))
-        content = quoted(f"{tie.scope}: ", passage.segments[0]) + content if tie.scope else content
-        grams = Grams.of([content.text], example.fiscal_year)
-        numbers = frozenset(stated(quantity) for quantity in quantities(content.text))
-        yield Quote(
-            index,
-            content,
-            topic,
-            tie,
-            Counter(grams.words.tolist()),
-            Counter(grams.pairs.tolist()),
-            numbers,
-            promise,
-            number_chance,
-        )
+def _quote(document: Document, power: int, index: int, promise: float, number_chance: float) -> Quote | None:
+    example, passage = document.example, document.passages[index]
+    topic = topics.topic_of_text(example.section, _opening(passage.sentences[0]))
+    own = passage.place == example.section
+    kept = readable(passage, example) if topic or own else []
+    if not kept:
+        return None
+    relevant = own or is_relevant(kept[0], passage.place, example)
+    if not relevant and example.section != "roo":
+        return None
+    tie = link(passage, kept[0], document.accounts.lines, power)
+    if tie.misleading or not (relevant or (tie.line and tie.line.statement == "income")):
+        return None
+    if tie.line:
+        topic = topics.topic_of_line(example.section, tie.line)
+    elif not topic and passage.headings and (CAUSE.search(kept[0]) or quantities(kept[0])):
+        topic = topics.topic_of_text(example.section, passage.headings[-1])
+    if not topic:
+        return None
+    content = join(" ", map(quoted, kept, passage.segments))
+    if tie.scope:
+        content = quoted(f"{tie.scope}: ", passage.segments[0]) + content
+        topic = topics.SEGMENTS if example.section == "roo" else topic
+    grams = Grams.of([content.text], example.fiscal_year)
+    words, pairs = Counter(grams.words.tolist()), Counter(grams.pairs.tolist())
+    numbers = frozenset(stated(quantity) for quantity in quantities(content.text))
+    return Quote(index, content, topic, tie, words, pairs, numbers, promise, number_chance)
 
 
 def _opening(sentence: str) -> str:

@@ -10,6 +10,9 @@ NON_GAAP = "Non-GAAP measures"
 REVENUE = "Revenue"
 EXPENSES = "Operating expenses"
 OTHER_INCOME = "Other income and expense"
+DEBT = "Debt"
+EQUITY = "Equity and distributions"
+FUNDING = "Funding needs"
 POSITION = "Cash and working capital"
 ACTIVITIES = {name: f"Cash flows from {name} activities" for name in ("operating", "investing", "financing")}
 
@@ -17,7 +20,10 @@ ACTIVITIES = {name: f"Cash flows from {name} activities" for name in ("operating
 _PATTERNS = {
     "roo": {
         ALERTS: None,
-        REVENUE: r"revenues?|(?<!of )sales(?! and marketing)|net interest income|premiums|backlog",
+        REVENUE: r"revenues?|(?<!of )sales(?! and marketing| agreement| of (?:securities|stock|shares))"
+        r"|premiums|backlog",
+        "Net interest income": r"net interest (?:and \w+ )?(?:income|margin)|interest.(?:earning|bearing)"
+        r"|interest (?:income|expense) on (?:loans|deposits)|provision for loan",
         "Cost of revenue and gross profit": r"costs? of (?:net )?(?:revenue|sales|goods|product|service)"
         r"|gross (?:profit|margin|loss)"
         r"|raw material",
@@ -41,22 +47,21 @@ _PATTERNS = {
         r"|liquidity|marketable securities|short-term investments"
         r"|(?:current|total) (?:assets|liabilities)|accumulated deficit|net loss(?:es)?\b(?! per)"
         r"|trust account|stockholders. (?:equity|deficit)",
-        "Funding needs": r"sufficient|(?:next|least) (?:twelve|12) months"
+        ACTIVITIES["operating"]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations"
+        r"|operating cash flow|free cash flow",
+        ACTIVITIES["investing"]: r"investing activities|capital (?:expenditures?|spending)"
+        r"|(?:acquisitions?|acquired)\b(?=.*\$)"
+        r"|purchases? of property",
+        ACTIVITIES["financing"]: r"financing activities",
+        FUNDING: r"sufficient|(?:next|least) (?:twelve|12) months"
         r"|additional (?:capital|financing|funds|funding)"
         r"|(?:fund|finance)[ed]* (?:our|its) |capital (?:requirements|needs|resources)"
         r"|cash (?:requirements|needs)|going concern|raise",
-        ACTIVITIES["operating"]: r"operating activities|cash (?:flows? )?(?:provided by|from|used in) operations"
-        r"|operating cash flow|free cash flow",
-        ACTIVITIES[
-            "investing"
-        ]: r"investing activities|capital (?:expenditures?|spending)|(?:acquisitions?|acquired)\b(?=.*\$)"
-        r"|purchases? of property",
-        ACTIVITIES["financing"]: r"financing activities",
-        "Debt": r"credit (?:facilit|agreement|rating|line)|revolv|term loan|notes\b|(?:promissory|convertible|the"
+        DEBT: r"credit (?:facilit|agreement|rating|line)|revolv|term loan|notes\b|(?:promissory|convertible|the"
         r"|a) note\b|\bdebt\b|borrow|\bloans?\b|lines? of credit|letters? of credit|covenant"
         r"|commercial paper|indebtedness|debentures|lenders?"
         r"|facility(?= (?:bears|matures|contains|provides))",
-        "Equity and distributions": r"repurchase|buyback|dividends?|(?:public|equity|direct|stock|the|market) offering"
+        EQUITY: r"repurchase|buyback|dividends?|(?:public|equity|direct|stock|the|market) offering"
         r"|private placement|(?:gross|net) proceeds|warrants",
         "Commitments": r"commitments?|obligations|contribut\w+ .*plans?|lease (?:payments|obligations)|guarant"
         r"|off-balance",
@@ -80,8 +85,10 @@ def topic_of_text(section: str, text: str) -> str | None:
         if (match := pattern.search(lowered))
     )
     best = min(matches, default=None)
-    if section == "liquidity" and best and best[2] == POSITION and _COMPILED[section]["Funding needs"].search(lowered):
-        return "Funding needs"
+    if section == "liquidity" and best and best[2] == POSITION and _COMPILED[section][FUNDING].search(lowered):
+        return FUNDING
+    if best and best[2] == EQUITY and re.search(r"notes|debt", lowered) and not re.search(r"share|stock", lowered):
+        return DEBT
     return best[2] if best else None
 
 
@@ -90,6 +97,8 @@ def topic_of_line(section: str, line: Line) -> str | None:
     if section == "liquidity":
         if name.activity:
             return ACTIVITIES[name.activity]
+        if line.statement == "income":
+            return POSITION if name.plus.startswith("net ") and line.current.amount < 0 else None
         topic = None if name.segment else topic_of_text(section, name.within or name.plus)
         if line.statement == "cash_flow" and name.plus.startswith("cash paid"):
             return ACTIVITIES["operating"]
@@ -100,7 +109,11 @@ def topic_of_line(section: str, line: Line) -> str | None:
         return REVENUE if re.search(r"revenue|sales", name.plus) and " segment " not in name.plus else SEGMENTS
     if line.non_gaap:
         return NON_GAAP
-    if re.search(r"(?:revenues?|sales)(?:, net)?$", name.plus) and not name.within and "cost" not in name.plus:
+    if (
+        re.search(r"(?:revenues?|sales)(?:, net)?$", name.plus)
+        and not (name.within or name.part)
+        and "cost" not in name.plus
+    ):
         return REVENUE
     fallback = OTHER_INCOME if re.search(r"income|gain|loss", name.plus) else EXPENSES
     return topic_of_text(section, name.within or name.plus) or fallback

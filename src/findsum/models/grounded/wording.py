@@ -10,6 +10,7 @@ from findsum.selection.lines import Line
 
 Told = Mapping[str, Figure]  # The figures of one line that a note gives, by kind.
 
+_PRIOR = "prior year's "
 _SCALES = {0: "", 6: " million", 9: " billion"}
 _FORMULAS = {
     "current": "{0}",
@@ -20,7 +21,7 @@ _FORMULAS = {
     "prior_share": "100 * |{0}| / {1}",
 }
 _SHORTFALL = re.compile(
-    r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| per share)?$"
+    r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| before.*| per share)?$"
     r"|loss (?:from operations|before)|working capital deficit"
 )
 _TAKES_THE = re.compile(
@@ -74,7 +75,7 @@ def _main_clause(line: Line, told: Told, this_year: str, last_year: str, before_
     was = f"{subject} {be} " + level
     if not line.current.amount and prior:
         opening = f"Within {line.name.within}, there" if line.name.within else "There"
-        return f"{opening} {be} no {now}{this_year}, compared to " + prior
+        return f"{opening} {be} no {now.removeprefix('total ')}{this_year}, compared to " + prior
     if not line.prior:
         return was
     if not line.prior.amount:
@@ -92,7 +93,7 @@ def components_sentence(total: Line, parts: Sequence[Figure], mainly: bool) -> T
     value = total.prior if back and total.prior else total.current
     along = [part for part in parts if (part.amount > 0) == (value.amount > 0)]
     against = [part for part in parts if part not in along]
-    opening = f"The {'prior year’s ' * back}{'inflow' if value.amount > 0 else 'outflow'}"
+    opening = f"The {_PRIOR * back}{'inflow' if value.amount > 0 else 'outflow'}"
     if not along:
         return f"{opening} was reduced by " + _listed(against) + "."
     offset = ", partially offset by " + _listed(against) if against else ""

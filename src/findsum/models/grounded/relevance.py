@@ -1,0 +1,54 @@
+"""Which sentences from outside the section bear on it. Most of that prose is policy, risk or description."""
+
+import re
+
+from findsum.dataset.example import Example
+from findsum.filings.dates import YEAR
+from findsum.quantities import quantities
+
+_PRESENTATION = re.compile(
+    r"(?i)consolidated (?:balance sheets?|statements?)|approximates?|presentation|rounding"
+    r"|carrying (?:value|amount)|actuarial|unrecognized"
+)
+_METHOD = re.compile(
+    r"(?i)(?:was|were) (?:determined|measured|calculated|estimated)|assumptions?\b"
+    r"|discount(?:ed cash| rate)|impairment (?:test|assessment|anal)|shares reserved|valuation allowance"
+    r"|black.scholes|anti-?dilutive|deferred tax|carry ?(?:back|forward)|is the ratio|would have"
+)
+_HAPPENED = re.compile(
+    r"\b(?:increased?|decreased?|grew|declined?|improved|rose|fell|higher|lower|incurred|generated"
+    r"|recorded|recognized|experienced|impacted|benefited|had no|did not"
+    r"|entered into|issued|repaid|paid|borrowed|repurchased|received|completed|authorized|declared|raised"
+    r"|funded|financed|amended|was|were|had|totaled)\b"
+)
+_FUNDING = re.compile(
+    r"(?i)sufficient|adequate|in compliance|sources? of (?:liquidity|cash|funds|capital)"
+    r"|\b(?:fund|financ|rais)(?:e|ed|ing)? (?:our|its|additional|the company|capital|operations|future)"
+    r"|additional (?:capital|financing|funding|funds)|general corporate purposes|covenants|matures?\b"
+    r"|bears? interest|secured by|cash (?:requirements|needs)|since (?:our |its )?inception|repurchase"
+)
+_EXPECTS = re.compile(
+    r"\b(?:[Ww]e|Company|[Mm]anagement) (?:\w+ )?(?:expects?|anticipates?|believes?|intends?|plans?"
+    r"|generates?|derives?|earns?)\b"
+)
+
+
+def is_relevant(sentence: str, place: str, example: Example) -> bool:
+    """A note wants what happened, and how it is funded."""
+    years = [int(year) for year in YEAR.findall(sentence)]
+    recent = not years or max(years) >= (example.fiscal_year or 0) - 1
+    has_amount = any(quantity.kind != "number" for quantity in quantities(sentence))
+    in_mda = place.startswith(("mda", "roo", "liquidity"))
+    if _METHOD.search(sentence) or (not has_amount and _PRESENTATION.search(sentence)):
+        return False
+    if example.section == "liquidity" and _FUNDING.search(sentence):
+        return has_amount or not re.search(r"\b(?:if|If|could|would)\b", sentence)
+    if re.search(r"\b(?:[Ii]f|would)\b", sentence) or (example.section == "roo" and "activities" in sentence):
+        return False
+    if place == "item1A" and not (has_amount and years):
+        return False
+    if recent and _HAPPENED.search(sentence) and (has_amount or years or in_mda):
+        return True
+    return recent and (
+        (in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and example.section == "liquidity")
+    )
