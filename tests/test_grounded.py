@@ -29,6 +29,13 @@ def results(*paragraphs):
     )
 
 
+def test_a_caption_of_scale_is_not_taken_for_a_segment():
+    text = note(
+        income(REVENUE), results("<p>Dollars in ‘000’s</p>", "Fuel revenues increased $3 million on new routes.")
+    )
+    assert "Fuel revenues" in text and "000’s" not in text
+
+
 PROSE = results("Our made-up year went much as the one before it had gone.")
 
 

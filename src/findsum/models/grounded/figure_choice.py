@@ -12,7 +12,8 @@ from findsum.selection.figures import Figure, Form
 from findsum.selection.lines import Line
 from findsum.selection.vocabulary import Floats
 
-# About how many numbers a reference shares with the input, beyond the figures. Tuned on the validation split.
+# About how many numbers a reference shares with the input, beyond the figures.
+# Tuned on held-out companies, none from test.
 OTHER_NUMBERS = {"roo": 15.0, "liquidity": 0.0}
 
 _LEADING_LINES = 12

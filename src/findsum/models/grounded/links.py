@@ -23,6 +23,7 @@ _DEFINES = re.compile(
     r"|(?:is|are) (?:\w+ )?(?:comprised|composed|derived)|represents?)\b"
 )
 _BY_SEGMENT = re.compile(r"revenue|sales|cost|gross|operati|administrative|research|depreciation")
+_NOT_A_NAME = re.compile(r"(?i)\b(?:dollars|thousands|millions|unaudited)\b|000")
 _NAME_REACH = 24  # A line that is named later in a sentence is not what it is about.
 _AROUND_A_NAME = key_words(
     "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall"
@@ -123,6 +124,8 @@ def _scope(passage: Passage, sentence: str, lines: Sequence[Line]) -> tuple[str,
     """The segment under whose heading the passage stands, unless it names it itself; and how many headings back."""
     parts = [key_words(line.name.plus) for line in lines if line.name.segment]
     for distance, heading in enumerate(reversed(passage.headings if passage.place != "liquidity" else ())):
+        if _NOT_A_NAME.search(heading):
+            continue
         subject, words = subject_of(heading), key_words(heading) - {"segment"}
         known = subject is Subject.UNKNOWN and (
             any(words < part for part in parts) or (not distance and passage.place == "roo")

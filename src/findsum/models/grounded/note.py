@@ -17,7 +17,7 @@ from findsum.selection.features import Lexicons
 from findsum.selection.selectors import Outlook
 from findsum.selection.vocabulary import Floats
 
-# Tuned on the validation split.
+# Tuned on held-out companies, none from test.
 FIGURE_SHARE = 0.7
 LENGTH_FACTOR = 1.05
 LEAST_WORDS = 300

@@ -18,7 +18,7 @@ from findsum.selection.selectors import Outlook
 from findsum.selection.vocabulary import Grams
 from findsum.text import sentences
 
-# Tuned on the validation split.
+# Tuned on held-out companies, none from test.
 CANDIDATES = 150
 WORD_WEIGHT = 0.3
 NUMBER_WEIGHT = 18.0
