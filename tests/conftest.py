@@ -1,21 +1,75 @@
 import csv
 import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from loopback import serving
 from support import FILINGS, ROOT
 
 from findsum.cli import main
+
+# Set before the Hugging Face libraries are imported: no test may see the developer's token or reach the Hub.
+OWN_ENVIRONMENT, _HOME = dict(os.environ), tempfile.TemporaryDirectory()
+os.environ.pop("HF_TOKEN", None)
+os.environ.update(HF_HOME=_HOME.name, HF_HUB_OFFLINE="1", HF_HUB_DISABLE_XET="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session", autouse=True)
-def offline(tmp_path_factory):
-    """Set before `datasets` is first imported, which is why tests import it inside their bodies."""
-    os.environ.update(HF_HOME=str(tmp_path_factory.mktemp("hf")), HF_HUB_OFFLINE="1", HF_DATASETS_OFFLINE="1")
+@pytest.fixture(scope="session")
+def pretrained():
+    """A public model's folder, with its tokenizer only. This is the one fixture that uses the network."""
+
+    def fetch(name):
+        code = "import sys, huggingface_hub as h; print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
+        command = [sys.executable, "-c", code, name, "config.json", "tokenizer*.json"]
+        done = subprocess.run(command, env=OWN_ENVIRONMENT, capture_output=True, text=True)
+        if done.returncode:
+            pytest.skip(f"needs the tokenizer of {name}, which cannot be downloaded here")
+        return done.stdout.strip()
+
+    return fetch
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """The real client, aimed at a loopback Hub, with an empty cache."""
+    import fake_hub
+    from huggingface_hub import constants, hf_api
+
+    with serving(fake_hub.Hub, fake_hub.State()) as state:
+        settings = {
+            "ENDPOINT": state.address,
+            "HUGGINGFACE_CO_URL_TEMPLATE": state.address + "/{repo_id}/resolve/{revision}/{filename}",
+            "HF_HUB_OFFLINE": False,
+            "HF_HUB_CACHE": str(tmp_path / "cache"),
+        }
+        for name, value in settings.items():
+            monkeypatch.setattr(constants, name, value)
+        monkeypatch.setattr(hf_api.api, "endpoint", state.address)
+        for name, value in {"HF_TOKEN": fake_hub.TOKEN, "HF_ENDPOINT": state.address, "HF_HUB_OFFLINE": "0"}.items():
+            monkeypatch.setenv(name, value)
+        yield state
+
+
+@pytest.fixture(scope="session")
+def backbones(dataset, tmp_path_factory):
+    """A folder with a tiny model of each kind."""
+    import tiny
+
+    from findsum.dataset.store import open_dataset
+
+    folder = tmp_path_factory.mktemp("backbones")
+    tokenizer = tiny.make_tokenizer(pair.target for pair in open_dataset(dataset).pairs("roo", "train"))
+    for kind in tiny.CONFIGS:
+        tiny.make_model(kind, len(tokenizer)).save_pretrained(folder / kind)
+        tokenizer.save_pretrained(folder / kind)
+    return folder
 
 
 @pytest.fixture

@@ -17,8 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from findsum.dataset.build import REPORT, build
+    from findsum.dataset.build import build
     from findsum.dataset.card import counts_table
+    from findsum.dataset.store import REPORT
 
     report = build(options.inputs, options.output, options.workers, warn)
     if options.format == "json":

@@ -39,8 +39,7 @@ def run(options: argparse.Namespace) -> int:
     rows = {section: dataset.size(section, "train") for section in dataset.files}
     settings = Settings(options.classifier, options.features, options.vectors, options.seed)
     fitted = in_parallel(partial(fit_section, dataset, settings=settings), list(rows), options.workers)
-    about = {"train_rows": rows, "classifier": options.classifier, "features": options.features, "seed": options.seed}
-    save_selectors(dict(zip(rows, fitted, strict=True)), about, options.output)
+    save_selectors(dict(zip(rows, fitted, strict=True)), settings.about(rows), options.output)
     counts = " and ".join(f"{count:,} {section}" for section, count in rows.items())
     print(printable(f"Fitted on {counts} rows. Use them with: findsum summarize FILE --model {options.output}"))
     return 0

@@ -8,6 +8,7 @@ from findsum.cli.output import for_each_file, positive
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.filings.records import SECTIONS, Filing
+from findsum.models.base import require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.models.summary import Number, escape_markdown
 
@@ -19,8 +20,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
     )
     parser.add_argument(
-        "--model", default="grounded", help=f"{', '.join(NAMES)}, or a file from `findsum fit` (default: grounded)"
+        "--model",
+        default="grounded",
+        help=f"{', '.join(NAMES)}, a file from `findsum fit`, or a checkpoint's folder or Hub id (default: grounded)",
     )
+    parser.add_argument("--revision", help="a branch, tag or commit of a checkpoint on the Hub")
     parser.add_argument(
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
     )
@@ -30,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    summarizer = load_summarizer(options.model)
+    summarizer = load_summarizer(options.model, revision=options.revision)
+    section, hidden = options.section or summarizer._only, options.hide or summarizer._only
+    require_section(summarizer, section)
 
     def work(path: str) -> str | dict[str, Any]:
         filing = read_filing(path)
@@ -42,8 +48,8 @@ def run(options: argparse.Namespace) -> int:
             identity = {name: getattr(filing, name) for name in ("company", "fiscal_year", "period_end")}
             numbers = [_number(number) for number in summary.numbers]
             return {
-                "section": options.section,
-                "hidden": options.hide,
+                "section": section,
+                "hidden": hidden,
                 **identity,
                 "text": summary.text,
                 "numbers": numbers,

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -17,16 +16,13 @@ from findsum.dataset.card import build_report, render_card
 from findsum.dataset.collect import Parsed, collect, filing_id, find_filings, members
 from findsum.dataset.rows import SCHEMA
 from findsum.dataset.splits import SPLITS
-from findsum.dataset.store import CARD, FORMAT, FORMAT_KEY, split_card
+from findsum.dataset.store import CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, split_card
 from findsum.errors import FindsumError
 from findsum.files import read_text, write_atomically
 from findsum.filings.records import SECTIONS
 
-REPORT = "build_report.json"
-
 _LOCK = ".findsum.lock"
 _STAGING = ".findsum.staging"
-_SHARD_NAME = re.compile(rf"(?:{'|'.join(SPLITS)})-\d{{5}}-[0-9a-f]{{16}}\.parquet")
 _SHARD_ROWS = 2000
 _GROUP_ROWS = 25
 
@@ -91,7 +87,7 @@ def _require_ours(folder: Path) -> None:
 
 
 def _shards_in(folder: Path) -> list[Path]:
-    return [path for section in SECTIONS for path in (folder / section).glob("*") if _SHARD_NAME.fullmatch(path.name)]
+    return [path for section in SECTIONS for path in (folder / section).glob("*") if SHARD_NAME.fullmatch(path.name)]
 
 
 def _write(filings: Sequence[Parsed], section: str, staging: Path) -> dict[str, list[str]]:

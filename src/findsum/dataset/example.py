@@ -34,21 +34,25 @@ class Example:
 
 
 def make_example(filing: Filing, section: str, hide: str | None) -> Example:
+    whole = Example(
+        section, None, filing.company, filing.fiscal_year, filing.period_end, filing.segments, filing.tables
+    )
+    return hiding(whole, hide) if hide else whole
+
+
+def hiding(example: Example, hide: str) -> Example:
     """A hidden section leaves one segment with its tables' placeholders, and its tables lose their titles."""
-    placeholders = "\n".join(table_token(table.id) for table in filing.tables if table.place == hide)
+    placeholders = "\n".join(table_token(table.id) for table in example.tables if table.place == hide)
     segments = [
         Segment(segment.id, placeholders) if segment.place == hide else segment
-        for segment in filing.segments
+        for segment in example.segments
         if segment.place != hide or segment.id == f"{hide}.0"
     ]
-    return Example(
-        section=section,
+    return replace(
+        example,
         hidden=hide,
-        company=filing.company,
-        fiscal_year=filing.fiscal_year,
-        period_end=filing.period_end,
         segments=tuple(segment for segment in segments if segment.text),
-        tables=tuple(replace(table, title="") if table.place == hide else table for table in filing.tables),
+        tables=tuple(replace(table, title="") if table.place == hide else table for table in example.tables),
     )
 
 

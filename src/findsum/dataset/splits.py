@@ -15,6 +15,12 @@ def split_of(company_id: str) -> str:
     return "train" if bucket < 8 else "validation" if bucket == 8 else "test"
 
 
+def sampled(ids: Sequence[str], count: int | None) -> list[str]:
+    """The same `count` of the ids for every caller, in their order. A smaller sample lies within a larger one."""
+    chosen = set(sorted(ids, key=lambda one: hashlib.sha256(one.encode()).digest())[:count])
+    return [one for one in ids if one in chosen]
+
+
 def folder_identity(path: Path) -> tuple[str | None, str | None]:
     """The company folder and the accession in `<company>/10-K/<accession>/<file>`."""
     parts = path.absolute().parts

@@ -14,10 +14,14 @@ from findsum.dataset.rows import Pair, read_row
 from findsum.dataset.splits import SPLITS
 from findsum.errors import FindsumError
 from findsum.files import read_text
+from findsum.hub import Kind
 
 FORMAT = 1
 FORMAT_KEY = "findsum_format"
 CARD = "README.md"
+REPORT = "build_report.json"
+SHARD_NAME = re.compile(rf"(?:{'|'.join(SPLITS)})-\d{{5}}-[0-9a-f]{{16}}\.parquet")
+KIND = Kind("dataset", "dataset", REPORT, rf"\w+/{SHARD_NAME.pattern}")
 
 
 def split_card(text: str) -> tuple[dict[str, Any], str]:
@@ -52,6 +56,17 @@ class Dataset:
             for index, row_id in enumerate(batch["id"].to_pylist()):
                 if only is None or row_id in only:
                     yield read_row(batch.slice(index, 1).to_pylist()[0], section)
+
+    def published_files(self) -> dict[str, Path]:
+        """Opening each shard keeps a damaged dataset, or a card that points outside it, from being published."""
+        shards = [path for splits in self.files.values() for paths in splits.values() for path in paths]
+        if not all(path.parent.parent == self.folder and SHARD_NAME.fullmatch(path.name) for path in shards):
+            raise FindsumError(f"{self.folder / CARD}: its list of configs is damaged; build the dataset again")
+        for section, splits in self.files.items():
+            for split in splits:
+                self.size(section, split)
+        paths = (*shards, self.folder / CARD, self.folder / REPORT)
+        return {path.relative_to(self.folder).as_posix(): path for path in paths}
 
     def _batches(self, section: str, split: str, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
         if split not in self.splits(section):

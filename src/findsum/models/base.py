@@ -10,10 +10,15 @@ from findsum.models.summary import Block, Summary, Text
 
 
 class Summarizer(ABC):
+    @property
+    def _only(self) -> str | None:
+        """The one section that a trained model writes. It never reads that section's prose."""
+        return None
+
     def summarize(
         self, filing: Filing, section: str | None = None, *, hide: str | None = None, words: int | None = None
     ) -> Summary:
-        """Summarize `section` ("roo" or "liquidity"), or both under their titles.
+        """Summarize `section` ("roo" or "liquidity"), or both under their titles. A checkpoint knows only one.
 
         `hide` takes one section's prose out of the input; hiding the one that is summarized is the paper's task.
         `words` is the most that each section's summary may have.
@@ -23,6 +28,8 @@ class Summarizer(ABC):
                 raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
         if words is not None and words < 1:
             raise FindsumError("words must be above 0")
+        section = section or self._only
+        require_section(self, section)
         sections = (section,) if section else SECTIONS
         blocks: list[Block] = []
         for name, written in zip(
@@ -39,6 +46,12 @@ class Summarizer(ABC):
         """The summary of each of `sections`, from the one input. The first is the example's own."""
 
 
+def require_section(summarizer: Summarizer, section: str | None) -> None:
+    if summarizer._only not in (None, section):
+        raise FindsumError(f"this model was trained to summarize {summarizer._only}, not {section}")
+
+
 def summarize_example(summarizer: Summarizer, example: Example) -> Summary:
     """A dataset row's summary. It is empty where there is nothing to say, and so scores 0."""
+    require_section(summarizer, example.section)
     return Summary(tuple(next(summarizer._write(example, (example.section,), None))))

@@ -1,21 +1,19 @@
 """The paper's Table 3: summarizers on one split, with intervals and a paired test against a baseline."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from findsum.dataset.rows import Pair
-from findsum.dataset.store import Dataset
 from findsum.metrics.scoring import METRICS, Estimate, Scorer, estimates, p_values
-from findsum.models.base import summarize_example
+from findsum.models.base import Summarizer, summarize_example
 from findsum.models.grounded import Grounded
 from findsum.models.grounded.note import write_note
 from findsum.models.loading import load_summarizer
 from findsum.models.summary import Summary
 from findsum.selection.document import Document
-from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.salience import passage_overlap, stated_figures
 from findsum.selection.selectors import Outlook, Selectors
 from findsum.text import word_count
@@ -23,7 +21,16 @@ from findsum.text import word_count
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-System = Callable[[Pair], Summary]
+
+@dataclass(frozen=True, slots=True)
+class System:
+    write: Callable[[Pair], Summary]
+    only: str | None = None  # The one section that a checkpoint knows.
+
+    @classmethod
+    def of(cls, summarizer: Summarizer, **changes: Any) -> "System":
+        """`changes` are made to each example, such as `tables=()`."""
+        return cls(lambda pair: summarize_example(summarizer, replace(pair.example, **changes)), summarizer._only)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,28 +41,23 @@ class Result:
 
 def make_system(name: str, selectors: Mapping[str, Selectors]) -> System:
     grounded = Grounded(selectors)
-    variants: dict[str, System] = {
-        "grounded": lambda pair: summarize_example(grounded, pair.example),
-        "grounded-no-tables": lambda pair: summarize_example(grounded, replace(pair.example, tables=())),
-        "grounded-no-text": lambda pair: summarize_example(grounded, replace(pair.example, segments=())),
-        "oracle": lambda pair: _oracle(pair, selectors[pair.example.section]),
+    variants = {
+        "grounded": System.of(grounded),
+        "grounded-no-tables": System.of(grounded, tables=()),
+        "grounded-no-text": System.of(grounded, segments=()),
+        "oracle": System(lambda pair: _oracle(pair, selectors[pair.example.section])),
     }
-    if name in variants:
-        return variants[name]
-    summarizer = load_summarizer(name)
-    return lambda pair: summarize_example(summarizer, pair.example)
+    return variants.get(name) or System.of(load_summarizer(name))
 
 
-def compare(
-    dataset: Dataset, section: str, split: str, systems: Mapping[str, System], baseline: str, dates: bool
-) -> dict[str, Result]:
+def compare(pairs: Iterable[Pair], systems: Mapping[str, System], baseline: str, dates: bool) -> dict[str, Result]:
     scores: dict[str, list[list[float]]] = {name: [] for name in systems}
     companies = []
-    for pair in rows_with_progress(dataset, section, split):
+    for pair in pairs:
         scorer = Scorer(pair, dates)
         companies.append(pair.company_id)
         for name, system in systems.items():
-            scores[name].append(scorer(system(pair).text))
+            scores[name].append(scorer(system.write(pair).text))
     return {
         name: Result(
             estimates(own, companies), None if name == baseline else p_values(own, scores[baseline], companies)

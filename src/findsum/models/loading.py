@@ -4,21 +4,39 @@ import os
 from pathlib import Path
 
 from findsum.errors import FindsumError
+from findsum.extras import require_extra
 from findsum.models.base import Summarizer
 
 NAMES = ("grounded", "lead", "lexrank", "textrank")
 
 
-def load_summarizer(model: str | os.PathLike[str] = "grounded") -> Summarizer:
-    """`model` is "grounded", "lead", "lexrank" or "textrank", or a selector file from `findsum fit`."""
+def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str | None = None) -> Summarizer:
+    """`model` is "grounded", "lead", "lexrank" or "textrank"; a selector file from `findsum fit`; or a checkpoint,
+    by its folder or its Hub id. `revision` is a branch, tag or commit on the Hub.
+    """
     from findsum.models.baselines import Extractive, lead
     from findsum.models.grounded import Grounded
     from findsum.selection.graph import lexrank, textrank
     from findsum.selection.storage import DEFAULT, load_selectors
 
     name = os.fspath(model)
+    if name not in NAMES and not Path(name).is_file():
+        folder = find_checkpoint(name, revision, f"{', '.join(NAMES)}, a file from `findsum fit`")
+        from findsum.models.neural.storage import load_neural
+
+        return load_neural(folder)
+    if revision:
+        raise FindsumError(f"{name}: a revision goes with a Hub id, and this is none")
     if rank := {"lead": lead, "lexrank": lexrank, "textrank": textrank}.get(name):
         return Extractive(rank)
-    if name != "grounded" and not Path(name).is_file():
-        raise FindsumError(f"{name}: no such summarizer; choose {', '.join(NAMES)}, or a file from `findsum fit`")
     return Grounded(load_selectors(DEFAULT if name == "grounded" else Path(name)))
+
+
+def find_checkpoint(name: str, revision: str | None, other_choices: str) -> Path:
+    from findsum.hub import is_repo_id
+    from findsum.models.checkpoint import locate
+
+    if not (Path(name).is_dir() or is_repo_id(name)) or name.endswith(".safetensors"):
+        raise FindsumError(f"{name}: no such summarizer; choose {other_choices}, or a checkpoint's folder or Hub id")
+    require_extra("train", "a checkpoint")
+    return locate(name, revision)

@@ -8,6 +8,7 @@ import numpy as np
 from tqdm import tqdm
 
 from findsum.dataset.rows import Pair
+from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
 from findsum.selection import mmrg
 from findsum.selection.choices import CLASSIFIERS
@@ -27,10 +28,9 @@ TOP_COUNTS = (100, 200)
 Results = dict[str, dict[str, float]]  # By method, then by measure.
 
 
-def rows_with_progress(dataset: Dataset, section: str, split: str) -> Iterator[Pair]:
-    yield from tqdm(
-        dataset.pairs(section, split), section, dataset.size(section, split), leave=False, unit="row", disable=None
-    )
+def rows_with_progress(dataset: Dataset, section: str, split: str, limit: int | None = None) -> Iterator[Pair]:
+    ids = sampled(dataset.column(section, split, "id"), limit)
+    yield from tqdm(dataset.pairs(section, split, set(ids)), section, len(ids), leave=False, unit="row", disable=None)
 
 
 def text_recalls(dataset: Dataset, section: str, split: str, selectors: Selectors) -> Results:

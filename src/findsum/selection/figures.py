@@ -51,8 +51,7 @@ class Figure:
     @property
     def number(self) -> Decimal:
         """Its size as printed: 1.2 for "$1.2 billion"."""
-        size = Decimal(repr(round(abs(self.amount), 6))).scaleb(-self.form.power)
-        return size.quantize(Decimal(1).scaleb(-self.form.decimals), ROUND_HALF_UP)
+        return in_form(abs(self.amount), self.form)
 
     @property
     def band(self) -> int:
@@ -60,6 +59,10 @@ class Figure:
         if self.line.unit != "money":
             return -1
         return 0 if self.is_rate else 1 + (abs(self.amount) >= 1e6) + (abs(self.amount) >= 1e9)
+
+
+def in_form(size: float, form: Form) -> Decimal:
+    return Decimal(repr(round(size, 6))).scaleb(-form.power).quantize(Decimal(1).scaleb(-form.decimals), ROUND_HALF_UP)
 
 
 def figures_of(accounts: Accounts) -> list[Figure]:
@@ -98,6 +101,10 @@ def _forms(line: Line, size: float, step: float) -> list[Form]:
     printed = Form(0, max(0, -Decimal(repr(step)).adjusted()))
     if line.unit != "money" or (step < 1 and size < 1000):
         return [printed]
+    return money_forms(size, step)
+
+
+def money_forms(size: float, step: float) -> list[Form]:
     forms = [form for form, (least, most) in MONEY_FORMS.items() if least <= size < most and form.step >= step * 0.99]
     if step >= 1e6 and 1e6 <= size < 1e7:
         forms.append(Form(6, 0))

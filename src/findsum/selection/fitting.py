@@ -40,6 +40,9 @@ class Settings:
     vectors: Path | None = None
     seed: int = 0
 
+    def about(self, train_rows: dict[str, int]) -> dict[str, object]:
+        return {"train_rows": train_rows, "classifier": self.classifier, "features": self.features, "seed": self.seed}
+
 
 class Survey:
     """The first pass."""

@@ -5,62 +5,49 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.quantities import quantities
+from findsum.filings.records import Cell
+from findsum.quantities import Quantity, quantities
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.labels import key_words
 from findsum.selection.vocabulary import Floats, Grams
 from findsum.text import sentences
 
 _TELLING_DIGITS = 4
-_TOO_COMMON = frozenset(
-    {
-        "year",
-        "ended",
-        "december",
-        "fiscal",
-        "million",
-        "was",
-        "were",
-        "as",
-        "at",
-        "with",
-        "increase",
-        "decrease",
-        "change",
-    }
-)
+_TOO_COMMON = frozenset("year ended december fiscal million was were as at with increase decrease change".split())  # noqa: SIM905
+_KINDS = {"percent": "percent", "money": "money", "per_share": "money"}
+
+
+class CellIndex:
+    def __init__(self, document: Document) -> None:
+        self.cells = document.cells
+        self._order = sorted(range(len(self.cells)), key=lambda index: abs(self.cells[index][1].value or 0))
+        self._sizes = [abs(self.cells[index][1].value or 0) for index in self._order]
+
+    def stated_in(self, sentence: str) -> list[tuple[Quantity, list[int]]]:
+        """Each quantity, with the cells whose value it states, in their unit.
+
+        Among thousands of cells a short number always matches something, so the sentence must also have words of
+        the cell's row name: one for a number of three digits, two for two digits, and all of them for a single digit.
+        """
+        words, found = key_words(sentence) - _TOO_COMMON, []
+        for quantity in quantities(sentence):
+            least, most = quantity.value - quantity.step * 0.5001, quantity.value + quantity.step * 0.5001
+            near = self._order[bisect_left(self._sizes, least) : bisect_right(self._sizes, most)]
+            found.append((quantity, [index for index in near if _fits(self.cells[index][1], quantity, words)]))
+        return found
+
+
+def _fits(cell: Cell, quantity: Quantity, words: frozenset[str]) -> bool:
+    own = key_words(cell.row_name.rpartition(" > ")[2]) - _TOO_COMMON or key_words(cell.row_name)
+    named = len(own & words) >= max(1, {0: len(own), 1: len(own), 2: min(2, len(own))}.get(quantity.digits, 1))
+    return _KINDS.get(cell.unit or "", "number") == quantity.kind and (named or quantity.digits >= _TELLING_DIGITS)
 
 
 def salient_cells(document: Document, reference: str) -> NDArray[np.bool_]:
-    """A cell is salient where a reference sentence states its value, in its unit.
-
-    Among thousands of cells a short number always matches something, so the sentence must also have words of
-    the cell's row name: one for a number of three digits, two for two digits, and all of them for a single digit.
-    """
-    cells = [cell for _, cell in document.cells]
-    order = sorted(range(len(cells)), key=lambda index: abs(cells[index].value or 0))
-    sizes = [abs(cells[index].value or 0) for index in order]
-    salient = np.zeros(len(cells), bool)
+    index, salient = CellIndex(document), np.zeros(len(document.cells), bool)
     for sentence in sentences(reference):
-        words = key_words(sentence) - _TOO_COMMON
-        for quantity in quantities(sentence):
-            reach = quantity.step * 0.5001
-            for index in order[
-                bisect_left(sizes, quantity.value - reach) : bisect_right(sizes, quantity.value + reach)
-            ]:
-                cell = cells[index]
-                kind = (
-                    "percent"
-                    if cell.unit == "percent"
-                    else "money"
-                    if cell.unit in ("money", "per_share")
-                    else "number"
-                )
-                own = key_words(cell.row_name.rpartition(" > ")[2]) - _TOO_COMMON or key_words(cell.row_name)
-                named = len(own & words) >= max(
-                    1, {0: len(own), 1: len(own), 2: min(2, len(own))}.get(quantity.digits, 1)
-                )
-                salient[index] |= kind == quantity.kind and (named or quantity.digits >= _TELLING_DIGITS)
+        for _, cells in index.stated_in(sentence):
+            salient[cells] = True
     return salient
 
 

@@ -77,6 +77,12 @@ def load_selectors(path: Path) -> dict[str, Selectors]:
         raise damaged from None
 
 
+def read_about(path: Path) -> dict[str, Any]:
+    """How a file that loads was fitted."""
+    with safetensors.safe_open(path, "np") as file:
+        return dict(json.loads(file.metadata()[_KEY])["about"])
+
+
 def _section(section: str, stored: dict[str, Any], arrays: dict[str, Any]) -> Selectors:
     words = stored["vector_words"]
     vectors = (

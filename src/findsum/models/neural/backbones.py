@@ -1,0 +1,81 @@
+"""Pretrained models: loading one, and making LED from BART."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+
+from findsum.errors import FindsumError
+from findsum.models.neural.bigbird_attention import speed_up_bigbird
+from findsum.models.neural.led_attention import speed_up_led
+
+KINDS = ("led", "bigbird_pegasus", "bart", "pegasus", "t5")
+LED_POSITIONS = 16384
+
+_BART_OFFSET = 2  # BART never uses the first rows of its position tables.
+_LED_SHAPE = re.compile(r"(?:en|de)coder_(?:layers|ffn_dim|attention_heads)|\w+_token_id|d_model|vocab_size|dropout")
+_LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
+
+
+def load_pretrained(source: str | Path, dropout: float | None = None, **options: Any) -> tuple[Any, Any]:
+    """The stock model and its tokenizer. No remote code runs, and transformers reads a `.bin` with `weights_only`."""
+    transformers.utils.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
+        if config.model_type not in KINDS:
+            raise FindsumError(f"{source}: this is a {config.model_type} model; findsum takes {', '.join(KINDS)}")
+        if dropout is not None:
+            layer_drops = {} if config.model_type == "t5" else {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0}
+            config.update({"dropout_rate" if config.model_type == "t5" else "dropout": dropout, **layer_drops})
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+            source, config=config, dtype=torch.float32, trust_remote_code=False, weights_only=True, **options
+        )
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise FindsumError(f"{source}: this model cannot be loaded: {str(error).splitlines()[0]}") from None
+    return model, tokenizer
+
+
+def speed_up(model: Any) -> None:
+    if change := {"led": speed_up_led, "bigbird_pegasus": speed_up_bigbird}.get(model.config.model_type):
+        change(model)
+
+
+def length_limits(config: Any) -> tuple[float, float]:
+    """The most tokens in, and out. T5's positions are relative, so it has no limit."""
+    either = getattr(config, "max_position_embeddings", float("inf"))
+    return (
+        getattr(config, "max_encoder_position_embeddings", either),
+        getattr(config, "max_decoder_position_embeddings", either),
+    )
+
+
+def led_from_bart(bart: Any, window: int) -> Any:
+    """As led-base-16384 was made: the position table is repeated, and global attention starts as a copy of local."""
+    if bart.config.model_type != "bart" or bart.config.scale_embedding:
+        raise FindsumError("led_window makes LED from a BART backbone, and this backbone is not one")
+    config = transformers.LEDConfig(
+        **{key: value for key, value in bart.config.to_dict().items() if _LED_SHAPE.fullmatch(key)},
+        activation_function=bart.config.activation_function,
+        attention_window=window,
+        max_encoder_position_embeddings=LED_POSITIONS,
+        max_decoder_position_embeddings=bart.config.max_position_embeddings,
+    )
+    weights: dict[str, torch.Tensor] = {}
+    for name, tensor in bart.state_dict().items():
+        name = re.sub(r"^model\.", "led.", name)
+        if "embed_positions" in name:
+            tensor = tensor[_BART_OFFSET:]
+            tensor = tensor[torch.arange(LED_POSITIONS) % len(tensor)] if ".encoder." in name else tensor
+        if found := re.fullmatch(r"(led\.encoder\..*\.self_attn)\.(\w+)\.(weight|bias)", name):
+            layer, role, part = found[1], _LED_PROJECTIONS.get(found[2]), found[3]
+            homes = [f"longformer_self_attn.{role}{kind}" for kind in ("", "_global")] if role else ["output"]
+            weights |= {f"{layer}.{home}.{part}": tensor for home in homes}
+        else:
+            weights[name] = tensor
+    led = transformers.LEDForConditionalGeneration(config)
+    led.load_state_dict(weights)
+    return led

@@ -1,0 +1,57 @@
+"""The tuple-to-text dataset: sentences of a reference, each with the cells that it states."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+import fast_rouge
+from sacrebleu.metrics.bleu import BLEU
+
+from findsum import __version__
+from findsum.dataset.rows import Pair
+from findsum.errors import FindsumError
+from findsum.filings.records import Cell, Segment, Table
+from findsum.models.neural.constraint import AllowedNumbers
+from findsum.models.neural.inputs import in_table_order, tuple_text
+from findsum.models.neural.methods import Neural
+from findsum.selection.document import Document
+from findsum.selection.labels import key_words
+from findsum.selection.passages import passages_of
+from findsum.selection.salience import CellIndex
+
+_LONGEST = 70
+
+
+def tuple_pairs(pair: Pair) -> Iterator[tuple[str, str]]:
+    """A sentence is kept if cells give at least half of its amounts: the rest would teach a generator to invent."""
+    index, section = CellIndex(Document(pair.example)), pair.example.section
+    for passage in passages_of([Segment(f"{section}.0", pair.target)]):
+        for sentence in passage.sentences:
+            stated, words = index.stated_in(sentence), key_words(sentence)
+
+            def fit(found: tuple[Table, Cell], words: frozenset[str] = words) -> tuple[float, bool, int]:
+                name = key_words(found[1].row_name)
+                return len(name & words) / (len(name) or 1), found[0].place == section, -found[0].id
+
+            cells = dict.fromkeys(max((index.cells[at] for at in found), key=fit) for _, found in stated if found)
+            amounts = sum(quantity.kind == "money" for quantity, _ in stated)
+            if cells and 2 * len(cells) >= amounts and len(sentence.split()) <= _LONGEST:
+                yield tuple_text(in_table_order(cells)), sentence
+
+
+def described(model: Neural, pair: Pair) -> list[tuple[str, str]]:
+    """What the model's generator writes for each of a row's tuple sets, beside the reference's sentence."""
+    found = list(tuple_pairs(pair))
+    allowed = AllowedNumbers(Document(pair.example)) if model.recipe.constrained else None
+    written = model.descriptions([tuples for tuples, _ in found], allowed)
+    return list(zip(written, (sentence for _, sentence in found), strict=True))
+
+
+def description_scores(pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, float], str]:
+    """The paper's Table 4, and a signature: mean ROUGE, and 4-gram BLEU over the whole set."""
+    if not pairs:
+        raise FindsumError("no sentence of these rows states a cell, so there is nothing to score")
+    rouge = [fast_rouge.score(wanted, written) for written, wanted in pairs]
+    scores = {name: 100 * fmean(one[name].fmeasure for one in rouge) for name in ("rouge1", "rouge2", "rougeL")}
+    bleu = BLEU(lowercase=True, force=True)
+    scores["bleu"] = bleu.corpus_score([written for written, _ in pairs], [[wanted for _, wanted in pairs]]).score
+    return scores, f"findsum:{__version__}|rouge:f1,nostem|pairs:{len(pairs)}|bleu:{bleu.get_signature()}"

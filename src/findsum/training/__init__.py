@@ -1,0 +1,1 @@
+"""The stages of a training run, around the loop in `findsum.train`."""

@@ -1,0 +1,75 @@
+"""A checkpoint's card for the Hub."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+from tabulate import tabulate
+
+from findsum import __version__
+from findsum.hub import is_repo_id
+from findsum.metrics.scoring import METRICS
+from findsum.models.checkpoint import Manifest
+from findsum.models.summary import escape_markdown
+
+_METHODS = {
+    "text": "from the filing's selected text",
+    "cg": "from the filing's selected text and table tuples (CG)",
+    "gcg": "from the filing's selected text and generated descriptions of its table tuples (GCG)",
+    "gc": "by joining a summary of the text to generated descriptions of table tuples (GC)",
+    "tuples": "by describing selected table tuples. It is the tuple-to-text generator of GC and GCG",
+}
+_LABELS = {**METRICS, "bleu": "BLEU"}
+_CONSTRAINED = (
+    "Decoding is constrained: each number is in the filing or derived from its cells. "
+    "A true number can still be put on the wrong item or year."
+)
+_FREE = "Decoding is free, so this model can invent numbers."
+
+
+def scores_table(test: dict[str, Any], style: str) -> str:
+    rows = [
+        [_LABELS[name], f"{one['mean']:.1f}", *([f"{one['low']:.1f} to {one['high']:.1f}"] if "low" in one else [])]
+        for name, one in test["scores"].items()
+    ]
+    headers = ["metric", "mean", "95% interval"][: len(rows[0])]
+    return tabulate(rows, headers, tablefmt=style, disable_numparse=True)
+
+
+def render_card(manifest: Manifest) -> str:
+    recipe, training, test = manifest.recipe, manifest.training, manifest.test
+    backbone = recipe["backbone"]
+    on_hub = is_repo_id(backbone) and not Path(backbone).exists()
+    header = {"language": "en", "library_name": "transformers", "tags": ["findsum", "summarization", "finance"]}
+    networks = (
+        [
+            one["samples"],
+            one["steps"],
+            one["best_step"],
+            *(one["validation_loss"][str(at)] for at in (0, one["best_step"])),
+        ]
+        for one in training["networks"]
+    )
+    columns = ["samples", "steps", "step kept", "validation loss before", "at that step"]
+    settings = "\n".join(f"{key} = {json.dumps(value)}" for key, value in recipe.items() if value is not None)
+    return "\n\n".join(
+        (
+            f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
+            f"# findsum: {recipe['method']}, {recipe['section']}",
+            f"Summarizes the `{recipe['section']}` section of a 10-K {_METHODS[recipe['method']]}. The method is from "
+            "Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
+            "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
+            f"{_CONSTRAINED if recipe['constrained'] else _FREE} `findsum summarize` marks the figures that the filing "
+            "does not support. Stock transformers loads the weights, but does not select the input.",
+            "## Scores",
+            f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'github')}\n\n`{test['signature']}`"
+            if test
+            else "Not measured.",
+            "## Training",
+            f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
+            f"train rows, with findsum {__version__}. Each line is one network.",
+            tabulate(networks, columns, tablefmt="github", floatfmt=".3f", intfmt=","),
+            f"```toml\n{settings}\n```\n",
+        )
+    )

@@ -1,0 +1,66 @@
+"""Slow work on each row of a split, shared among the processes and kept in chunks, so that it resumes."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar, overload
+
+import numpy as np
+import pyarrow as pa
+from accelerate import Accelerator
+from tqdm import tqdm
+
+from findsum.files import replacing
+from findsum.train import Sample
+
+Row = TypeVar("Row")
+
+SAMPLE_SCHEMA = pa.schema({"network": pa.int8(), "source": pa.list_(pa.int32()), "target": pa.list_(pa.int32())})
+
+_ROWS_A_CHUNK = 10
+
+
+def in_chunks(
+    accelerator: Accelerator,
+    folder: Path,
+    ids: Sequence[str],
+    read: Callable[[Collection[str]], Iterator[Row]],
+    work: Callable[[Row], Iterable[dict[str, Any]]],
+    schema: pa.Schema,
+) -> pa.Table:
+    """All that `work` gives, mapped from disk. `read` gives the rows with some of the `ids`, in their order."""
+    folder.mkdir(parents=True, exist_ok=True)
+    chunks = {folder / f"{at}.arrow": ids[at : at + _ROWS_A_CHUNK] for at in range(0, len(ids), _ROWS_A_CHUNK)}
+    own = [path for path in list(chunks)[accelerator.process_index :: accelerator.num_processes] if not path.exists()]
+    wanted = {one for path in own for one in chunks[path]}
+    quiet = None if wanted and accelerator.is_main_process else True
+    with tqdm(None, folder.name, len(wanted), leave=False, unit="row", disable=quiet) as bar:
+        rows = read(wanted)
+        for path in own:
+            records: list[dict[str, Any]] = []
+            for row in islice(rows, len(chunks[path])):
+                records += work(row)
+                bar.update()
+            with replacing(path) as partial, pa.ipc.new_file(partial, schema) as file:
+                file.write(pa.Table.from_pylist(records, schema))
+    accelerator.wait_for_everyone()
+    return pa.concat_tables(pa.ipc.open_file(pa.memory_map(str(path))).read_all() for path in chunks)
+
+
+class Samples(Sequence[Sample]):
+    """One network's part of a table of `SAMPLE_SCHEMA`."""
+
+    def __init__(self, table: pa.Table, network: int) -> None:
+        self._table, self._rows = table, np.flatnonzero(table["network"].to_numpy() == network).tolist()
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sample]: ...
+    def __getitem__(self, index: int | slice) -> Sample | list[Sample]:
+        if isinstance(index, slice):
+            return [self[one] for one in range(len(self))[index]]
+        return self._table["source"][self._rows[index]].as_py(), self._table["target"][self._rows[index]].as_py()

@@ -1,0 +1,83 @@
+import pytest
+import tiny
+import torch
+import transformers
+from support import income, read_markup, report
+
+from findsum.dataset.example import make_example
+from findsum.models.neural.constraint import AllowedNumbers
+from findsum.models.neural.inputs import Piece
+from findsum.models.neural.joining import whole_sentences, within, without_repeats
+from findsum.models.neural.network import Network
+from findsum.models.recipes import make_recipe
+from findsum.quantities import quantities
+from findsum.selection.document import Document
+
+
+@pytest.fixture(scope="module")
+def allowed():
+    statements = income(
+        "Revenue|$ 1,234,567|$ 1,100,000", "Cost of revenue|800,250|700,100", "Net income|$ 43,210|$ 40,000"
+    )
+    filing = read_markup(report("<p>The made-up company opened 37 shops.</p>", statements))
+    return AllowedNumbers(Document(make_example(filing, "roo", None)))
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("37 shops in 2023.", True),
+        ("$1.2 billion, up $134.6 million or 12.2%.", True),
+        ("$43,210 thousand", True),
+        ("38 shops", False),
+        ("$1.2 million", False),
+        ("$1.2", False),
+        ("37%", False),
+        ("37.5", False),
+        ("$134.7 million", False),
+    ],
+)
+def test_a_number_is_allowed_with_its_scale(allowed, text, holds):
+    assert allowed.holds(text) == holds
+
+
+@pytest.mark.parametrize("beams", [1, 5])
+@pytest.mark.parametrize("name", [None, "facebook/bart-base", "google-t5/t5-small"])
+def test_a_model_that_wants_digits_writes_only_allowed_numbers(allowed, backbones, pretrained, name, beams):
+    """LED's tokenizer is BART's. BigBird's and Pegasus's are SentencePiece models, as T5's is."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained(name) if name else backbones / "bart")
+    ends = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.pad_token_id}
+    model = tiny.make_model("bart", len(tokenizer), init_std=0.2, **ends)
+    for piece, token in tokenizer.get_vocab().items():
+        if piece.lstrip("Ġ▁").strip("0123456789.,%") in ("", "million", "billion") and len(piece) < 9:
+            model.final_logits_bias[0, token] = 6
+    settings = {"method": "text", "backbone": "", "beams": beams, "target_tokens": 40, "min_tokens": 30}
+    network = Network(model, tokenizer, make_recipe(tiny.RECIPE | settings, "test"))
+    sources = [network.source("Part:", [Piece((), text)]) for text in ("Revenue rose.", "Costs fell, and fell again.")]
+    assert not any(allowed.holds(text, finished=False) for text in network.generate(sources, None))
+    written = network.generate(sources, allowed)
+    assert all(allowed.holds(text, finished=False) for text in written), written
+    assert len([one for text in written for one in quantities(text)]) >= 3, written
+
+
+def test_a_number_of_several_tokens_is_steered_to_the_true_one(allowed, backbones, tmp_path):
+    from findsum.train import train_network
+    from findsum.training.launch import make_accelerator
+
+    settings = {"method": "text", "backbone": str(backbones / "bart"), "steps": 80, "dropout": 0, "learning_rate": 1e-2}
+    recipe = make_recipe(tiny.RECIPE | settings | {"batch_size": 3, "target_tokens": 32, "beams": 5}, "test")
+    torch.manual_seed(0)
+    network = Network.from_backbone(recipe)
+    source, texts = network.source("Part:", []), [f"Up $134.{digit} million." for digit in "776"]
+    samples = [(source, network.target(text)) for text in texts]
+    train_network(make_accelerator(recipe), network, samples, samples, tmp_path)
+    assert (network.generate([source], None), network.generate([source], allowed)) == ([texts[0]], [texts[2]])
+
+
+def test_segments_are_joined_whole_and_without_repeats(allowed):
+    assert whole_sentences("We have 37 shops. Revenue was $1.2", allowed) == ["We have 37 shops."]
+    assert whole_sentences("Revenue was $1.2", allowed) == []
+    rose = "Revenue from all of the made-up shops in all of the made-up towns rose by {}%."
+    parts = without_repeats([[rose.format(5)], [rose.format(5), rose.format(6)]])
+    assert parts == [[rose.format(5)], [rose.format(6)]]
+    assert within([["a b", "c d"], ["e"]], 3) == [["a b"], ["e"]]
