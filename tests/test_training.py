@@ -11,6 +11,7 @@ import pytest
 import tiny
 import torch
 import transformers
+from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 from support import KETTLES, ROOT, path_of
 
@@ -27,6 +28,12 @@ from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 
 FILING = path_of(KETTLES)
+
+
+@pytest.fixture(autouse=True)
+def fresh_accelerator():
+    """Accelerate keeps one precision for a whole process."""
+    AcceleratorState._reset_state(reset_partial_state=True)
 
 
 @pytest.fixture
@@ -89,7 +96,7 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
 @pytest.mark.parametrize("kind", ["led", "bigbird"])
 @pytest.mark.parametrize("method", ["text", "cg", "gcg", "gc", "tuples"])
 def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, tmp_path, method, kind):
-    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 120, "learning_rate": 1e-2}
+    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 200, "learning_rate": 4e-3}
     settings |= {"batch_size": 4, "micro_batch_size": 4, "target_tokens": 48, "no_repeat_ngram": 0}
     recipe = make_recipe(tiny.RECIPE | settings | ({"generator": "x"} if method in ("gc", "gcg") else {}), "test")
     network, pairs = Network.from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]

@@ -13,7 +13,7 @@ LAYERS = {
 }
 CONFIGS = {
     "led": (transformers.LEDConfig, LAYERS | {"attention_window": 16, "max_encoder_position_embeddings": 1024}),
-    "bigbird": (transformers.BigBirdPegasusConfig, LAYERS | {"block_size": 8, "num_random_blocks": 2}),
+    "bigbird": (transformers.BigBirdPegasusConfig, LAYERS | {"block_size": 8, "num_random_blocks": 2, "init_std": 0.2}),
     "bart": (transformers.BartConfig, LAYERS),
     "pegasus": (transformers.PegasusConfig, LAYERS),
     "t5": (transformers.T5Config, {"num_layers": 1, "num_heads": 2, "d_kv": 16, "d_ff": 64}),

@@ -81,7 +81,7 @@ def train_network(
 def prepare(accelerator: Accelerator, network: Network) -> tuple[Any, Any]:
     model = network.model.to(accelerator.device)
     if network.recipe.gradient_checkpointing:
-        model.gradient_checkpointing_enable({"use_reentrant": False})
+        model.activation_checkpointing_enable({"use_reentrant": False})
     trainable = [parameter for parameter in model.parameters() if parameter.requires_grad]
     prepared: tuple[Any, Any] = accelerator.prepare(model, torch.optim.Adam(trainable, fused=True))
     return prepared

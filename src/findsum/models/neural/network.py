@@ -42,7 +42,7 @@ class Network:
             min_new_tokens=recipe.min_tokens,
             num_beams=recipe.beams,
             no_repeat_ngram_size=recipe.no_repeat_ngram,
-            **({"length_penalty": recipe.length_penalty, "early_stopping": True} if recipe.beams > 1 else {}),
+            **({"length_penalty": recipe.length_penalty} if recipe.beams > 1 else {}),
         )
 
     @classmethod
