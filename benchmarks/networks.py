@@ -1,0 +1,85 @@
+"""Our attention and beam search beside stock transformers', in fp32, with random weights.
+
+python benchmarks/networks.py [led] [bigbird] [encoder] [generation]
+"""
+
+import argparse
+import time
+
+import torch
+from shapes import alone, make_network, peak_gigabytes, random_tokens
+
+from findsum.models.recipes import make_recipe
+from findsum.train import prepare, train_step
+from findsum.training.launch import make_accelerator
+
+BACKBONES = {"led": "allenai/led-base-16384", "bigbird": "bigbird at led-base's size"}
+JOBS = (*BACKBONES, "encoder", "generation")
+
+
+def recipe_for(backbone, tokens_in, tokens_out, **settings):
+    sizes = {"input_tokens": tokens_in, "target_tokens": tokens_out}
+    return make_recipe(
+        {"method": "text", "section": "roo", "backbone": backbone, "precision": "no", **sizes, **settings}, ""
+    )
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start
+
+
+def step(recipe, stock):
+    """Forward, backward and Adam. The second step is timed: the first makes the optimizer's state."""
+    network, accelerator = make_network(recipe, stock), make_accelerator(recipe)
+    model, optimizer = prepare(accelerator, network)
+    samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))]
+    seconds = [timed(lambda: train_step(accelerator, network, model, optimizer, samples, 1e-5)) for _ in range(2)]
+    return seconds[-1], peak_gigabytes()
+
+
+def encoder(recipe):
+    network = make_network(recipe)
+    network.model.to(make_accelerator(recipe).device).train()
+    batch = network.batch([random_tokens(recipe.input_tokens)])
+    return timed(lambda: network.model.get_encoder()(**batch)[0].sum().backward()), peak_gigabytes()
+
+
+def generation(recipe, stock):
+    network = make_network(recipe, stock)
+    network.model.to(make_accelerator(recipe).device).eval()
+    sources = [random_tokens(recipe.input_tokens) for _ in range(2)]
+    write = (
+        (lambda: network.model.generate(**network.batch(sources))) if stock else lambda: network.generate(sources, None)
+    )
+    return timed(write), peak_gigabytes()
+
+
+def compare(name, job, recipe):
+    (before, held), (after, holds) = (alone(job, recipe, stock) for stock in (True, False))
+    print(
+        f"{name}, {recipe.input_tokens:,} / {recipe.target_tokens} tokens: stock {before:.1f} s, {held:.1f} GB; ours "
+        f"{after:.1f} s, {holds:.1f} GB; {before / after:.1f} times as fast, in {holds / held:.0%} of the memory",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)} (default: all)")
+    jobs = parser.parse_args().jobs or JOBS
+    for name, backbone in BACKBONES.items():
+        if name in jobs:
+            compare(f"{name} step", step, recipe_for(backbone, 3072, 400))
+    for tokens in (2048, 4096, 8192, 16384) if "encoder" in jobs else ():
+        seconds, gigabytes = alone(encoder, recipe_for(BACKBONES["led"], tokens, 400))
+        print(f"led encoder, forward and backward, {tokens:,} tokens: {seconds:.1f} s, {gigabytes:.1f} GB", flush=True)
+    if "generation" in jobs:
+        compare("led, 2 segments, beam 5", generation, recipe_for(BACKBONES["led"], 3072, 64, min_tokens=63))
+
+
+if __name__ == "__main__":
+    main()
