@@ -33,11 +33,11 @@ def timed(work):
 
 
 def step(recipe, stock):
-    """Forward, backward and Adam. The second step is timed: the first makes the optimizer's state."""
+    """Forward, backward and Adam. The third step is timed: the first two make the optimizer's state and grow the heap."""
     network, accelerator = make_network(recipe, stock), make_accelerator(recipe)
     model, optimizer = prepare(accelerator, network)
     samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))]
-    seconds = [timed(lambda: train_step(accelerator, network, model, optimizer, samples, 1e-5)) for _ in range(2)]
+    seconds = [timed(lambda: train_step(accelerator, network, model, optimizer, samples, 1e-5)) for _ in range(3)]
     return seconds[-1], peak_gigabytes()
 
 

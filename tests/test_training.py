@@ -102,7 +102,7 @@ def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, 
     network, pairs = Network.from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
     model = Neural(recipe, load_selectors(DEFAULT)["roo"], [network], findsum.load_summarizer(generator).generator)
     if method == "tuples":
-        sources = [describing(network, tuples) for tuples, _ in tuple_pairs(pairs[0])][:4]
+        sources = [describing(network, tuples) for tuples, _ in tuple_pairs(pairs[0])][::2][:4]
     else:
         sources = [source for pair in pairs for source in model.sources(Document(pair.example))]
     texts = ["Sales rose well.", "Costs fell a little.", "The ferries ran late.", "Interest was unchanged."]

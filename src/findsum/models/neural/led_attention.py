@@ -6,18 +6,20 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, scaled_dot_product_attention
+from torch.nn.functional import dropout, embedding, scaled_dot_product_attention
 from torch.utils.checkpoint import checkpoint
 from transformers import BartConfig
 from transformers.models.bart.modeling_bart import BartAttention
 
 _BLOCK = 256  # Queries that share a slice of keys. Smaller blocks waste less on masked keys, but make more calls.
+_FEED_FORWARD_BLOCK = 1024  # Tokens. The allocator reuses tensors of this size, and maps new pages for larger ones.
 
 
 def speed_up_led(model: Any) -> None:
     encoder = model.get_encoder()
     for layer in encoder.layers:
         layer.self_attn.longformer_self_attn = WindowedAttention(layer.self_attn.longformer_self_attn)
+        layer.forward = partial(_encoder_layer, layer)
     # Stock attention needs a multiple of the window, which makes 1,100 tokens cost as much as 2,048.
     encoder._pad_to_window_size = lambda input_ids, attention_mask, inputs_embeds, **_: (
         0,
@@ -27,13 +29,34 @@ def speed_up_led(model: Any) -> None:
     )
     for layer in model.get_decoder().layers:
         layer.self_attn, layer.encoder_attn = _DecoderAttention(layer.self_attn), _DecoderAttention(layer.encoder_attn)
+    for table in (encoder.embed_tokens, model.get_decoder().embed_tokens):
+        if table.weight is model.lm_head.weight:
+            table.forward = partial(_look_up, table)
     model.train(model.training)
+
+
+def _look_up(table: nn.Embedding, tokens: Tensor) -> Tensor:
+    """The few rows' gradient joins the output layer's dense one. On a GPU that sum would not be repeatable."""
+    return embedding(tokens, table.weight, table.padding_idx, sparse=tokens.is_cpu)
 
 
 def recomputed(attend: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
     """Keeps only the arguments for the backward pass, and not the overlapping copies that `attend` makes of them."""
     result: Tensor = checkpoint(attend, *tensors, use_reentrant=False) if torch.is_grad_enabled() else attend(*tensors)
     return result
+
+
+def _encoder_layer(layer: Any, hidden_states: Tensor, attention_mask: Tensor, **masks: Any) -> tuple[Tensor]:
+    """Stock's sums, with the feed-forward part in blocks, and its widest tensor kept once and not twice."""
+
+    def narrow(wide: Tensor) -> Tensor:
+        output: Tensor = layer.fc2(dropout(layer.activation_fn(wide), layer.activation_dropout, layer.training))
+        return output
+
+    attended = layer.self_attn(hidden_states=hidden_states, attention_mask=attention_mask, **masks)[0]
+    hidden = layer.self_attn_layer_norm(hidden_states + dropout(attended, layer.dropout, layer.training))
+    fed = torch.cat([recomputed(narrow, layer.fc1(block)) for block in hidden.split(_FEED_FORWARD_BLOCK, 1)], 1)
+    return (layer.final_layer_norm(hidden + dropout(fed, layer.dropout, layer.training)),)
 
 
 class WindowedAttention(nn.Module):
