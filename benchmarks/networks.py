@@ -33,7 +33,7 @@ def timed(work):
 
 
 def step(recipe, stock):
-    """Forward, backward and Adam. The third step is timed: the first two make the optimizer's state and grow the heap."""
+    """Forward, backward and Adam. The third is timed: the first two make Adam's state and grow the heap."""
     network, accelerator = make_network(recipe, stock), make_accelerator(recipe)
     model, optimizer = prepare(accelerator, network)
     samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))]

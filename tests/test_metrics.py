@@ -13,7 +13,7 @@ from support import path_of
 import findsum
 from findsum.dataset.store import open_dataset
 from findsum.metrics.number_metrics.number_sets import numbers_in, score_sets
-from findsum.metrics.scoring import Scorer, estimates, p_values
+from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.metrics.statistics import longest_matches
 
 
@@ -97,11 +97,11 @@ def test_rouge_equals_rouge_score(dataset):
 
 
 def test_intervals_resample_companies_and_the_test_is_paired():
-    scores = [[float(value)] * 6 for value in range(40)]
+    scores = [[float(value)] * len(METRICS) for value in range(40)]
     apart, together = (estimates(scores, [str(index // size) for index in range(40)])["ns"] for size in (1, 10))
     assert together.low < apart.low < apart.mean == 19.5 < apart.high < together.high
     companies = list(map(str, range(40)))
-    assert p_values([[row[0] + 1] * 6 for row in scores], scores, companies)["ns"] < 0.01
+    assert p_values([[row[0] + 1] * len(METRICS) for row in scores], scores, companies)["ns"] < 0.01
     assert p_values(scores[::-1], scores, companies)["ns"] == 1
 
 

@@ -112,6 +112,15 @@ def test_a_table_without_a_scale_takes_that_of_one_with_the_same_figures():
     assert filing.tables[0].cells[0].value == 12_345_000
 
 
+def test_statements_in_whole_dollars_are_known_by_the_tables_that_round_them():
+    selected = table("|2023|2022", "Sales|$87,868|$73,182", "Costs|61,207|55,119")
+    whole = table("|2023|2022", "Sales|$87,868,078|$73,181,659", "Costs|61,206,801|55,119,204")
+    notes = "<p>A made-up note.</p>" * 9 + table("|2023|2022", "Rent|$25,155|$20,031")
+    title = "<p><b>Consolidated Statements of Operations</b></p>"
+    tables = read_markup(report(mda=THOUSANDS + selected, statements=title + whole + notes)).tables
+    assert [one.cells[0].value for one in tables] == [87_868_000, 87_868_078, 25_155]
+
+
 def test_xbrl_scale_and_period_win_over_the_page():
     markup = (
         path_of(KETTLES)

@@ -113,6 +113,18 @@ def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, 
         assert model.parts(pairs[1].example)[:2] == texts[2:]
 
 
+def test_a_networks_unsupported_figures_are_marked_in_every_format(run, generator, monkeypatch):
+    monkeypatch.setattr(Neural, "parts", lambda *_: ["Revenue was $819.3 million. Net income was $92.7 million."])
+    outputs = {
+        style: run("summarize", FILING, "--model", generator, "--format", style)
+        for style in ("text", "markdown", "json")
+    }
+    assert "$819.3 million. Net income was $92.7 million [unsupported]." in outputs["text"][1]
+    assert r"92.7 million \[unsupported\]." in outputs["markdown"][1]
+    assert [one["status"] for one in json.loads(outputs["json"][1])["numbers"]] == ["found", "unsupported"]
+    assert "1 unsupported" in outputs["json"][2]
+
+
 @pytest.mark.parametrize("kind", ["bart", "pegasus", "t5"])
 def test_other_backbones_train_one_model_for_each_segment(run, command, tmp_path, kind):
     arguments = command("text", kind, section="liquidity", models="per-segment", gradient_checkpointing=True)

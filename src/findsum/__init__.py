@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from findsum.checking.checker import check
+from findsum.checking.numbers import Number, Source
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.filings.records import Cell, Filing, Table
@@ -15,9 +17,12 @@ __all__ = [
     "Cell",
     "Filing",
     "FindsumError",
+    "Number",
+    "Source",
     "Summarizer",
     "Summary",
     "Table",
+    "check",
     "load_summarizer",
     "read_filing",
 ]

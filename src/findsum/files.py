@@ -10,7 +10,7 @@ import charset_normalizer
 
 from findsum.errors import FindsumError
 
-MAX_TEXT_BYTES = 2**30
+MAX_TEXT_BYTES = 10**9
 
 
 def decode(data: bytes) -> str | None:
@@ -20,10 +20,10 @@ def decode(data: bytes) -> str | None:
     return None if text is None or "\x00" in text[:4096] else text
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise FindsumError(f"{path}: the file is over the limit of {MAX_TEXT_BYTES // 2**20} MB")
+        if path.stat().st_size > limit:
+            raise FindsumError(f"{path}: the file is over the limit of {limit // 10**6:,} MB")
         text = decode(path.read_bytes())
     except OSError as error:
         raise FindsumError(f"{path}: {error.strerror}") from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findsum.errors import FindsumError
+from findsum.filings.records import Filing
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -38,6 +39,15 @@ def add_dataset_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)"
     )
+
+
+def add_report_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML page with each number's source")
+
+
+def title_of(filing: Filing, path: str) -> str:
+    period = f", fiscal year {filing.fiscal_year}" if filing.fiscal_year else ""
+    return f"{filing.company or path}{period}{f' (ended {filing.period_end})' if filing.period_end else ''}"
 
 
 def show_table(rows: Iterable[Sequence[object]], headers: Sequence[str], style: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from findsum.cli.output import for_each_file, show_table
+from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
 from findsum.filings.outline import explain_missing
 from findsum.filings.reader import read_filing
@@ -16,7 +17,10 @@ _CELL_FIELDS = [field.name for field in fields(Cell)]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
     parser.add_argument(
-        "--format", choices=("text", "json"), default="text", help="json gives everything, a line a file"
+        "--format",
+        choices=("text", "json", "csv"),
+        default="text",
+        help="json gives everything; csv, a row for each cell",
     )
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--section", choices=SECTIONS, help="print this section's text")
@@ -26,6 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     if options.format == "json" and (options.section or options.table is not None):
         raise FindsumError("--section and --table go with text output; JSON holds every section and table")
+    if options.format == "csv":
+        if options.section:
+            raise FindsumError("--section goes with text output; CSV holds the tables' cells")
+        return print_cells(options.files, options.table)
 
     def work(path: str) -> str | dict[str, Any]:
         filing = read_filing(path)
@@ -91,8 +99,6 @@ def _section(path: str, filing: Filing, name: str) -> str:
 
 
 def _cells(path: str, filing: Filing, table_id: int) -> str:
-    if not 0 <= table_id < len(filing.tables):
-        raise FindsumError(f"{path}: no table {table_id}; it has {len(filing.tables)}, numbered from 0")
     rows = (
         (
             c.row_name,
@@ -102,6 +108,6 @@ def _cells(path: str, filing: Filing, table_id: int) -> str:
             c.unit or "",
             c.date or "",
         )
-        for c in filing.tables[table_id].cells
+        for c in table_of(filing, path, table_id).cells
     )
     return show_table(rows, ("row", "column", "text", "value", "unit", "date"), "text")

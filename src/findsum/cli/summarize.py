@@ -1,16 +1,18 @@
 """Summarize a 10-K's results of operations and liquidity."""
 
 import argparse
-from dataclasses import asdict
 from typing import Any
 
-from findsum.cli.output import for_each_file, positive
+from findsum.checking.numbers import as_record, verdict
+from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.filings.records import SECTIONS, Filing
+from findsum.filings.records import SECTIONS
 from findsum.models.base import require_section
 from findsum.models.loading import NAMES, load_summarizer
-from findsum.models.summary import Number, escape_markdown
+from findsum.models.summary import escape_markdown
+from findsum.report.layout import of_summary
+from findsum.report.page import check_report_path, write_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,12 +30,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
     )
+    add_report_argument(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source"
     )
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.report and len(options.files) > 1:
+        raise FindsumError("--report takes one filing")
+    if options.report:
+        check_report_path(options.report)
     summarizer = load_summarizer(options.model, revision=options.revision)
     section, hidden = options.section or summarizer._only, options.hide or summarizer._only
     require_section(summarizer, section)
@@ -44,9 +51,13 @@ def run(options: argparse.Namespace) -> int:
             summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
         except FindsumError as error:
             raise FindsumError(f"{path}: {error}") from None
+        if options.report:
+            write_report(options.report, title_of(filing, path), of_summary(summary), filing)
+        if not all(number.supported for number in summary.numbers):
+            warn(f"{path}: {verdict(summary.numbers)}")
         if options.format == "json":
             identity = {name: getattr(filing, name) for name in ("company", "fiscal_year", "period_end")}
-            numbers = [_number(number) for number in summary.numbers]
+            numbers = [as_record(number) for number in summary.numbers]
             return {
                 "section": section,
                 "hidden": hidden,
@@ -55,20 +66,8 @@ def run(options: argparse.Namespace) -> int:
                 "numbers": numbers,
             }
         if options.format == "markdown":
-            return f"# {escape_markdown(_title(filing, path))}\n\n{summary.markdown}"
+            return f"# {escape_markdown(title_of(filing, path))}\n\n{summary.markdown}"
         alone = options.section and len(options.files) == 1
-        return summary.text if alone else f"{_title(filing, path)}\n\n{summary.text}"
+        return str(summary) if alone else f"{title_of(filing, path)}\n\n{summary}"
 
     return for_each_file(options.files, options.format, work)
-
-
-def _title(filing: Filing, path: str) -> str:
-    period = f", fiscal year {filing.fiscal_year}" if filing.fiscal_year else ""
-    return f"{filing.company or path}{period}{f' (ended {filing.period_end})' if filing.period_end else ''}"
-
-
-def _number(number: Number) -> dict[str, Any]:
-    sources = [
-        {name: value for name, value in asdict(source).items() if value is not None} for source in number.sources
-    ]
-    return {**asdict(number), "sources": sources}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from findsum.filings.records import TABLE_TOKEN, Filing, Segment, Table, table_token
+from findsum.errors import FindsumError
+from findsum.filings.records import SECTIONS, TABLE_TOKEN, Filing, Segment, Table, table_token
 from findsum.text import sentences, word_count
 
 SEGMENT_COUNTS = {"roo": 2, "liquidity": 3}
@@ -31,6 +32,12 @@ class Example:
         """D of the number metrics: the text, and each cell as printed and as rounded."""
         cells = (f"{cell.text} ; {cell.rounded or ''}" for table in self.tables for cell in table.cells)
         return "\n".join((self.text, *cells))
+
+
+def require_sections(*names: str | None) -> None:
+    for name in names:
+        if name is not None and name not in SECTIONS:
+            raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
 
 
 def make_example(filing: Filing, section: str, hide: str | None) -> Example:

@@ -54,6 +54,9 @@ def infer_scales(drafts: list[Draft]) -> None:
         fallback = in_force or Scale(money.usual, None)
         if not draft.source.is_financial:
             fallback = Scale(None, None)
+        if draft.power("money") is None and money.is_whole(draft):
+            fallback = Scale(0, None)
+            in_force = fallback if draft.source.place == "statements" else in_force
         draft.scale = Scale(
             money.power(draft, fallback.money), shares.power(draft, None if draft.scale else fallback.shares)
         )
@@ -66,18 +69,26 @@ class _Stated:
         self._unit: Unit = unit
         self._powers: dict[str, set[int]] = defaultdict(set)
         counts: Counter[int | None] = Counter()
-        largest = 0.0
+        largest = largest_selected = 0.0
         for draft in drafts:
             printed, power = draft.digits(unit), draft.power(unit)
             counts[power] += len(printed)
             if power is not None:
                 for digits in filter(_is_telling, printed):
                     self._powers[digits].add(power)
+                if draft.source.place == "item6":
+                    largest_selected = max(largest_selected, _largest(printed, power))
                 if draft.source.place == "statements":
                     largest = max(largest, _largest(printed, power))
         unstated = counts.pop(None, 0)
         self.usual = counts.most_common(1)[0][0] if counts.total() > unstated / 4 else None
+        largest = largest or (largest_selected if unit == "money" else 0.0)
         self._ceiling = min(largest * (10 if unit == "money" else 0.5), ceiling) or ceiling
+
+    def is_whole(self, draft: Draft) -> bool:
+        """Whether the tables in thousands print this one's figures, rounded."""
+        rounded = {str(round(float(digits) / 1000)) for digits in draft.digits(self._unit) if float(digits) >= 1e6}
+        return sum(3 in self._powers.get(digits, ()) for digits in rounded) >= max(3, len(rounded) / 3)
 
     def power(self, draft: Draft, fallback: int | None) -> int | None:
         if (stated := draft.power(self._unit)) is not None:

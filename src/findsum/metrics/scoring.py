@@ -8,11 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum import __version__
+from findsum.checking.checker import MAX_CHARACTERS, Checker
 from findsum.dataset.rows import Pair
 from findsum.filings.records import TABLE_TOKEN
 from findsum.metrics.number_metrics import number_sets
 
-METRICS = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "np": "NP", "nc": "NC", "ns": "NS"}
+METRICS = {
+    "rouge1": "R-1",
+    "rouge2": "R-2",
+    "rougeL": "R-L",
+    "np": "NP",
+    "nc": "NC",
+    "ns": "NS",
+    "supported": "Supported",
+}
 RESAMPLES = 1000
 SEED = 0
 
@@ -36,13 +45,17 @@ class Scorer:
         self._reference, self._dates = pair.reference, dates
         self._wanted = number_sets.numbers_in(pair.reference, dates)
         self._available = number_sets.numbers_in(pair.example.evidence, dates)
+        self._checker = Checker(pair.example)
 
     def __call__(self, summary: str) -> list[float]:
         """In the order of `METRICS`, times 100."""
         summary = TABLE_TOKEN.sub(" ", summary)
         rouge = fast_rouge.score(self._reference, summary)
         numbers = number_sets.score_sets(number_sets.numbers_in(summary, self._dates), self._wanted, self._available)
-        return [100 * score for score in (*(rouge[name].fmeasure for name in ("rouge1", "rouge2", "rougeL")), *numbers)]
+        checked = self._checker.check(summary[:MAX_CHARACTERS])
+        supported = sum(number.supported for number in checked) / max(1, len(checked))
+        overlap = (rouge[name].fmeasure for name in ("rouge1", "rouge2", "rougeL"))
+        return [100 * score for score in (*overlap, *numbers, supported)]
 
 
 def resampled_means(scores: Sequence[Sequence[float]], companies: Sequence[str]) -> NDArray[np.float64]:

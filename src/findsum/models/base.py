@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from findsum.dataset.example import Example, make_example
+from findsum.dataset.example import Example, make_example, require_sections
 from findsum.errors import FindsumError
 from findsum.filings.records import SECTION_TITLES, SECTIONS, Filing
 from findsum.models.summary import Block, Summary, Text
@@ -23,23 +23,24 @@ class Summarizer(ABC):
         `hide` takes one section's prose out of the input; hiding the one that is summarized is the paper's task.
         `words` is the most that each section's summary may have.
         """
-        for name in (section, hide):
-            if name is not None and name not in SECTIONS:
-                raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
+        require_sections(section, hide)
         if words is not None and words < 1:
             raise FindsumError("words must be above 0")
         section = section or self._only
         require_section(self, section)
         sections = (section,) if section else SECTIONS
         blocks: list[Block] = []
-        for name, written in zip(
-            sections, self._write(make_example(filing, sections[0], hide), sections, words), strict=True
-        ):
+        example = make_example(filing, sections[0], hide)
+        for name, written in zip(sections, self._write(example, sections, words), strict=True):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
-        return Summary(tuple(blocks))
+        return Summary(tuple(self._sourced(blocks, example)))
+
+    def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
+        """A summarizer that does not know where its numbers come from finds out here."""
+        return blocks
 
     @abstractmethod
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:

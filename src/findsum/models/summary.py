@@ -3,34 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from itertools import pairwise
 
+from findsum.checking.numbers import Number, Source
 from findsum.quantities import quantities
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]|(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@")
 _LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))")
-
-
-@dataclass(frozen=True, slots=True)
-class Source:
-    """A cell, by its table's id, row and column; or a segment of text, by its id."""
-
-    table: int | None = None
-    row: int | None = None
-    column: int | None = None
-    segment: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Number:
-    """`start` and `end` index the summary's text. In a `formula`, a, b, c and d are the sources' values, in order."""
-
-    text: str
-    start: int
-    end: int
-    status: Literal["found", "derived"]
-    sources: tuple[Source, ...]
-    formula: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,10 +67,11 @@ class Summary:
     def markdown(self) -> str:
         """The filing's words are escaped, so that they never render as markup."""
         marks = ("", "## ", "### ")
-        return "\n\n".join(marks[block.level] + escape_markdown(block.content.text) for block in self._blocks)
+        return "\n\n".join(marks[block.level] + escape_markdown(_marked(block.content)) for block in self._blocks)
 
     def __str__(self) -> str:
-        return self.text
+        """The text, with a mark after each unsupported number, as in `markdown`."""
+        return _marked(self._whole())
 
     def _whole(self) -> Text:
         whole, after_heading = Text(), False
@@ -99,6 +79,11 @@ class Summary:
             whole = whole + ("\n" if after_heading else "\n\n" * bool(whole.text)) + block.content
             after_heading = block.level == 2
         return whole
+
+
+def _marked(text: Text) -> str:
+    cuts = [0, *(number.end for number in text.numbers if not number.supported), len(text.text)]
+    return " [unsupported]".join(text.text[start:end] for start, end in pairwise(cuts))
 
 
 def escape_markdown(text: str) -> str:

@@ -11,6 +11,7 @@ from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document, figure_stated
 from findsum.selection.features import Columns, Lexicons, log_size
 from findsum.selection.figures import KINDS, THOUSANDS, WHOLE, Form
+from findsum.selection.sums import step_of
 from findsum.selection.vocabulary import name_ids
 
 # Of the rows that print a line, the best value of these counts. The rest are those of the row that named it.
@@ -116,7 +117,7 @@ def _figure_columns(document: Document) -> Columns:
         "band": [figure.band for figure in figures],
         "form_power": [figure.form.power for figure in figures],
         "form_decimals": [figure.form.decimals for figure in figures],
-        "form_as_printed": [0.5 < figure.form.step / figure.values[0].step < 2 for figure in figures],
+        "form_as_printed": [0.5 < figure.form.step / step_of(figure.value.cells[0][1]) < 2 for figure in figures],
         "number": log_size([float(figure.number) for figure in figures]),
         "figure_mentions": [anywhere.get(key, 0) for key in keys],
         "figure_mda_mentions": [in_mda.get(key, 0) for key in keys],

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from findsum.selection.lines import Accounts, Line, Value
+from findsum.selection import derivations
+from findsum.selection.derivations import Value
+from findsum.selection.lines import Accounts, Line
 
 KINDS = ("current", "prior", "change", "growth", "share", "prior_share")
 _MOST_GROWTH = 1000  # Percent. Past this the base is too small for a rate to mean much.
@@ -36,13 +38,16 @@ _RATE_FORMS = (Form(0, 1), WHOLE)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Figure:
-    """`amount` is exact and signed. `values` are what it is read or computed from."""
+    """`value` is exact and signed."""
 
     line: Line
     kind: str
-    amount: float
+    value: Value
     form: Form
-    values: tuple[Value, ...]
+
+    @property
+    def amount(self) -> float:
+        return self.value.amount
 
     @property
     def is_rate(self) -> bool:
@@ -71,29 +76,27 @@ def figures_of(accounts: Accounts) -> list[Figure]:
 
 def _figures(line: Line, revenue: Line | None) -> Iterator[Figure]:
     current, prior = line.current, line.prior
-    amounts: list[tuple[str, float, tuple[Value, ...]]] = [("current", current.amount, (current,))]
+    values = {"current": current}
     if prior:
-        amounts.append(("prior", prior.amount, (prior,)))
+        values["prior"] = prior
     # Across zero neither a difference in size nor a rate of change means anything.
     if prior and current.amount * prior.amount > 0 and current.amount != prior.amount:
-        change = round(abs(current.amount) - abs(prior.amount), 6)
-        amounts.append(("change", change, (current, prior)))
-        growth = 100 * change / abs(prior.amount)
-        if line.unit != "percent" and abs(growth) < _MOST_GROWTH and abs(prior.amount) >= 20 * prior.step:
-            yield from _rates(line, "growth", growth, (current, prior))
-    for kind, amount, values in amounts:
-        for form in _forms(line, abs(amount), max(value.step for value in values)):
-            yield Figure(line, kind, amount, form, values)
+        values["change"], growth = derivations.change(current, prior), derivations.growth(current, prior)
+        if line.unit != "percent" and abs(growth.amount) < _MOST_GROWTH and abs(prior.amount) >= 20 * prior.step:
+            yield from _rates(line, "growth", growth)
+    for kind, value in values.items():
+        for form in _forms(line, abs(value.amount), value.step):
+            yield Figure(line, kind, value, form)
     if revenue and line is not revenue and line.statement == "income" and line.unit == "money" and line.names:
         for kind, part, whole in (("share", current, revenue.current), ("prior_share", prior, revenue.prior)):
             if part and whole and 0 < abs(part.amount) < whole.amount and line.names[0] == line.names[1]:
-                yield from _rates(line, kind, 100 * abs(part.amount) / whole.amount, (part, whole))
+                yield from _rates(line, kind, derivations.share(part, whole))
 
 
-def _rates(line: Line, kind: str, rate: float, values: tuple[Value, ...]) -> Iterator[Figure]:
+def _rates(line: Line, kind: str, rate: Value) -> Iterator[Figure]:
     """Not in a form that rounds it to nothing, or a fall to all."""
-    fitting = (form for form in _RATE_FORMS if abs(rate) >= form.step and rate > form.step / 2 - 100)
-    return (Figure(line, kind, rate, form, values) for form in fitting)
+    fitting = (form for form in _RATE_FORMS if abs(rate.amount) >= form.step and rate.amount > form.step / 2 - 100)
+    return (Figure(line, kind, rate, form) for form in fitting)
 
 
 def _forms(line: Line, size: float, step: float) -> list[Form]:

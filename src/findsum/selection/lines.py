@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from findsum.dataset.example import Example
 from findsum.filings.records import SECTIONS, Cell, Table, Unit
+from findsum.selection.derivations import Value, difference
 from findsum.selection.labels import NON_GAAP, REVENUE, key_words, tidy
 from findsum.selection.naming import Name, other_name, statement_names
 from findsum.selection.statements import Row, primary_statements, rows_of, table_kind
-from findsum.selection.sums import Terms, step_of, sums_in
+from findsum.selection.sums import Terms, sums_in
 
 _AT_A_DATE = re.compile(
     r"(?i)\b(?:cash and|cash,|cash equivalents|debt|working capital|liquidity|investments|securities"
@@ -27,16 +28,6 @@ _TAX = re.compile(
     r"(?i)^(?!.*(?:before|net of|after|other than|deferred|current|equity)).*\b(?:income tax"
     r"|tax(?:es)? on|provision for tax|tax (?:expense|provision|\(?benefit))"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Value:
-    """`step` is the worth of its last printed digit. Two `cells` mean the first less the second."""
-
-    amount: float
-    step: float
-    date: str | None
-    cells: tuple[tuple[int, Cell], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +104,7 @@ def read_accounts(example: Example) -> Accounts:
 
 
 def _value(row: Row, cell: Cell) -> Value:
-    return Value(cell.value or 0.0, step_of(cell), cell.date, ((row.table.id, cell),))
+    return Value.of(row.table.id, cell)
 
 
 def _agree(first: Value | None, second: Value | None) -> bool:
@@ -275,12 +266,9 @@ def _add_working_capital(book: _Book) -> None:
     if not assets or not liabilities:
         return
 
-    def less(first: Value, second: Value) -> Value:
-        return replace(first, amount=round(first.amount - second.amount, 2), cells=first.cells + second.cells)
-
-    prior = less(assets.prior, liabilities.prior) if assets.prior and liabilities.prior else None
+    prior = difference(assets.prior, liabilities.prior) if assets.prior and liabilities.prior else None
     name = Name("working capital", "working capital deficit")
-    book.enter(Line(name, "money", "balance", less(assets.current, liabilities.current), prior, assets.rows[:1]))
+    book.enter(Line(name, "money", "balance", difference(assets.current, liabilities.current), prior, assets.rows[:1]))
 
 
 def _revenue(lines: Sequence[Line]) -> Line | None:

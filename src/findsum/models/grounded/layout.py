@@ -9,13 +9,13 @@ from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice
 from findsum.models.grounded.links import CAUSE
 from findsum.models.grounded.periods import Periods
-from findsum.models.grounded.prose_unit import caveat, has_bare_amount
 from findsum.models.grounded.quotes import Quote
 from findsum.models.grounded.wording import components_sentence, line_sentences
 from findsum.models.summary import Block, Text, join
 from findsum.selection.document import Document, figure_stated
 from findsum.selection.figures import Figure, Form
 from findsum.selection.lines import Line
+from findsum.selection.prose_unit import caveat, has_bare_amount
 from findsum.text import word_count
 
 _NAMED_EVERY = 2  # Sentences between these leave the years to the title.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from findsum.filings.subjects import Subject, subject_of
-from findsum.models.grounded.prose_unit import scaled
 from findsum.quantities import Quantity, quantities
 from findsum.selection.labels import key_words
 from findsum.selection.lines import Line
 from findsum.selection.passages import Passage
+from findsum.selection.prose_unit import scaled
 
 CAUSE = re.compile(
     r"(?i)\b(?:due (?:\w+ )?to|attributable (?:\w+ )?to(?! (?:common|non|the company))|driven"

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from findsum.checking.numbers import Number, sources_of
 from findsum.models.grounded.periods import Periods
-from findsum.models.summary import Number, Source, Text, join
+from findsum.models.summary import Text, join
 from findsum.selection.figures import Figure
 from findsum.selection.lines import Line
 
@@ -12,14 +13,6 @@ Told = Mapping[str, Figure]  # The figures of one line that a note gives, by kin
 
 _PRIOR = "prior year's "
 _SCALES = {0: "", 6: " million", 9: " billion"}
-_FORMULAS = {
-    "current": "{0}",
-    "prior": "{0}",
-    "change": "|{0}| - |{1}|",
-    "growth": "100 * (|{0}| - |{1}|) / |{1}|",
-    "share": "100 * |{0}| / {1}",
-    "prior_share": "100 * |{0}| / {1}",
-}
 _SHORTFALL = re.compile(
     r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| before.*| per share)?$"
     r"|loss (?:from operations|before)|working capital deficit"
@@ -37,10 +30,7 @@ def cite(figure: Figure) -> Text:
         text = f"{digits} percentage point{'s' * (digits != '1')}"
     else:
         text = f"{digits}%" if figure.is_rate else f"{_currency(figure)}{digits}{_SCALES[figure.form.power]}"
-    letters = iter("abcd")
-    terms = [" - ".join(next(letters) for _ in value.cells) for value in figure.values]
-    sources = tuple(Source(table, cell.row, cell.column) for value in figure.values for table, cell in value.cells)
-    formula = _FORMULAS[figure.kind].format(*terms) if len(sources) > 1 else None
+    sources, formula = sources_of(figure.value), figure.value.formula
     return Text(text, (Number(text, 0, len(text), "derived" if formula else "found", sources, formula),))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from findsum.checking.checker import Checker
 from findsum.dataset.example import REFERENCE_WORDS, Example, hiding
 from findsum.models.base import Summarizer
 from findsum.models.neural.constraint import AllowedNumbers
@@ -34,6 +35,10 @@ class Neural(Summarizer):
 
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
         yield [Block(Text(part)) for part in self.parts(example, words) if part]
+
+    def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
+        checker = Checker(example)
+        return [Block(Text(block.content.text, checker.check(block.content.text))) for block in blocks]
 
     def parts(self, example: Example, words: int | None = None) -> list[str]:
         """The summary's segments; then, for GC and "tuples", the table summary."""

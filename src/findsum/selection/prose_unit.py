@@ -1,7 +1,9 @@
 """Some filings say once that all amounts are in millions, and then write "$273". A quote must not lose that."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from findsum.quantities import Quantity, quantities
 from findsum.selection.document import Document
@@ -10,9 +12,10 @@ _NAMES = {3: "thousands", 6: "millions"}
 _LEAST_MATCHES = 5
 
 
-def prose_power(document: Document) -> int:
+def prose_power(document: Document, stated: Iterable[Quantity] | None = None) -> int:
     """The scale of the prose's bare amounts, where they are the digits of scaled cells; else 0."""
-    bare = {one.number for found in document.quantities for one in found if _is_bare(one) and one.digits >= 3}
+    stated = chain.from_iterable(document.quantities) if stated is None else stated
+    bare = {one.number for one in stated if _is_bare(one) and one.digits >= 3}
     scales: dict[float, set[int]] = {number: set() for number in bare}
     for _, cell in document.cells:
         scales.get(round(abs(cell.value or 0) / 10**cell.scale, 4), set()).add(

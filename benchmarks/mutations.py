@@ -1,0 +1,80 @@
+"""One mistake put into a true sentence. Not by the checker's reading of it, so as not to share its blind spots."""
+
+import re
+
+from findsum.checking.numbers import Number
+
+OPPOSITES = {"increased": "decreased", "increase": "decrease", "increases": "decreases", "rose": "fell"}
+OPPOSITES |= {"grew": "declined", "higher": "lower", "up": "down", "widened": "narrowed", "growth": "decline"}
+OPPOSITES |= {word: opposite for opposite, word in OPPOSITES.items()}
+OPPOSITES |= {"net income": "net loss", "net loss": "net income", "provided by": "used in", "used in": "provided by"}
+# Each set names one item. A mutation takes the first name of another set.
+ITEMS = (
+    ("cost of sales", "cost of revenues?", "cost of goods sold"),
+    ("revenue", "revenues", "net sales"),
+    ("gross profit",),
+    ("operating income", "income from operations", "operating loss", "loss from operations"),
+    ("net income", "net loss", "net earnings"),
+    ("operating expenses",),
+    ("research and development",),
+    ("general and administrative", "selling, general,? and administrative"),
+    ("interest expense",),
+    ("income tax expense", "provision for income taxes"),
+    ("depreciation and amortization",),
+    ("capital expenditures",),
+    ("cash and cash equivalents",),
+    ("working capital",),
+    ("accounts receivable",),
+    ("inventories", "inventory"),
+)
+ACTIVITIES = (("operating activities",), ("investing activities",), ("financing activities",))
+SCALES = {"thousand": ["million"], "million": ["billion", "thousand"], "billion": ["million"]}
+
+
+def digit(text, number: Number, start, end, random):
+    at = random.choice([at for at in range(number.start, number.end) if text[at].isdigit()] or [None])
+    if at is None:
+        return None
+    leading = not re.search(r"\d", text[number.start : at])
+    return at, at + 1, random.choice([one for one in "0123456789"[leading:] if one != text[at]])
+
+
+def scale(text, number, start, end, random):
+    found = re.compile("|".join(SCALES)).search(text, number.start, number.end)
+    return found and (*found.span(), random.choice(SCALES[found[0]]))
+
+
+def year(text, number, start, end, random):
+    """The year that follows the number before any other does, or else the one that opens the sentence."""
+    found = re.compile(r"[^$%;]{0,60}?\b(20\d\d)\b").match(text, number.end, end)
+    found = found or re.compile(r"(?:In|For|During|As of|At) [^$%;]{0,50}?\b(20\d\d)\b").match(
+        text, start, number.start
+    )
+    return found and (*found.span(1), str(int(found[1]) + random.choice((-2, -1, 1))))
+
+
+def direction(text, number, start, end, random):
+    """The last such word in the few that lead to the number, or one right after it."""
+    # "Up to $5" and "used in 2019" are no directions.
+    words = rf"\b(?!up to |(?:used in|provided by) (?:\d|fiscal|the))(?:{'|'.join(OPPOSITES)})\b"
+    found = re.compile(rf" ({words})").match(text, number.end, end) or _last_before(words, text, number, start, 50)
+    return found and (*found.span(1), OPPOSITES[found[1].lower()])
+
+
+def item(text, number, start, end, random):
+    for family in (ACTIVITIES, ITEMS):
+        names = "|".join(name for names in family for name in names)
+        found = re.compile(rf"(?i) (?:\w+ )?(?:in|of|for) ({names})\b").match(text, number.end, end)
+        if found := found or _last_before(rf"\b(?:{names})\b", text, number, start, 90):
+            others = [names[0] for names in family if not any(re.fullmatch(name, found[1], re.I) for name in names)]
+            name = random.choice(others)
+            return *found.span(1), name.capitalize() if found[1][0].isupper() else name
+    return None
+
+
+def _last_before(words, text, number, start, reach):
+    found = list(re.compile(f"(?i)({words})").finditer(text, max(start, number.start - reach), number.start))
+    return found[-1] if found and not re.search(r"[$%;]", text[found[-1].end() : number.start]) else None
+
+
+MUTATIONS = {"digit": digit, "scale": scale, "year": year, "direction": direction, "line item": item}

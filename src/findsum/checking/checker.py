@@ -1,0 +1,294 @@
+"""Judges each claim of a summary against the filing's sentences and cells."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from findsum.checking import compounds
+from findsum.checking.claims import Claim
+from findsum.checking.facts import Fact, direction_of, facts_of, fault_of, gives, same_unit, states
+from findsum.checking.fit import CLOSE, ENOUGH, EXACT, SLIGHT, retells, row_fit, sentence_fit
+from findsum.checking.numbers import Number, Reason, Source, placed, sources_of
+from findsum.checking.periods import Calendar
+from findsum.checking.series import Series, read_series
+from findsum.checking.statements import Prose, Quoted, Said, rescaled, said_in
+from findsum.checking.terms import Terms, specific
+from findsum.dataset.example import Example, make_example, require_sections
+from findsum.errors import FindsumError
+from findsum.filings.records import Filing
+from findsum.quantities import Quantity
+from findsum.selection.document import Document
+from findsum.selection.prose_unit import prose_power
+
+MAX_CHARACTERS = 500_000
+
+_TELLING_DIGITS = 3
+_WRONG_SCALES = (3, -3, 6, -6, 9, -9)
+_QUOTED_CHARACTERS = 160
+
+
+def check(summary: str, filing: Filing, *, hide: str | None = None) -> tuple[Number, ...]:
+    """Each number of a plain or Markdown summary, in order. `hide` leaves a section's prose out of the evidence."""
+    require_sections(hide)
+    if not summary.strip("\ufeff").strip():
+        raise FindsumError("the summary is empty")
+    return Checker(make_example(filing, hide or "roo", hide)).check(summary)
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    """Evidence that has the claim's number. `confirms` are the ways in which it could have disagreed, and does not."""
+
+    evidence: Fact | Quoted
+    fit: float
+    fault: Reason | None
+    confirms: frozenset[Reason]
+
+
+class Checker:
+    def __init__(self, example: Example) -> None:
+        document = Document(example)
+        self._calendar = Calendar(example.fiscal_year, example.period_end)
+        self._prose = Prose(example.segments, self._calendar)
+        self._power = prose_power(document, (quantity for quantity, _ in self._prose.quantities))
+        self._series = read_series(document, self._calendar)
+        self._series += compounds.defined(self._series)
+        self._stated = {name: compounds.stated(self._series, name) for name in ("REVENUE", "PRETAX")}
+        self._by_term: dict[str, list[Series]] = defaultdict(list)
+        self._by_table: dict[int | None, list[Series]] = defaultdict(list)
+        for series in self._series:
+            self._by_table[series.table].append(series)
+            for term in series.around:
+                self._by_term[term].append(series)
+        self._facts = cache(lambda series: list(facts_of(series)))
+        self._cells = sorted(
+            (
+                (abs(value.amount), at)
+                for at, one in enumerate(self._series)
+                for values in one.values.values()
+                for value in values
+            )
+        )
+        self._in_prose = sorted(
+            (size, line) for quantity, line in self._prose.quantities for size in self._sizes(quantity)
+        )
+
+    def check(self, summary: str) -> tuple[Number, ...]:
+        if len(summary) > MAX_CHARACTERS:
+            raise FindsumError(f"the summary is over the limit of {MAX_CHARACTERS:,} characters")
+        return tuple(
+            placed(self._judge(said), summary[said.start : said.end], said.start)
+            for said in said_in(summary, self._calendar)
+        )
+
+    def _judge(self, said: Said) -> Number:
+        claim = said.claim
+        if source := self._prose.verbatim(said.sentence):
+            return Number("", 0, 0, "found", (source,))
+        if claim is None:
+            return Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number")
+        readings = self._readings(claim.quantity, said.power)
+        rows = self._rows(claim)
+        quotes = list(self._quotes(claim, readings))
+        matches = [
+            *self._in_rows(claim, readings, rows),
+            *(one for one in quotes if one.fit >= _least_fit(claim, rows)),
+        ]
+        if claim.quantity.digits < _TELLING_DIGITS:
+            matches = [one for one in matches if one.fit >= CLOSE or not (one.fault or _is_derived(one))]
+        matches.sort(key=lambda one: (_is_derived(one), one.fit < CLOSE, -len(one.confirms), -one.fit))
+        for match in matches:
+            # Evidence that is silent on a point does not outweigh evidence that disagrees on it.
+            if not match.fault and not any(
+                other.fault in ("year", "direction") and other.fault not in match.confirms and other.fit >= match.fit
+                for other in matches
+            ):
+                return self._number(match.evidence)
+        if faulty := [one for one in matches if one.fault and one.fit >= ENOUGH]:
+            best = max(faulty, key=lambda one: one.fit)
+            return self._number(best.evidence, best.fault)
+        return self._explain(claim, rows, quotes)
+
+    def _readings(self, quantity: Quantity, declared: int) -> list[Quantity]:
+        bare = quantity.kind != "percent" and not quantity.power
+        powers = {declared, self._power if quantity.kind == "money" else 0} - {0} if bare else set()
+        return [quantity, *(rescaled(quantity, power) for power in sorted(powers))]
+
+    def _sizes(self, quantity: Quantity) -> list[float]:
+        return [one.value for one in self._readings(quantity, 0)]
+
+    def _rows(self, claim: Claim) -> list[tuple[float, Series]]:
+        """Those that the claim's words touch, best first."""
+        touched = dict.fromkeys(
+            series for term in sorted(specific(claim.name)) for series in self._by_term.get(term, ())
+        )
+        scored = [(fit, series) for series in touched if (fit := row_fit(claim, series))]
+        return sorted(scored, key=lambda pair: (-round(pair[0], 2), not pair[1].stated))
+
+    def _in_rows(
+        self, claim: Claim, readings: Sequence[Quantity], rows: Sequence[tuple[float, Series]]
+    ) -> list[_Match]:
+        # Where one row is just what the claim names, a row that is only somewhat like it is another item.
+        least = CLOSE if rows and rows[0][0] >= EXACT else _least_fit(claim, rows)
+        found = [
+            _of_fact(claim, fact, fit)
+            for fit, series in rows
+            if fit >= least
+            for fact in self._facts(series)
+            if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
+        ]
+        if any(not one.fault for one in found):
+            return found
+        return found + [
+            _of_fact(claim, fact, fit)
+            for series in self._compounds(claim, rows)
+            if (fit := row_fit(claim, series)) >= least
+            for fact in facts_of(series)
+            if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
+        ]
+
+    def _compounds(self, claim: Claim, rows: Sequence[tuple[float, Series]]) -> Iterator[Series]:
+        touched = dict.fromkeys(one for term in sorted(claim.name) for one in self._by_term.get(term, ()))
+        spelled_out = [one for one in touched if specific(one.name) <= claim.name]
+        yield from compounds.shares(claim, [one for _, one in rows], lambda part: self._wholes(claim, part))
+        yield from compounds.ratios(claim, spelled_out)
+        yield from compounds.sums(claim, spelled_out)
+
+    def _wholes(self, claim: Claim, part: Series) -> list[Series]:
+        """Revenue, or income before tax for a tax; and the totals and revenues of the part's own table."""
+        statement = self._stated["PRETAX" if "TAX" in part.name and "rate" in claim.name else "REVENUE"]
+        own = [
+            one
+            for one in (self._by_table[part.table] if part.table is not None else ())
+            if one.unit == part.unit and (specific(one.name) == {"REVENUE"} or _is_total(one, claim.context))
+        ]
+        return [*filter(None, [statement]), *own]
+
+    def _quotes(self, claim: Claim, readings: Sequence[Quantity]) -> Iterator[_Match]:
+        lines = {line for one in readings for _, line in _near(self._in_prose, claim, one)}
+        for quoted in (one for line in sorted(lines) for one in self._prose.claims_of(line)):
+            theirs = quoted.claim.quantity
+            alike = (theirs.kind == "percent") == (claim.quantity.kind == "percent")
+            sizes = self._sizes(theirs)[-1 if claim.quantity.power > 0 else 0 :]
+            if alike and any(states(claim, one, size) for one in readings for size in sizes):
+                yield _of_quote(claim, quoted)
+
+    def _explain(self, claim: Claim, rows: Sequence[tuple[float, Series]], quotes: Sequence[_Match]) -> Number:
+        quantity = claim.quantity
+        for power in _WRONG_SCALES if quantity.kind == "money" or quantity.power > 0 else ():
+            other = [rescaled(quantity, power)]
+            for match in (*self._in_rows(claim, other, rows), *self._quotes(claim, other)):
+                if not match.fault and match.fit >= ENOUGH:
+                    return self._number(match.evidence, "scale")
+        facts = [
+            fact for fit, series in rows[:8] if fit >= max(CLOSE, rows[0][0] - 0.1) for fact in self._facts(series)
+        ]
+        shares = self._compounds(claim, rows[:2]) if claim.of_a_whole else ()
+        facts += [fact for series in shares if row_fit(claim, series) >= CLOSE for fact in facts_of(series)]
+        if quantity.digits > 2:
+            for fact in facts:
+                if not same_unit(claim, fact) and quantity.states(fact.value.amount):
+                    return self._number(fact, "unit")
+            others = (self._series[at] for _, at in _near(self._cells, claim, quantity))
+            for fact in (one for series in others for one in self._facts(series) if one.role != "change"):
+                if same_unit(claim, fact) and quantity.states(fact.value.amount) and quantity.digits > 2 + (not facts):
+                    return self._number(fact, "item")
+            if quotes and quantity.digits > 3:
+                return self._number(quotes[0].evidence, "item")
+        fitting = [fact for fact in facts if same_unit(claim, fact) and fault_of(claim, fact) in (None, "direction")]
+        if nearest := min(fitting, key=lambda fact: abs(abs(fact.value.amount) - quantity.value), default=None):
+            return self._number(nearest, "value")
+        return Number("", 0, 0, "unsupported", (), None, "value", None)
+
+    def _number(self, evidence: Fact | Quoted, reason: Reason | None = None) -> Number:
+        if isinstance(evidence, Quoted):
+            sources: tuple[Source, ...] = (evidence.source,)
+            formula, nearest = None, f'the filing says "{_excerpt(evidence)}"'
+        else:
+            sources, formula = sources_of(evidence.value), evidence.value.formula
+            nearest = f"the filing has {_described(evidence, self._calendar)}"
+        if reason:
+            return Number("", 0, 0, "unsupported", sources, formula, reason, nearest)
+        return Number("", 0, 0, "derived" if formula else "found", sources, formula)
+
+
+def _least_fit(claim: Claim, rows: Sequence[tuple[float, Series]]) -> float:
+    """A long number is seldom there by chance, so a loose name will do, unless it is some row's own."""
+    return SLIGHT if claim.quantity.digits >= _TELLING_DIGITS and not (rows and rows[0][0] >= CLOSE) else ENOUGH
+
+
+def _near(sizes: Sequence[tuple[float, int]], claim: Claim, quantity: Quantity) -> Sequence[tuple[float, int]]:
+    reach = quantity.step + (0.1 * quantity.value if claim.hedge else 0)
+    return sizes[bisect_left(sizes, (quantity.value - reach,)) : bisect_right(sizes, (quantity.value + reach,))]
+
+
+def _is_derived(match: _Match) -> bool:
+    return isinstance(match.evidence, Fact) and match.evidence.value.formula is not None
+
+
+def _is_total(series: Series, context: Terms) -> bool:
+    printed = next(iter(series.values.values()))[0].cells[0][1].row_name
+    return bool(re.search(r"(?i)\btotal\b|> $|^$", printed)) and (
+        specific(series.name) <= context or printed.lower() == "total"
+    )
+
+
+def _of_fact(claim: Claim, fact: Fact, fit: float) -> _Match:
+    known: dict[Reason, object] = {
+        "year": fact.age is not None,
+        "direction": direction_of(claim, fact) or fact.polarity,
+    }
+    return _Match(fact, fit, fault_of(claim, fact), frozenset(point for point, is_known in known.items() if is_known))
+
+
+def _of_quote(claim: Claim, quoted: Quoted) -> _Match:
+    theirs = quoted.claim
+    # Where one speaks of a loss and the other does not, "increased" may mean either way.
+    comparable = (claim.polarity < 0) == (theirs.polarity < 0)
+    faults: dict[Reason, object] = {
+        "measure": "any" not in (claim.role, theirs.role) and claim.role != theirs.role,
+        "year": (claim.dated and not claim.ages & theirs.ages)
+        or (
+            retells(claim, theirs)
+            and theirs.sentence.ages
+            and claim.sentence.ages - theirs.sentence.ages - _around(theirs)
+        )
+        or (None not in (claim.base, theirs.base) and claim.base != theirs.base),
+        "direction": claim.contradicts_itself
+        or claim.polarity * theirs.polarity < 0
+        or (comparable and claim.direction * theirs.direction < 0),
+    }
+    known: dict[Reason, object] = {"year": theirs.dated, "direction": theirs.direction or theirs.polarity}
+    fault = next((point for point, is_wrong in faults.items() if is_wrong), None)
+    return _Match(quoted, sentence_fit(claim, theirs), fault, frozenset(point for point in known if known[point]))
+
+
+def _around(claim: Claim) -> frozenset[int]:
+    """The years that a sentence implies without naming them."""
+    return (
+        frozenset() if len(claim.sentence.ages) > 1 else claim.ages | {age + 1 for age in claim.ages if claim.direction}
+    )
+
+
+def _excerpt(quoted: Quoted) -> str:
+    sentence = quoted.source.sentence or ""
+    start = max(0, min(quoted.claim.quantity.start - _QUOTED_CHARACTERS // 2, len(sentence) - _QUOTED_CHARACTERS))
+    end = start + _QUOTED_CHARACTERS
+    return f"{'…' * bool(start)}{sentence[start:end]}{'…' * (end < len(sentence))}"
+
+
+def _described(fact: Fact, calendar: Calendar) -> str:
+    size, series = abs(fact.value.amount), fact.series
+    power = 9 if size >= 1e9 else 6 if size >= 1e6 else 0
+    decimals = 1 if fact.is_rate else 3 if power == 9 else 2 if size < 1000 or 1e6 <= size < 1e7 else 1 if power else 0
+    amount = f"{size / 10**power:,.{decimals}f}{'%' if fact.is_rate else {0: '', 6: ' million', 9: ' billion'}[power]}"
+    if fact.role == "change":
+        rising = fact.trend * (fact.polarity or 1)
+        amount = f"{'an increase' if rising > 0 else 'a decrease' if rising < 0 else 'a change'} of {amount}"
+    elif fact.value.amount < 0:
+        amount = f"-{amount}"
+    years = " against ".join(calendar.name(age) for age in (fact.age, fact.base) if age is not None)
+    return f"{amount} for {series.label}{f', {years}' if years.strip() else ''}"

@@ -1,0 +1,138 @@
+"""A summary in plain text or Markdown as paragraphs of plain words, each character with its place in the original."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from findsum.selection.passages import is_heading
+
+ADDED = -1  # The place of a character that the original does not have.
+
+_LINE = re.compile(r"[^\r\n\u2028\u2029\f]*(?:\r\n|[\r\n\u2028\u2029\f]|$)")
+_OPENING = re.compile(
+    r"[\s>\ufeff]*(?P<heading>#{1,6}\s+)?(?P<item>[-*+•●◦▪·]\s+|•)?(?P<listed>(?:\*\*)?(?:\(?\d{1,2}[.)]"
+    r"|(?(heading)\d{1,2}(?:\.\d{1,2})+\.?|(?!)))\s+)?"
+)
+_MARKUP = re.compile(
+    r"\\(?=[^\w\s])|(?<!\\)(?:[*`]+|(?<![^\W_])_+|_+(?![^\W_])|~~|\[\^?\d{1,3}\]:?|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\))"
+    r"|https?://\S+|</?(?:b|i|em|strong|sup)>|[\u200b\u00ad\ufeff]|replace_table_token_\d+_th"
+)
+_SPACES = re.compile(r"\s{2,}|[^\S ]|<br ?/?>|&nbsp;")
+_RULE = re.compile(r"[\s|:=*_+-]*[-=*_]{2}[\s|:=*_+-]*|\s*\|[\s|:-]*-[\s|:-]*|\s*(?:```|~~~).*\s*")
+_CELL = re.compile(r"(?:\\.|[^|\\])+|(?<=\|)(?=\|)")
+_ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_WORDS = {word: worth for worth, word in enumerate(_ONES + _TEENS, 1)}
+_WORDS |= {word: 10 * at for at, word in enumerate(_TENS, 2)}
+_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_SPELLED = re.compile(
+    rf"(?i)\b(?:{_WORD})(?: hundred(?: and)?)?(?:[ -](?:{_WORD})){{0,2}}"
+    r"(?= (?:thousand|million|billion|trillion|per ?cent|percentage points?|basis points|cents)\b)"
+)
+_WRAPPED_AT = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """`starts` and `ends` give each character's span in the original."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def added(cls, text: str) -> "Words":
+        return cls(text, [ADDED] * len(text), [ADDED] * len(text))
+
+    def __getitem__(self, part: slice) -> "Words":
+        return Words(self.text[part], self.starts[part], self.ends[part])
+
+    def replaced(self, pattern: re.Pattern[str], by: Callable[[str], str]) -> "Words":
+        parts, at = [], 0
+        for match in pattern.finditer(self.text):
+            new, (start, at_end) = by(match[0]), match.span()
+            parts += [self[at:start], Words(new, [self.starts[start]] * len(new), [self.ends[at_end - 1]] * len(new))]
+            at = at_end
+        return joined([*parts, self[at:]]) if parts else self
+
+    def plain(self) -> "Words":
+        words = self.replaced(_MARKUP, lambda _: "").replaced(_SPACES, lambda _: " ").replaced(_SPELLED, _in_digits)
+        return words[len(words.text) - len(words.text.lstrip()) : len(words.text.rstrip())]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """A table's row has a part for each cell, and its first row is the header. Other kinds have one part."""
+
+    kind: Literal["heading", "prose", "item", "header", "row"]
+    parts: list[Words]
+    marker: str = ""  # A list item's own number.
+
+
+def joined(parts: Sequence[Words]) -> Words:
+    starts, ends = [at for one in parts for at in one.starts], [at for one in parts for at in one.ends]
+    return Words("".join(one.text for one in parts), starts, ends)
+
+
+def paragraphs(text: str) -> Iterator[Paragraph]:
+    whole = Words(text, range(len(text)), range(1, len(text) + 1))
+    lines = [whole[match.start() : match.end()] for match in _LINE.finditer(text)]
+    at = 0
+    while at < len(lines):
+        line, end = lines[at], at + 1
+        if _is_row(line) and end < len(lines) and (line.text.lstrip()[0] == "|" or _RULE.fullmatch(lines[end].text)):
+            while end < len(lines) and _is_row(lines[end]):
+                end += 1
+            rows = [row for row in lines[at:end] if not _RULE.fullmatch(row.text)]
+            yield from (Paragraph("row" if index else "header", _cells(row)) for index, row in enumerate(rows))
+        elif line.text.strip() and not _RULE.fullmatch(line.text):
+            opening = _OPENING.match(line.text)
+            assert opening
+            while not opening["heading"] and end < len(lines) and _runs_on(lines[end - 1].text, lines[end].text):
+                end += 1
+            words = joined([line[opening.end() :], *lines[at + 1 : end]]).plain()
+            if words.text:
+                listed = opening["item"] or opening["listed"]
+                heading = opening["heading"] or (not listed and is_title(words.text))
+                marker = (opening["listed"] or "").strip("* \t")
+                yield Paragraph("heading" if heading else "item" if listed else "prose", [words], marker)
+        at = end
+
+
+def is_title(text: str) -> bool:
+    return is_heading(text) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
+
+
+def _is_row(line: Words) -> bool:
+    return re.search(r"(?<!\\)\|", line.text) is not None
+
+
+def _cells(row: Words) -> list[Words]:
+    row = row[len(row.text) - len(row.text.lstrip()) : len(row.text.rstrip())]
+    return [row[match.start() : match.end()].plain() for match in _CELL.finditer(row.text)]
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether a line break is only where the text was wrapped."""
+    line, opening = line.strip(), _OPENING.match(following)
+    assert opening
+    if not following.strip() or opening.lastgroup or "|" in following or _RULE.fullmatch(following):
+        return False
+    if not following.lstrip(" \t*_")[:1].isupper():
+        return True
+    words = [word for word in line.split() if len(word) > 3 and word[0].isalpha()]
+    titled = sum(word[0].isupper() for word in words) > 0.6 * len(words)
+    return len(line) >= _WRAPPED_AT and not titled and not line.endswith((".", ":", "*", '"', "”"))
+
+
+def with_digits(text: str) -> str:
+    return _SPELLED.sub(lambda match: _in_digits(match[0]), text)
+
+
+def _in_digits(spelled: str) -> str:
+    number = 0
+    for word in re.findall(r"\w+", spelled.lower()):
+        number = number * 100 if word == "hundred" else number + _WORDS.get(word, 0)
+    return str(number)

@@ -1,0 +1,157 @@
+"""The claims of a whole summary, and those of a filing's prose."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+from findsum.checking.claims import Claim, Reader
+from findsum.checking.numbers import Source
+from findsum.checking.periods import Calendar
+from findsum.checking.prose import ADDED, Paragraph, Words, is_title, joined, paragraphs, with_digits
+from findsum.checking.series import MOVES
+from findsum.filings.amounts import SCALE_WORDS
+from findsum.filings.records import Segment
+from findsum.quantities import Quantity, quantities
+from findsum.text import sentences
+
+_SCALE = re.compile(
+    r"(?i)(?:\bin|[$€£(]) ?(thousand|million|billion)s\b|\((?:US)?[$€£] ?(?:in )?([kmb])[mn]?\)|\(\$?(000)"
+)
+_LETTERS = {"k": 3, "000": 3, "m": 6, "b": 9}
+_TOKENISED_END = re.compile(r"(?<= \.) ")
+_MALFORMED = re.compile(r"[$€£] ?\d[\d,.]*\d|\d[\d,.]*\d(?= ?(?:%|percent|thousand|[mbr]+illion))")
+_SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
+_PARAGRAPHS_BACK = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """`start` and `end` index the summary. `power` is the scale that it has declared for bare amounts."""
+
+    start: int
+    end: int
+    sentence: str
+    claim: Claim | None  # None for digits that are no well-formed number.
+    power: int
+
+
+def said_in(summary: str, calendar: Calendar) -> Iterator[Said]:
+    reader, power = Reader(calendar), 0
+    header: list[Words] = []
+    for paragraph in paragraphs(summary):
+        header = paragraph.parts if paragraph.kind == "header" else header
+        power = _declared(" ".join(part.text for part in paragraph.parts), paragraph.kind != "row") or power
+        if paragraph.kind == "heading" and not quantities(paragraph.parts[0].text):
+            reader.heading(paragraph.parts[0].text)
+            continue
+        parts = _of_row(paragraph, header) if paragraph.kind == "row" else _of_prose(paragraph)
+        for index, (sentence, own_power) in enumerate(parts):
+            claims = reader.read(sentence.text, opens=not index and paragraph.kind != "item")
+            spans = {(one.quantity.start, one.quantity.end): one for one in claims}
+            covered = {at for start, end in spans for at in range(start, end)}
+            malformed = [one.span() for one in _MALFORMED.finditer(sentence.text) if one.end() - 1 not in covered]
+            for start, end in sorted([*spans, *malformed]):
+                first = start - (")" in sentence.text[start:end] and sentence.text[start - 1 : start] == "(")
+                if own := [at for at in range(first, end) if sentence.starts[at] != ADDED]:
+                    place = sentence.starts[own[0]], sentence.ends[own[-1]]
+                    yield Said(*place, sentence.text, spans.get((start, end)), own_power or power)
+        if paragraph.kind == "heading":
+            reader.heading(paragraph.parts[0].text)
+
+
+def _declared(text: str, applies: bool = True) -> int:
+    found = _SCALE.search(text.lower()) if applies else None
+    return (SCALE_WORDS.get(found[1]) or _LETTERS[found[2] or found[3]]) if found else 0
+
+
+def _of_prose(paragraph: Paragraph) -> Iterator[tuple[Words, int]]:
+    for words in paragraph.parts:
+        at = 0
+        for sentence in _sentences(words.text):
+            at = words.text.index(sentence, at)
+            yield words[at : (at := at + len(sentence))], 0
+
+
+def _sentences(text: str) -> list[str]:
+    return [one for sentence in sentences(text) for one in _TOKENISED_END.split(sentence) if one]
+
+
+def _of_row(row: Paragraph, header: Sequence[Words]) -> Iterator[tuple[Words, int]]:
+    """Each cell as a sentence, with its row's and its column's names."""
+    label = row.parts[0] if row.parts else Words.added("")
+    yield label, 0
+    for index, cell in enumerate(row.parts[1:], 1):
+        column = header[index].text if index < len(header) else ""
+        names = f"{label.text} {column}"
+        is_rate = re.search(r"%|percent", names) and re.fullmatch(r"[-−+(]?[\d.]+\)?", cell.text)
+        if MOVES.search(column):
+            rising = re.match(r"[$€£]? ?\d", cell.text) and not re.search(r"(?i)^decr|decline", column)
+            lead = f"{label.text} changed {_periods(column)} by {'+' if rising else ''}"
+        else:
+            lead = f"{label.text} in {column} was "
+        # Brackets in a table are a minus sign, whatever they hold.
+        cell = joined([Words.added("-"), cell[1:-1]]) if re.fullmatch(r"\([^()]*\)", cell.text) else cell
+        yield joined([Words.added(lead), cell, Words.added("%" if is_rate else "")]), _declared(names)
+
+
+def _periods(column: str) -> str:
+    return " compared to ".join(f"in {year}" for year in sorted(re.findall(r"20\d\d", column), reverse=True)[:2])
+
+
+@dataclass(frozen=True, slots=True)
+class Quoted:
+    source: Source
+    claim: Claim
+
+
+class Prose:
+    """The filing's sentences. Only those that hold a number in question are read for their claims."""
+
+    def __init__(self, segments: Sequence[Segment], calendar: Calendar) -> None:
+        self._lines = [
+            (one, " ".join(line.split())) for one in segments for line in one.text.split("\n") if line.strip()
+        ]
+        self._calendar, self.claims_of = calendar, cache(self._claims_of)
+        self.quantities: list[tuple[Quantity, int]] = []
+        self._headings: list[tuple[int, ...]] = []
+        self._by_text: dict[str, list[Source]] = defaultdict(list)
+        headings: tuple[int, ...] = ()
+        for index, (segment, line) in enumerate(self._lines):
+            headings = headings if index and self._lines[index - 1][0].place == segment.place else ()
+            self._headings.append(headings)
+            if is_title(line):
+                dated = [at for at in headings[:-3] if calendar.mentions(self._lines[at][1])]
+                headings = (*dated[-1:], *headings[-3:], index)
+            if found := quantities(with_digits(line) if _SPELLS.search(line) else line):
+                self.quantities += ((one, index) for one in found)
+                for sentence in sentences(line):
+                    self._by_text[_key(with_digits(sentence) if _SPELLS.search(sentence) else sentence)].append(
+                        Source(segment=segment.id, sentence=sentence)
+                    )
+
+    def verbatim(self, sentence: str) -> Source | None:
+        return next(iter(self._by_text.get(_key(sentence), ())), None)
+
+    def _claims_of(self, index: int) -> list[Quoted]:
+        reader, (segment, line) = Reader(self._calendar), self._lines[index]
+        for at in self._headings[index]:
+            reader.heading(self._lines[at][1])
+        first = max(index - _PARAGRAPHS_BACK, self._headings[index][-1] + 1 if self._headings[index] else 0)
+        for sentence in (one for _, above in self._lines[first:index] for one in sentences(above)):
+            reader.read(sentence)
+        return [
+            Quoted(Source(segment=segment.id, sentence=sentence), claim)
+            for at, sentence in enumerate(sentences(line))
+            for claim in reader.read(with_digits(sentence), opens=not at)
+        ]
+
+
+def _key(sentence: str) -> str:
+    """The same for a sentence as printed and as tokenised. A list's own mark does not count."""
+    return re.sub(r"^\(?\w[.)] |^\W+(?=[a-z])|\s|[.;,]$", "", sentence.lower())
+
+
+def rescaled(quantity: Quantity, power: int) -> Quantity:
+    return replace(quantity, power=quantity.power + power, step=quantity.step * 10.0**power)
