@@ -18,8 +18,8 @@ from tabulate import tabulate
 import findsum
 from findsum.checking.checker import Checker
 from findsum.checking.numbers import complaint
-from findsum.dataset.collect import filing_id, find_filings
 from findsum.dataset.example import make_example
+from findsum.dataset.inputs import filing_id, find_inputs
 from findsum.dataset.store import open_dataset
 from findsum.filings.records import SECTIONS, TABLE_TOKEN
 from findsum.text import sentences
@@ -75,7 +75,7 @@ def main():
     options = parser.parse_args()
     dataset, summarizer = open_dataset(options.dataset), findsum.load_summarizer()
     wanted = {one for section in SECTIONS for one in dataset.column(section, options.split, "id")}
-    paths = [path for path, _ in find_filings([options.filings]) if filing_id(path) in wanted]
+    paths = [path for one in find_inputs([str(options.filings)]) if filing_id(path := Path(one.location)) in wanted]
     paths = random.Random(options.seed).sample(paths, min(len(paths), options.limit or len(paths)))
     tried, right, seconds = Counter(), Counter(), []
     for index, path in enumerate(paths):

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from findsum.dataset.collect import find_filings
+from findsum.dataset.inputs import find_inputs
 
 JOBS = ("build", "summarize", "fit")
 BATCH = 100
@@ -57,7 +57,7 @@ def main():
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)} (default: all; fit needs build)")
     parser.add_argument("--keep", type=Path, help="write the dataset and the selectors into this folder")
     options = parser.parse_args()
-    jobs, files = options.jobs or JOBS, [path for path, _ in find_filings([options.filings])]
+    jobs, files = options.jobs or JOBS, [Path(one.location) for one in find_inputs([str(options.filings)])]
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         if "build" in jobs:

@@ -15,6 +15,9 @@ from findsum.cli import main
 # Set before the Hugging Face libraries are imported: no test may see the developer's token or reach the Hub.
 OWN_ENVIRONMENT, _HOME = dict(os.environ), tempfile.TemporaryDirectory()
 os.environ.pop("HF_TOKEN", None)
+os.environ.pop("EDGAR_IDENTITY", None)
+os.environ.pop("RAY_ADDRESS", None)
+os.environ.update(XDG_CACHE_HOME=_HOME.name)
 os.environ.update(HF_HOME=_HOME.name, HF_HUB_OFFLINE="1", HF_HUB_DISABLE_XET="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 settings.register_profile("seeded", derandomize=True, max_examples=100, deadline=None, database=None)

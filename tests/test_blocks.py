@@ -6,7 +6,8 @@ from selectolax.lexbor import LexborHTMLParser
 from support import FILLER, KETTLES, path_of, read_markup, report, table
 
 import findsum
-from findsum.filings.blocks import BlockReader, Paragraph
+from findsum.filings.blocks import BlockReader
+from findsum.filings.parts import Paragraph
 from findsum.filings.styles import Look
 
 PIECES = [

@@ -203,3 +203,10 @@ def test_the_command(run, refusal, tmp_path, monkeypatch):
     ):
         path.write_text(content)
         assert cause in refusal("check", path, filing)
+
+
+def test_a_row_with_only_a_change_is_no_total():
+    changes = table(
+        "|2023|2022|Change", "Tolls|$5,100|$4,000|$1,100", "Dredging|n/a|n/a|$700", "Total|$9,000|$7,200|$1,800"
+    )
+    assert not findsum.check("Tolls were 12.3% of the total.", read_markup(report(changes, STATEMENTS)))[0].supported

@@ -24,7 +24,7 @@ def snapshot(folder):
     return {
         path.relative_to(folder): path.read_bytes()
         for path in folder.rglob("*")
-        if path.is_file() and path.name[0] != "."
+        if path.is_file() and "/." not in f"/{path.relative_to(folder)}"
     }
 
 
@@ -164,13 +164,15 @@ def test_a_rebuild_replaces_the_rows_and_keeps_the_users_files(dataset, tmp_path
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
-@pytest.mark.parametrize("step", ["_write", "render_card"])
+@pytest.mark.parametrize(
+    "step", ["build.members", "build.render_card", "output.write_atomically", "collect.write_atomically"]
+)
 def test_a_failed_build_leaves_the_earlier_dataset_whole(dataset, tmp_path, refusal, monkeypatch, step, failure):
     def fail(*_):
         raise failure
 
-    folder = shutil.copytree(dataset, tmp_path / "out")
-    monkeypatch.setattr(f"findsum.dataset.build.{step}", fail)
+    folder = shutil.copytree(dataset, tmp_path / "out", ignore=shutil.ignore_patterns(".*"))
+    monkeypatch.setattr(f"findsum.dataset.{step}", fail)
     refusal("build", path_of(KETTLES), "--output", folder)
     assert snapshot(dataset).items() <= snapshot(folder).items()
 

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from findsum.errors import FindsumError
 
-_MODULES = {"train": ("torch", "transformers", "accelerate", "pydantic", "sacrebleu")}
+_MODULES = {"train": ("torch", "transformers", "accelerate", "pydantic", "sacrebleu"), "ray": ("ray",)}
 
 
 def require_extra(extra: str, purpose: str) -> None:

@@ -13,6 +13,12 @@ from findsum.errors import FindsumError
 MAX_TEXT_BYTES = 10**9
 
 
+def cache_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("findsum", ensure_exists=True)
+
+
 def decode(data: bytes) -> str | None:
     """None for what is not text."""
     match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()

@@ -1,20 +1,25 @@
 """The `datasets` builder of FINDSum, with the configs `roo` and `liquidity`."""
 
 import hashlib
+import os
 import tempfile
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import datasets
 
-from findsum import __version__
-from findsum.dataset.collect import Parsed, collect, find_filings, members
+from findsum.dataset.collect import Parsed, code_digest, collect, members
+from findsum.dataset.inputs import find_inputs, inputs_under, is_url
 from findsum.dataset.rows import SCHEMA
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import FORMAT
+from findsum.edgar.download import download
+from findsum.edgar.wanted import make_wanted
 from findsum.errors import FindsumError
 from findsum.filings.records import SECTION_TITLES
+from findsum.workers import Processes
 
 
 class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
@@ -27,14 +32,29 @@ class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     ]
     DEFAULT_WRITER_BATCH_SIZE = 25
 
-    def __init__(self, *, data_dir: str | Path | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        *,
+        data_dir: str | Path | None = None,
+        companies: Sequence[str] = (),
+        sample: int | None = None,
+        seed: int = 0,
+        years: str | None = None,
+        identity: str | None = None,
+        **options: Any,
+    ) -> None:
+        """With `companies` or `sample`, it first downloads their 10-Ks into `data_dir`, as `findsum download` does."""
         if data_dir is None:
             raise FindsumError("the builder needs data_dir, a folder of 10-K filings")
-        self._files = find_filings([Path(data_dir)])
+        if companies or sample:
+            wanted = make_wanted([companies] if isinstance(companies, str) else companies, None, sample, seed, years)
+            done = download(wanted, Path(data_dir), identity or os.environ.get("EDGAR_IDENTITY", ""), warnings.warn)
+            self._inputs = inputs_under(Path(data_dir), done.files)
+        else:
+            self._inputs = find_inputs([str(data_dir)])
         # datasets keys its cache on the folder's name alone, and would miss a filing that was added or changed.
-        state = [__version__, *((name, path.stat().st_size, path.stat().st_mtime_ns) for path, name in self._files)]
-        options.setdefault("hash", hashlib.sha256(repr(state).encode()).hexdigest()[:16])
-        super().__init__(data_dir=str(Path(data_dir).resolve()), **options)
+        options.setdefault("hash", hashlib.sha256(repr((code_digest(), self._inputs)).encode()).hexdigest()[:16])
+        super().__init__(data_dir=str(data_dir if is_url(str(data_dir)) else Path(data_dir).resolve()), **options)
 
     def download_and_prepare(self, *arguments: Any, **options: Any) -> None:
         self._workers = options.get("num_proc") or 1
@@ -49,7 +69,7 @@ class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list[datasets.SplitGenerator]:
-        filings = collect(self._files, self._store, self._workers)
+        filings = collect(self._inputs, self._store, Processes(self._workers))
         splits = {split: rows for split in SPLITS if (rows := members(filings, self.config.name, split))}
         if not splits:
             raise FindsumError(f"{self.config.data_dir}: no file gave a {self.config.name} row")

@@ -4,7 +4,8 @@ import re
 
 from findsum.filings.records import TABLE_TOKEN
 
-_BOUNDARY = re.compile(r"[.!?][\"”’)]* +(?=[\"“(]?[A-Z$\d])")
+# The second kind is in tokenised text.
+_BOUNDARY = re.compile(r"[.!?][\"”’)]* +(?=[\"“(]?[A-Z$\d])|(?<=[^.] )\. (?=[a-z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Corp|Co|Ltd|Nos?|Mr|Mrs|Ms|Dr|St|vs|approx|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov"
     r"|Dec|Jr|Sr|Fig|sq|ft)"

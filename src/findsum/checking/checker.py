@@ -230,6 +230,8 @@ def _is_derived(match: _Match) -> bool:
 
 
 def _is_total(series: Series, context: Terms) -> bool:
+    if not series.values:
+        return False
     printed = next(iter(series.values.values()))[0].cells[0][1].row_name
     return bool(re.search(r"(?i)\btotal\b|> $|^$", printed)) and (
         specific(series.name) <= context or printed.lower() == "total"

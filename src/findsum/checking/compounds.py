@@ -25,11 +25,14 @@ def defined(rows: Sequence[Series]) -> Iterator[Series]:
         pair = stated(rows, first), stated(rows, second)
         if pair[0] and pair[1] and not stated(rows, concept):
             name = frozenset({concept})
-            yield replace(_combined(pair[0], pair[1], _less_size), label=label, name=name, around=name, says=0)
+            series = replace(_combined(pair[0], pair[1], _less_size), label=label, name=name, around=name, says=0)
+            yield from [series] if series.values else ()
 
 
 def stated(rows: Sequence[Series], concept: str) -> Series | None:
-    found = [one for one in rows if one.stated and one.unit == "money" and specific(one.name) == {concept}]
+    found = [
+        one for one in rows if one.stated and one.values and one.unit == "money" and specific(one.name) == {concept}
+    ]
     return max(found, key=lambda one: max(abs(values[0].amount) for values in one.values.values()), default=None)
 
 

@@ -20,7 +20,6 @@ _SCALE = re.compile(
     r"(?i)(?:\bin|[$€£(]) ?(thousand|million|billion)s\b|\((?:US)?[$€£] ?(?:in )?([kmb])[mn]?\)|\(\$?(000)"
 )
 _LETTERS = {"k": 3, "000": 3, "m": 6, "b": 9}
-_TOKENISED_END = re.compile(r"(?<= \.) ")
 _MALFORMED = re.compile(r"[$€£] ?\d[\d,.]*\d|\d[\d,.]*\d(?= ?(?:%|percent|thousand|[mbr]+illion))")
 _SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
 _PARAGRAPHS_BACK = 1
@@ -69,13 +68,9 @@ def _declared(text: str, applies: bool = True) -> int:
 def _of_prose(paragraph: Paragraph) -> Iterator[tuple[Words, int]]:
     for words in paragraph.parts:
         at = 0
-        for sentence in _sentences(words.text):
+        for sentence in sentences(words.text):
             at = words.text.index(sentence, at)
             yield words[at : (at := at + len(sentence))], 0
-
-
-def _sentences(text: str) -> list[str]:
-    return [one for sentence in sentences(text) for one in _TOKENISED_END.split(sentence) if one]
 
 
 def _of_row(row: Paragraph, header: Sequence[Words]) -> Iterator[tuple[Words, int]]:

@@ -13,7 +13,20 @@ from findsum import __version__
 from findsum.cli.output import warn
 from findsum.errors import FindsumError
 
-COMMANDS = ("summarize", "check", "parse", "build", "stats", "fit", "train", "score", "benchmark", "push")
+COMMANDS = (
+    "summarize",
+    "check",
+    "parse",
+    "download",
+    "build",
+    "import",
+    "stats",
+    "fit",
+    "train",
+    "score",
+    "benchmark",
+    "push",
+)
 
 # A filing makes a great many small objects and next to no cycles, so the collector should seldom look.
 _YOUNG_OBJECTS = 200_000

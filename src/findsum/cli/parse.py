@@ -15,7 +15,9 @@ _CELL_FIELDS = [field.name for field in fields(Cell)]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a 10-K as HTML, text or a full submission; .gz and .xz too"
+    )
     parser.add_argument(
         "--format",
         choices=("text", "json", "csv"),

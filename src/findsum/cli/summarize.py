@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from findsum.checking.numbers import as_record, verdict
+from findsum.cli.edgar import add_identity_argument, filing_path
 from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
@@ -16,7 +17,7 @@ from findsum.report.page import check_report_path, write_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K as HTML or a full submission; .gz and .xz too")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K; or a ticker in capitals, for its latest")
     parser.add_argument("--section", choices=SECTIONS, help="default: both")
     parser.add_argument(
         "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
     )
     add_report_argument(parser)
+    add_identity_argument(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source"
     )
@@ -46,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
     require_section(summarizer, section)
 
     def work(path: str) -> str | dict[str, Any]:
-        filing = read_filing(path)
+        filing = read_filing(filing_path(path, options))
         try:
             summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
         except FindsumError as error:

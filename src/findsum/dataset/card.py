@@ -12,10 +12,20 @@ from tabulate import tabulate
 from findsum import __version__
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
-from findsum.dataset.store import FORMAT, FORMAT_KEY, split_card
+from findsum.dataset.store import FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
 from findsum.filings.records import SECTIONS
 
 _COUNTS_MARK = "<!-- counts -->"
+_IMPORTED = f"""
+# FINDSum, the official release
+
+The release of Liu, Cao, Yang and Wen (2022), under the ODC-BY licence, with its own splits, as converted by
+`findsum import`. Its text is already selected for each segment of the summary, in lower case and tokenised. Its cells
+have no sign or unit.
+
+{_COUNTS_MARK}
+
+"""
 
 
 def build_report(filings: Sequence[Parsed]) -> dict[str, Any]:
@@ -39,8 +49,11 @@ def counts_table(report: dict[str, Any], style: str) -> str:
     return tabulate(rows, [f"of {report['files']:,} files", *SECTIONS], tablefmt=style, intfmt=",")
 
 
-def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]]) -> str:
+def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]], imported: bool = False) -> str:
     header, body = split_card(_template())
+    if imported:
+        header |= {IMPORTED_KEY: True, "license": "odc-by"}
+        body = _IMPORTED + body[body.index("## Citation") :]
     header[FORMAT_KEY] = FORMAT
     header["configs"] = [
         {"config_name": section, "data_files": [{"split": split, "path": names} for split, names in splits.items()]}

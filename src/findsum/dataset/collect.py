@@ -1,80 +1,74 @@
-"""Parse a folder of filings, each once and in parallel, and decide which rows the dataset keeps."""
+"""Parse filings, each once and in parallel, and decide which rows the dataset keeps."""
 
 import hashlib
-import os
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
 
 import pyarrow as pa
 from tqdm import tqdm
 
+from findsum.dataset.inputs import Input, filing_id, in_order
 from findsum.dataset.rows import SCHEMA, make_row
 from findsum.dataset.splits import company_ids, folder_identity, split_of
-from findsum.errors import FilingError, FindsumError
+from findsum.errors import FilingError
+from findsum.files import write_atomically
 from findsum.filings.reader import read_filing
 from findsum.filings.records import SECTIONS
 from findsum.text import tokens
-from findsum.workers import in_parallel
+from findsum.workers import Lost, Runner
 
-_FILING_NAME = re.compile(r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc)(?:\.gz|\.xz)?")
+# Faults of the moment, not of the file. The next build tries it again.
+_PASSING = ("missing", "unreadable", "worker_died", "timed_out")
 
 
 @dataclass(slots=True)
 class Parsed:
-    """What is kept in memory of one file. Its rows wait on disk."""
+    """What is kept in memory of one file. Its rows wait on disk, beside `stem`."""
 
-    path: Path
-    source: str
     id: str = ""
     cik: str | None = None
     company: str | None = None
     accession: str | None = None
     period_end: str | None = None
     amended: bool = False
-    company_id: str = ""
     error: str | None = None
     fingerprints: dict[str, str] = field(default_factory=dict)
     dropped: dict[str, str] = field(default_factory=dict)
-    stored: dict[str, Path] = field(default_factory=dict)
+    source: str = ""
+    company_id: str = ""
+    stem: str = ""
 
     def row(self, section: str) -> pa.Table:
-        with pa.OSFile(str(self.stored[section])) as file:
+        with pa.OSFile(f"{self.stem}.{section}") as file:
             table = pa.ipc.open_file(file).read_all()
         for name in ("id", "company_id", "source", "accession"):
             table = table.set_column(SCHEMA.get_field_index(name), name, pa.array([getattr(self, name)], pa.string()))
         return table
 
 
-def filing_id(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
-
-def find_filings(inputs: Sequence[Path]) -> list[tuple[Path, str]]:
-    """Each file, with its name relative to the folder given."""
-    found: dict[Path, tuple[Path, str]] = {}
-    for root in inputs:
-        if not root.exists():
-            raise FindsumError(f"{root}: no such file or folder")
-        for path in _files_under(root) if root.is_dir() else [root]:
-            name = (path.relative_to(root) if root.is_dir() else Path(path.name)).as_posix()
-            found.setdefault(path.resolve(), (path, name.encode(errors="replace").decode()))
-    if not found:
-        raise FindsumError(f"{inputs[0]}: no filings here (.html, .htm or .txt, plain, .gz or .xz)")
-    return sorted(found.values(), key=lambda pair: (pair[1], pair[0]))
-
-
-def collect(files: Sequence[tuple[Path, str]], store: Path, workers: int | None = None) -> list[Parsed]:
-    jobs = [(Parsed(path, source), store / str(index)) for index, (path, source) in enumerate(files)]
-    results = in_parallel(_parse, jobs, workers)
-    filings = list(tqdm(results, total=len(jobs), desc="Parsing", unit="filing", disable=None))
+def collect(inputs: Sequence[Input], store: Path, runner: Runner) -> list[Parsed]:
+    """`store` keeps each file's rows, so a file that it has is not parsed again."""
+    inputs = in_order(inputs)
+    stems = [store / _key(one) for one in inputs]
+    known = {index: parsed for index, stem in enumerate(stems) if (parsed := _recall(stem))}
+    new = [index for index in range(len(inputs)) if index not in known]
+    with tqdm(None, "Parsing", len(inputs), initial=len(known), unit="filing", disable=None) as bar:
+        for job, result in runner(parse, [inputs[index] for index in new]) if new else ():
+            index = new[job]
+            if isinstance(result, Lost):
+                result = _failed(inputs[index], result.reason, result.message), {}
+            known[index] = _remember(stems[index], *result)
+            bar.update()
+    filings = [known[index] for index in range(len(inputs))]
     identities = [
-        (folder_identity(one.path)[0], one.cik, "-".join(tokens(one.company or "")) or one.id) for one in filings
+        (folder_identity(Path(one.location))[0], parsed.cik, "-".join(tokens(parsed.company or "")) or parsed.id)
+        for one, parsed in zip(inputs, filings, strict=True)
     ]
-    for filing, company_id in zip(filings, company_ids(identities), strict=True):
-        filing.company_id = company_id
+    for filing, one, stem, company_id in zip(filings, inputs, stems, company_ids(identities), strict=True):
+        filing.source, filing.stem, filing.company_id = one.source, str(stem), company_id
     for section in SECTIONS:
         _drop_duplicates(filings, section)
     return filings
@@ -84,41 +78,65 @@ def members(filings: Sequence[Parsed], section: str, split: str) -> list[Parsed]
     return [filing for filing in filings if section not in filing.dropped and split_of(filing.company_id) == split]
 
 
-def _files_under(root: Path) -> Iterator[Path]:
-    seen = set()
-    for folder, subfolders, names in os.walk(root, followlinks=True):
-        real = Path(folder).resolve()
-        subfolders[:] = (
-            [] if real in seen else sorted(name for name in subfolders if not name.startswith((".", "__MACOSX")))
-        )
-        seen.add(real)
-        yield from (Path(folder, name) for name in sorted(names) if _FILING_NAME.fullmatch(name))
-
-
-def _parse(job: tuple[Parsed, Path]) -> Parsed:
-    parsed, stem = job
+def parse(source: Input) -> tuple[Parsed, dict[str, bytes]]:
+    """The one job of every worker, here or on a cluster: a file to its rows, as Arrow files."""
     try:
-        filing = read_filing(parsed.path)
+        with source.on_disk() as path:
+            filing = read_filing(path)
+            parsed = Parsed(filing_id(path), filing.cik, filing.company, filing.accession, filing.period_end)
+        rows = {section: make_row(filing, section) for section in SECTIONS}
+    except FilingError as error:
+        return _failed(source, error.reason, error.message.removeprefix(f"{path}: ")), {}
+    except (OSError, MemoryError) as error:
+        return _failed(source, "unreadable", f"cannot be read: {error!r}"), {}
     except Exception as error:  # A fault of ours on one filing must not cost the whole build.
-        known = isinstance(error, FilingError)
-        parsed.error = str(error) if known else f"{parsed.path}: findsum failed on this file: {error!r}"
-        parsed.dropped = dict.fromkeys(SECTIONS, error.reason if isinstance(error, FilingError) else "parser_error")
-        return parsed
-    parsed.id, parsed.cik, parsed.company = filing_id(parsed.path), filing.cik, filing.company
-    parsed.accession = filing.accession or folder_identity(parsed.path)[1]
-    parsed.period_end, parsed.amended = filing.period_end, filing.form.endswith("/A")
-    for section in SECTIONS:
-        row = make_row(filing, section)
+        return _failed(source, "parser_error", f"findsum failed on this file: {error!r}"), {}
+    parsed.accession = parsed.accession or folder_identity(Path(source.location))[1]
+    parsed.amended, files = filing.form.endswith("/A"), {}
+    for section, row in rows.items():
         if isinstance(row, str):
             parsed.dropped[section] = row
             continue
         words = tokens(" ".join(row["reference_segments"]))
         parsed.fingerprints[section] = hashlib.sha256(" ".join(words).encode()).hexdigest()
-        parsed.stored[section] = stem.with_suffix(f".{section}")
-        options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-        with pa.ipc.new_file(str(parsed.stored[section]), SCHEMA, options=options) as writer:
+        sink, options = pa.BufferOutputStream(), pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+        with pa.ipc.new_file(sink, SCHEMA, options=options) as writer:
             writer.write_table(pa.Table.from_pylist([row], SCHEMA))
+        files[section] = sink.getvalue().to_pybytes()
+    return parsed, files
+
+
+def _failed(source: Input, reason: str, message: str) -> Parsed:
+    return Parsed(error=f"{source.location}: {message}", dropped=dict.fromkeys(SECTIONS, reason))
+
+
+def _key(source: Input) -> str:
+    return hashlib.sha256(repr((source.location, source.stamp, code_digest())).encode()).hexdigest()[:32]
+
+
+@cache
+def code_digest() -> str:
+    """Rows that other code made are not reused."""
+    package = Path(__file__).parent.parent
+    paths = sorted([*package.glob("filings/*.py"), *package.glob("dataset/*.py"), package / "text.py"])
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _remember(stem: Path, parsed: Parsed, files: dict[str, bytes]) -> Parsed:
+    """The record is written last, so one that exists has its rows."""
+    for section, data in files.items():
+        write_atomically(stem.with_suffix(f".{section}"), data)
+    if not set(parsed.dropped.values()).intersection(_PASSING):
+        write_atomically(stem.with_suffix(".json"), json.dumps(asdict(parsed)).encode())
     return parsed
+
+
+def _recall(stem: Path) -> Parsed | None:
+    try:
+        parsed = Parsed(**json.loads(stem.with_suffix(".json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+    return parsed if all(stem.with_suffix(f".{section}").is_file() for section in parsed.fingerprints) else None
 
 
 def _drop_duplicates(filings: list[Parsed], section: str) -> None:

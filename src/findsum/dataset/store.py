@@ -20,6 +20,8 @@ FORMAT = 1
 FORMAT_KEY = "findsum_format"
 CARD = "README.md"
 REPORT = "build_report.json"
+ACCESSIONS = "accessions.csv"
+IMPORTED_KEY = "findsum_imported"
 SHARD_NAME = re.compile(rf"(?:{'|'.join(SPLITS)})-\d{{5}}-[0-9a-f]{{16}}\.parquet")
 KIND = Kind("dataset", "dataset", REPORT, rf"\w+/{SHARD_NAME.pattern}")
 
@@ -38,6 +40,7 @@ def split_card(text: str) -> tuple[dict[str, Any], str]:
 class Dataset:
     folder: Path
     files: dict[str, dict[str, list[Path]]]  # By section, then by split.
+    imported: bool  # From the official release, whose text is selected and tokenised.
 
     def splits(self, section: str) -> list[str]:
         if section not in self.files:
@@ -65,7 +68,7 @@ class Dataset:
         for section, splits in self.files.items():
             for split in splits:
                 self.size(section, split)
-        paths = (*shards, self.folder / CARD, self.folder / REPORT)
+        paths = (*shards, self.folder / CARD, self.folder / REPORT, *self.folder.glob(ACCESSIONS))
         return {path.relative_to(self.folder).as_posix(): path for path in paths}
 
     def _batches(self, section: str, split: str, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
@@ -96,4 +99,4 @@ def open_dataset(folder: Path) -> Dataset:
         }
     except (KeyError, TypeError):
         raise FindsumError(f"{card}: its list of configs is damaged; build the dataset again") from None
-    return Dataset(folder, files)
+    return Dataset(folder, files, bool(header.get(IMPORTED_KEY)))

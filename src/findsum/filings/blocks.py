@@ -6,50 +6,16 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborNode
 
 from findsum.errors import FilingError
+from findsum.filings.parts import Box, Grid, Paragraph, clean
+from findsum.filings.plain import read_plain
 from findsum.filings.styles import Look, effect_of
 
 MAX_TABLE_NESTING = 100
 MAX_SPAN = 1000
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _FOOTNOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}|[a-z]|[*†‡]+)(?:,? ?(?:\(\w{1,2}\)|\d{1,2}))*")
 _WORD = re.compile(r"\w")
 _NBSP_POINTS = 2.5
-
-
-@dataclass(slots=True)
-class Paragraph:
-    text: str
-    look: Look
-    lead: int  # How many characters share `look`: fewer than all where a heading runs into its paragraph.
-    page: int
-    unmarked: str  # The text without raised footnote marks.
-    anchors: tuple[str, ...] = ()
-    link: str | None = None
-    fact: LexborNode | None = None
-    after_line_break: bool = False
-    furniture: bool = False
-    tabular: bool = False  # A row of a table of words, and so no heading however it is set.
-
-
-@dataclass(slots=True)
-class Box:
-    """One table cell that holds something. It covers the grid columns from `start` up to `end`."""
-
-    start: int
-    end: int
-    rows: int
-    content: list["Paragraph | Grid"]
-
-
-@dataclass(slots=True)
-class Grid:
-    rows: list[list[Box]]
-    page: int
-
-
-def clean(text: str) -> str:
-    return " ".join((text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)).split())
 
 
 @dataclass(slots=True)
@@ -97,7 +63,7 @@ class BlockReader:
                         self._flush(blocks)
                         blocks.append(self._grid(node, effect.look, depth + 1))
                     elif tag == "pre":
-                        self._preformatted(node.text(), effect.look, blocks)
+                        self._preformatted(node.text(), blocks)
                     else:
                         child = node.first_child
                     stack.append((node.next, look, effect.block, effect.break_after))
@@ -118,10 +84,9 @@ class BlockReader:
         elif anchor := attributes.get("id"):
             self._anchors.append(anchor)
 
-    def _preformatted(self, text: str, look: Look, blocks: list[Paragraph | Grid]) -> None:
-        for paragraph in re.split(r"\n\s*\n", text):
-            self._runs.append((paragraph, look))
-            self._flush(blocks)
+    def _preformatted(self, text: str, blocks: list[Paragraph | Grid]) -> None:
+        blocks += (found := read_plain(text, self.page))
+        self.page = found[-1].page if found else self.page
 
     def _flush(self, blocks: list[Paragraph | Grid], line_break: bool = False) -> None:
         runs, text = self._runs, ""

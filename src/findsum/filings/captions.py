@@ -2,8 +2,8 @@
 
 import re
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.layout import Block, Sheet
+from findsum.filings.parts import Paragraph
 from findsum.filings.scales import Scale, scale_in
 
 _SWEEPING = re.compile(

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import groupby
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.layout import Block
+from findsum.filings.parts import Paragraph
 
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}"

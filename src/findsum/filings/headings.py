@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.layout import Block
+from findsum.filings.parts import Paragraph
 from findsum.filings.scales import without_scale
 from findsum.filings.styles import Look
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.headings import Heading
 from findsum.filings.layout import Block
+from findsum.filings.parts import Paragraph
 
 MDA_TITLE = re.compile(r"(?i)(?:combined )?management\W{0,3}s?\W{0,2} (?:discussions? (?:and|&|of)|narrative analysis)")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from findsum.filings.amounts import Entry, read_entries
-from findsum.filings.blocks import Grid, Paragraph
 from findsum.filings.dates import YEAR, is_period
+from findsum.filings.parts import Grid, Paragraph
 from findsum.filings.scales import Scale, scale_in
 
 _CONTENTS_ROW = re.compile(r"(?i)items? ?\d|part [iv]+\b|report of independent|notes to|signatures")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.headings import Heading, find_headings
 from findsum.filings.items import MDA_TITLE, ItemStart, cover_end, find_items
 from findsum.filings.layout import Block
+from findsum.filings.parts import Paragraph
 from findsum.filings.records import SECTION_TITLES, SECTIONS
 from findsum.filings.sections import find_sections
 

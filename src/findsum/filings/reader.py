@@ -10,7 +10,7 @@ from pathlib import Path
 from selectolax.lexbor import LexborHTMLParser
 
 from findsum.errors import FilingError
-from findsum.filings.blocks import BlockReader, Paragraph
+from findsum.filings.blocks import BlockReader
 from findsum.filings.captions import attach_captions
 from findsum.filings.dates import is_period
 from findsum.filings.drafts import PlacedSheet
@@ -18,6 +18,8 @@ from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.identity import identify
 from findsum.filings.layout import Block, Sheet, resolve
 from findsum.filings.outline import COVER, Outline, outline_of
+from findsum.filings.parts import Paragraph
+from findsum.filings.plain import read_plain
 from findsum.filings.records import SECTIONS, Filing, Item, Section, Segment, table_token
 from findsum.filings.source import is_html, read_source, require_annual
 from findsum.filings.styles import Look
@@ -31,7 +33,7 @@ _TITLE_REACH = 12
 
 
 def read_filing(path: str | os.PathLike[str]) -> Filing:
-    """Read a 10-K: HTML, inline XBRL or an EDGAR full submission, plain, gzipped or xz-compressed.
+    """Read a 10-K: HTML, inline XBRL, plain text or an EDGAR full submission, gzipped or xz-compressed too.
 
     Raises `FindsumError`, naming the file and the cause, for anything else.
     """
@@ -43,9 +45,12 @@ def read_filing(path: str | os.PathLike[str]) -> Filing:
 
 def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
     """One document's paragraphs and data tables, with page furniture flagged."""
-    tree = LexborHTMLParser(document)
-    xbrl.add(tree)
-    blocks = list(resolve(BlockReader().read(tree.body, Look()))) if tree.body else []
+    if is_html(document):
+        tree = LexborHTMLParser(document)
+        xbrl.add(tree)
+        blocks = list(resolve(BlockReader().read(tree.body, Look()))) if tree.body else []
+    else:
+        blocks = list(resolve(read_plain(document)))
     mark_furniture(blocks)
     attach_captions(blocks)
     return blocks
@@ -54,15 +59,13 @@ def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
 def _read(path: Path) -> Filing:
     source = read_source(path)
     require_annual(source.form)
-    if not is_html(source.documents[0]):
-        raise FilingError("not_html", "this is plain text; findsum reads HTML filings")
     xbrl = Xbrl()
     blocks = read_blocks(source.documents[0], xbrl)
     identity = identify(source, xbrl, [block.text for block in blocks[:_COVER_LINES] if isinstance(block, Paragraph)])
     require_annual(identity.form)
     blocks = without_furniture(blocks)
     exhibit = len(blocks)
-    for document in filter(is_html, source.documents[1:]):
+    for document in source.documents[1:]:
         blocks += without_furniture(read_blocks(document, xbrl))
     if not blocks:
         raise FilingError("empty", "the page has no text")

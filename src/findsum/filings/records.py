@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SECTIONS = ("roo", "liquidity")
 SECTION_TITLES = {"roo": "Results of operations", "liquidity": "Liquidity and capital resources"}
 GROUP_SEPARATOR = " > "
+PAIRED = " & "  # Between a tuple's rounded and original value.
 TABLE_TOKEN = re.compile(r"replace_table_token_(\d+)_th")
 
 Unit = Literal["money", "per_share", "shares", "percent"]
@@ -38,7 +39,7 @@ class Cell:
     @property
     def rounded(self) -> str | None:
         """The size of the value as prose gives it, in millions or billions: "2.4" for 2,390,944."""
-        if self.value is None or self.unit in ("percent", "per_share") or abs(self.value) < 1e5:
+        if self.value is None or self.unit in ("percent", "per_share") or abs(self.value) < 1e5 or PAIRED in self.text:
             return None
         amount = Decimal(repr(abs(self.value))).scaleb(-9 if abs(self.value) >= 1e9 else -6)
         return str(amount.quantize(Decimal("0.1"), ROUND_HALF_UP))
@@ -59,7 +60,7 @@ class Table:
             (
                 cell.row_name.replace(GROUP_SEPARATOR, " & "),
                 cell.column_name,
-                f"{cell.rounded} & {cell.text}" if cell.rounded else cell.text,
+                f"{cell.rounded}{PAIRED}{cell.text}" if cell.rounded else cell.text,
                 cell.date or "",
                 self.id,
                 cell.row,

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from findsum.filings.blocks import Paragraph
 from findsum.filings.headings import Heading, Ranks
 from findsum.filings.layout import Block
+from findsum.filings.parts import Paragraph
 from findsum.filings.subjects import Subject, subject_of
 
 S = Subject

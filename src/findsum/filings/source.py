@@ -11,7 +11,7 @@ from pathlib import Path
 from findsum.errors import FilingError
 from findsum.files import decode
 
-MAX_BYTES = 500 * 2**20
+MAX_BYTES = 500 * 10**6
 
 _SUBMISSION = re.compile(r"<SEC-DOCUMENT>|<SEC-HEADER>|<IMS-HEADER>|^ACCESSION NUMBER:", re.M)
 _DOCUMENT = re.compile(r"<DOCUMENT>\s*<TYPE>([^\s<]*)", re.I)
@@ -21,6 +21,13 @@ _LAST_DOCUMENT = re.compile(r"</DOCUMENT>\s*(?:$|</(?:SEC|IMS)-DOCUMENT>)", re.I
 _MARKUP = re.compile(r"<(?:html|body|div|p|font|td)\b", re.I)
 _OPENED = re.compile(r"<(?:html|body|text)\b", re.I)
 _CLOSED = re.compile(r"</(?:html|body|text)\s*>", re.I)
+_ERROR_PAGE = re.compile(
+    r"(?i)undeclared automated tool|request rate threshold exceeded"
+    r"|<title>\s*SEC\.gov \|[^<]*(?:not found|unavailable|error)"
+    r"|<Code>(?:NoSuchKey|AccessDenied)</Code>"
+    r"|<title>[^<]*(?:403 forbidden|404 not found|access denied|too many requests)"
+)
+_LONGEST_NOTICE = 200_000
 _OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a ZIP archive or an Office file"}
 
 
@@ -34,6 +41,8 @@ class Source:
 def read_source(path: Path) -> Source:
     """The main document comes first. Exhibit 13, the annual report to shareholders, follows it."""
     text = _decode(_read_bytes(path))
+    if len(text) < _LONGEST_NOTICE and _ERROR_PAGE.search(text) and not _SUBMISSION.search(text):
+        raise FilingError("error_page", "this is an error page from EDGAR, not a filing; download it again")
     first = _DOCUMENT.search(text, 0, 200_000)
     if _SUBMISSION.search(text, 0, 5000):
         require_annual(first[1].upper() if first else None)
@@ -77,7 +86,7 @@ def _read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise FilingError("unreadable", f"cannot be read: {error.strerror}") from None
     if len(data) > MAX_BYTES:
-        raise FilingError("too_large", f"the file is over the limit of {MAX_BYTES // 2**20} MB, unpacked")
+        raise FilingError("too_large", f"the file is over the limit of {MAX_BYTES // 10**6} MB, unpacked")
     return bytes(data)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from findsum.filings.blocks import clean
+from findsum.filings.parts import clean
 from findsum.filings.records import Unit
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from findsum.dataset.collect import filing_id
+from findsum.dataset.inputs import filing_id
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
 from findsum.files import read_text

@@ -10,19 +10,20 @@ from tqdm import tqdm
 from findsum.dataset.rows import Pair
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
+from findsum.errors import FindsumError
 from findsum.selection import mmrg
 from findsum.selection.choices import CLASSIFIERS
 from findsum.selection.classifiers import fit_classifier
 from findsum.selection.document import Document
 from findsum.selection.fitting import Survey
 from findsum.selection.graph import best_within, lexrank, prose_sentences, textrank
+from findsum.selection.mmrg import INPUT_WORDS
 from findsum.selection.salience import salient_cells
 from findsum.selection.sampling import Rows
 from findsum.selection.scorers import Scorer
 from findsum.selection.selectors import CellFeatures, Selectors, top_cells
 from findsum.selection.vocabulary import FOLDS
 
-INPUT_WORDS = 2000
 TOP_COUNTS = (100, 200)
 
 Results = dict[str, dict[str, float]]  # By method, then by measure.
@@ -35,6 +36,8 @@ def rows_with_progress(dataset: Dataset, section: str, split: str, limit: int | 
 
 def text_recalls(dataset: Dataset, section: str, split: str, selectors: Selectors) -> Results:
     """For each summary segment, the recall of unigrams, and the mean recall of 1-, 2-, 3- and 5-grams."""
+    if dataset.imported:
+        raise FindsumError(f"{dataset.folder}: the official release's text is already selected")
     measured: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     for pair in rows_with_progress(dataset, section, split):
         document = Document(pair.example)

@@ -24,6 +24,7 @@ from findsum.selection.passage_features import passage_features
 from findsum.selection.salience import passage_overlap, salient_cells, stated_figures
 from findsum.selection.sampling import Rows
 from findsum.selection.selectors import SCORERS, CellFeatures, Selectors, first_of_line, length_features
+from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.selection.vocabulary import FOLDS, Grams, Tally, name_ids, unpack
 from findsum.text import tokens, word_count
 
@@ -102,9 +103,10 @@ def fit_section(dataset: Dataset, section: str, settings: Settings) -> Selectors
     for index, (pair, document, fold) in enumerate(survey.pairs("counting")):
         survey.add_text(pair, document, fold)
         survey.add_cells(pair, document, fold)
-        if index in for_mmrg:
+        if index in for_mmrg and not dataset.imported:
             overlaps.add(pair.example.segments, pair.reference_segments)
-    rankings = overlaps.rankings()
+    # The official release has no places to rank. A model trained on it reads a raw filing by the shipped ranking.
+    rankings = load_selectors(DEFAULT)[section].mmrg if dataset.imported else overlaps.rankings()
     del overlaps
     of_cells = survey.cell_features(settings.features, settings.vectors)
     rows = _gather(survey, of_cells, settings.seed)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from findsum.filings.records import TABLE_TOKEN, Segment
 from findsum.text import tokens, word_count
 
+INPUT_WORDS = 2000
 SIZES = (1, 2, 3, 5)
 PARTS = 7  # The paper's n': about 2,000 words of our segments.
 RANKED = 28  # The ranking goes on, for filings that lack some of its first ids.

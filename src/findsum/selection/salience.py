@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.filings.records import Cell
+from findsum.dataset.tokenised import is_selected, unsigned
+from findsum.filings.records import PAIRED, Cell
 from findsum.quantities import Quantity, quantities
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.labels import key_words
@@ -20,8 +21,14 @@ _KINDS = {"percent": "percent", "money": "money", "per_share": "money"}
 class CellIndex:
     def __init__(self, document: Document) -> None:
         self.cells = document.cells
-        self._order = sorted(range(len(self.cells)), key=lambda index: abs(self.cells[index][1].value or 0))
-        self._sizes = [abs(self.cells[index][1].value or 0) for index in self._order]
+        self._unitless = is_selected(document.example)
+        sizes = sorted((size, index) for index, (_, cell) in enumerate(self.cells) for size in self._sizes_of(cell))
+        self._sizes, self._order = [size for size, _ in sizes], [index for _, index in sizes]
+
+    def _sizes_of(self, cell: Cell) -> set[float]:
+        """The official release gives no scale, so its digits are matched, rounded or original, and not its values."""
+        rounded = unsigned(cell.text.partition(PAIRED)[0]) if self._unitless else None
+        return {abs(cell.value or 0), *filter(None, [rounded])}
 
     def stated_in(self, sentence: str) -> list[tuple[Quantity, list[int]]]:
         """Each quantity, with the cells whose value it states, in their unit.
@@ -31,16 +38,22 @@ class CellIndex:
         """
         words, found = key_words(sentence) - _TOO_COMMON, []
         for quantity in quantities(sentence):
-            least, most = quantity.value - quantity.step * 0.5001, quantity.value + quantity.step * 0.5001
+            size, reach = (quantity.number, 0.0) if self._unitless else (quantity.value, quantity.step * 0.5001)
+            least, most = size - reach, size + reach
             near = self._order[bisect_left(self._sizes, least) : bisect_right(self._sizes, most)]
-            found.append((quantity, [index for index in near if _fits(self.cells[index][1], quantity, words)]))
+            alike = (
+                at
+                for at in near
+                if self._unitless or _KINDS.get(self.cells[at][1].unit or "", "number") == quantity.kind
+            )
+            found.append((quantity, [at for at in alike if _fits(self.cells[at][1], quantity, words)]))
         return found
 
 
 def _fits(cell: Cell, quantity: Quantity, words: frozenset[str]) -> bool:
     own = key_words(cell.row_name.rpartition(" > ")[2]) - _TOO_COMMON or key_words(cell.row_name)
     named = len(own & words) >= max(1, {0: len(own), 1: len(own), 2: min(2, len(own))}.get(quantity.digits, 1))
-    return _KINDS.get(cell.unit or "", "number") == quantity.kind and (named or quantity.digits >= _TELLING_DIGITS)
+    return named or quantity.digits >= _TELLING_DIGITS
 
 
 def salient_cells(document: Document, reference: str) -> NDArray[np.bool_]:

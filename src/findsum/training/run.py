@@ -14,7 +14,7 @@ import pyarrow as pa
 from accelerate import Accelerator
 from safetensors import SafetensorError
 
-from findsum.dataset.collect import filing_id
+from findsum.dataset.inputs import filing_id
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.dataset.store import open_dataset
 from findsum.errors import FindsumError
@@ -45,10 +45,12 @@ class Run:
     def __init__(self, recipe: Recipe, inputs: Inputs, folder: Path, say: Callable[[str], None]) -> None:
         """Checks what can be checked before any work."""
         self.inputs, self.folder, self.work, self.say = inputs, folder, folder / WORK, say
+        dataset = open_dataset(inputs.dataset)
+        if dataset.imported and recipe.tuple_source == "figures":
+            raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
+        recipe = recipe.model_copy(update={"tokenised": dataset.imported})
         self.recipe = recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)
-        self.task: Task[Any] = (TupleTask if recipe.method == "tuples" else SummaryTask)(
-            open_dataset(inputs.dataset), recipe
-        )
+        self.task: Task[Any] = (TupleTask if recipe.method == "tuples" else SummaryTask)(dataset, recipe)
         self.ids = {split: sampled(self.task.ids(split), getattr(recipe, f"{split}_rows")) for split in SPLITS}
         files = {"selectors": inputs.selectors, "vectors": inputs.vectors}
         self.identity = {

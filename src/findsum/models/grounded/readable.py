@@ -6,7 +6,7 @@ from findsum.dataset.example import Example
 from findsum.filings.dates import YEAR
 from findsum.selection.passages import LEANS_BACK, Passage
 
-_PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13")
+_PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
 _ASIDE = re.compile(
     r"(?i) ?\((?:[^()]{0,40} )?(?:see|refer to|as (?:further |more fully )?(?:defined|described"
     r"|discussed)|notes? \d|described|discussed|defined)\b[^()]*\)"
@@ -67,7 +67,7 @@ def readable(passage: Passage, example: Example) -> list[str]:
         sentence = _ASIDE.sub("", sentence).strip() if re.search(r"\(|above|below|herein", sentence) else sentence
         words = len(sentence.split())
         whole = (
-            re.match(r"[A-Z]", sentence)
+            re.match(r"[a-z]" if passage.place.startswith("part") else r"[A-Z]", sentence)
             and re.search(r"\.[\"”’)]?$", sentence)
             and sentence.count("(") == sentence.count(")")
         )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from findsum.dataset.tokenised import is_selected, own_segments
 from findsum.filings.records import TABLE_TOKEN, Cell, Table
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.wording import cite
@@ -30,7 +31,10 @@ class Piece(NamedTuple):
 
 def text_pieces(document: Document, selectors: Selectors, recipe: Recipe, tokens: int) -> list[list[Piece]]:
     """For each segment of the summary."""
-    segments = document.example.segments
+    example, segments = document.example, document.example.segments
+    if is_selected(example):
+        parts = (own_segments(example, part) for part in range(1, len(selectors.mmrg) + 1))
+        return [[Piece((at,), one.text.replace("\n", " ")) for at, one in enumerate(part)] for part in parts]
     positions = {segment.id: position for position, segment in enumerate(segments)}
     best = _best_passages(document, selectors, tokens * _RANKER_SHARE) if recipe.text_selector == "ranker" else []
     found = []

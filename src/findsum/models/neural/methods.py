@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from findsum.checking.checker import Checker
 from findsum.dataset.example import REFERENCE_WORDS, Example, hiding
+from findsum.dataset.tokenised import as_released, is_selected
 from findsum.models.base import Summarizer
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.inputs import Piece, cell_pieces, figure_pieces, row_pieces, text_pieces
@@ -12,6 +13,7 @@ from findsum.models.neural.joining import whole_sentences, within, without_repea
 from findsum.models.neural.network import Network, Tokens
 from findsum.models.recipes import Recipe
 from findsum.models.summary import Block, Text
+from findsum.selection import mmrg
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors
 from findsum.text import word_count
@@ -42,7 +44,7 @@ class Neural(Summarizer):
 
     def parts(self, example: Example, words: int | None = None) -> list[str]:
         """The summary's segments; then, for GC and "tuples", the table summary."""
-        recipe, document = self.recipe, Document(hiding(example, self.recipe.section))
+        recipe, document = self.recipe, Document(self._as_in_training(hiding(example, self.recipe.section)))
         allowed = AllowedNumbers(document) if recipe.constrained else None
         total = words or REFERENCE_WORDS[recipe.section]
         text_to_tables = int(recipe.ratio[0])
@@ -54,6 +56,13 @@ class Neural(Summarizer):
         parts, left = within(parts, total * share), total * (1 - share)
         described = [piece.text for piece in sorted(self._describe(document, allowed, left))]
         return [" ".join(part) for part in without_repeats([*parts, described])]
+
+    def _as_in_training(self, example: Example) -> Example:
+        if not self.recipe.tokenised or is_selected(example):
+            return example
+        return as_released(
+            example, [mmrg.select(example.segments, one, mmrg.INPUT_WORDS) for one in self.selectors.mmrg]
+        )
 
     def sources(self, document: Document, allowed: AllowedNumbers | None = None) -> list[Tokens]:
         """Each segment's input. Training reads the same."""

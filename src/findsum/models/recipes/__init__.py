@@ -36,6 +36,7 @@ class Recipe(BaseModel):
     tuple_source: Literal["cells", "figures"] = "cells"
     cell_classifier: Literal["xgboost", "logistic", "svm", "adaboost"] = "xgboost"
     cell_features: Literal["report", "position", "phrases", "glove"] = "report"
+    tokenised: bool = False  # Set by the run, from its dataset.
     input_tokens: Annotated[int, Field(ge=_LEAST_TEXT_TOKENS)] = 3072
     tuple_tokens: Count = 1024
     target_tokens: Annotated[int, Field(ge=4)] = 512

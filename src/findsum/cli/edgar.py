@@ -1,0 +1,64 @@
+"""What the commands that reach EDGAR share."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from findsum.cli.output import natural, positive, warn
+from findsum.edgar.wanted import Wanted, company, make_wanted, names_a_company
+from findsum.errors import FindsumError
+from findsum.files import cache_folder
+
+if TYPE_CHECKING:
+    from findsum.edgar.download import Downloaded
+
+FOLDER = Path("sec-edgar-filings")
+
+
+def add_identity_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--identity",
+        metavar='"NAME ADDRESS"',
+        help="your name and e-mail address, for EDGAR (default: $EDGAR_IDENTITY)",
+    )
+
+
+def add_edgar_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--list", type=Path, metavar="FILE", help="tickers or CIKs, or a dataset's accessions.csv")
+    parser.add_argument("--sample", type=positive, metavar="N", help="add N companies at random")
+    parser.add_argument("--seed", type=natural, default=0, help="for --sample (default: 0)")
+    parser.add_argument("--years", metavar="FIRST-LAST", help="in which the reports were filed (default: all)")
+    add_identity_argument(parser)
+
+
+def fetch(names: Sequence[str], folder: Path, options: argparse.Namespace) -> "Downloaded":
+    from findsum.edgar.download import download
+
+    wanted = make_wanted(names, options.list, options.sample, options.seed, options.years)
+    return download(wanted, folder, _identity(options), warn)
+
+
+def filing_path(argument: str, options: argparse.Namespace) -> str:
+    """A file as it is. For a ticker or a CIK, the latest 10-K, which is kept in the cache."""
+    if not names_a_company(argument):
+        return argument
+    from findsum.edgar.download import download
+
+    wanted = Wanted((company(argument),), latest=True)
+    done = download(wanted, cache_folder() / FOLDER, _identity(options), lambda _: None)
+    if done.failures:
+        raise FindsumError(done.failures[0])
+    return str(done.files[0])
+
+
+def _identity(options: argparse.Namespace) -> str:
+    options.identity = options.identity or os.environ.get("EDGAR_IDENTITY")
+    if not options.identity and sys.stdin and sys.stdin.isatty():
+        print("EDGAR asks who you are. Your name and e-mail address: ", end="", file=sys.stderr, flush=True)
+        options.identity = sys.stdin.readline().strip()
+    if not options.identity:
+        raise FindsumError('EDGAR asks who you are: give --identity "NAME E-MAIL", or set EDGAR_IDENTITY')
+    return str(options.identity)

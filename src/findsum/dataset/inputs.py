@@ -1,0 +1,127 @@
+"""The files that a build reads, here or behind an fsspec URL."""
+
+import contextlib
+import hashlib
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from findsum.errors import FindsumError
+
+_FILING_NAME = re.compile(r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc)(?:\.gz|\.xz)?")
+_HIDDEN = (".", "__MACOSX")
+# A browser saves a page's pictures and frames beside it.
+_BESIDE_A_PAGE = "_files"
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """`source` is its name within the folder given. `stamp` changes when the file does."""
+
+    location: str
+    source: str
+    stamp: str
+
+    @contextlib.contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        if not is_url(self.location):
+            yield Path(self.location)
+            return
+        with tempfile.TemporaryDirectory(prefix="findsum-") as folder:
+            system, path = file_system(self.location)
+            system.get_file(path, copy := str(Path(folder, "filing")))
+            yield Path(copy)
+
+
+def is_url(location: str) -> bool:
+    return "://" in location
+
+
+def file_system(url: str) -> tuple[Any, str]:
+    import fsspec
+
+    try:
+        system, path = fsspec.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise FindsumError(f"{url}: {error}") from None
+    return system, path.rstrip("/")
+
+
+@contextlib.contextmanager
+def plain_errors(url: str) -> Iterator[None]:
+    try:
+        yield
+    except FindsumError:
+        raise
+    except Exception as error:  # Each store's library has its own classes.
+        raise FindsumError(f"{url}: {str(error) or type(error).__name__}") from None
+
+
+def filing_id(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def find_inputs(locations: Sequence[str]) -> list[Input]:
+    found = []
+    for location in locations:
+        root = Path(location)
+        if is_url(location):
+            own = _at_url(location)
+        elif not root.exists():
+            raise FindsumError(f"{root}: no such file or folder")
+        else:
+            own = inputs_under(root, _files_under(root)) if root.is_dir() else inputs_under(root.parent, [root])
+        found += own
+    if locations and not found:
+        raise FindsumError(f"{locations[0]}: no filings here (.html, .htm or .txt, plain, .gz or .xz)")
+    return found
+
+
+def inputs_under(root: Path, files: Sequence[Path] | Iterator[Path]) -> list[Input]:
+    return [
+        Input(str(path.absolute()), path.relative_to(root).as_posix().encode(errors="replace").decode(), _stamp(path))
+        for path in files
+    ]
+
+
+def in_order(inputs: Sequence[Input]) -> list[Input]:
+    """Each file once, however it was named."""
+    unique = {one.location if is_url(one.location) else Path(one.location).resolve(): one for one in reversed(inputs)}
+    return sorted(unique.values(), key=lambda one: (one.source, one.location))
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:
+        return ""  # A broken link. Reading it will say so.
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _files_under(root: Path) -> Iterator[Path]:
+    seen = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        real, pages = Path(folder).resolve(), {Path(name).stem + _BESIDE_A_PAGE for name in names}
+        wanted = (name for name in subfolders if not name.startswith(_HIDDEN) and name not in pages)
+        subfolders[:] = [] if real in seen else sorted(wanted)
+        seen.add(real)
+        yield from (Path(folder, name) for name in sorted(names) if _FILING_NAME.fullmatch(name))
+
+
+def _at_url(url: str) -> list[Input]:
+    system, root = file_system(url)
+    found = []
+    with plain_errors(url):
+        for path, details in system.find(root, detail=True).items():
+            name = PurePosixPath(path).relative_to(root if path != root else PurePosixPath(root).parent)
+            if path == root or (
+                _FILING_NAME.fullmatch(name.name) and not any(one.startswith(_HIDDEN) for one in name.parts)
+            ):
+                stamp = [details.get(key) for key in ("size", "mtime", "ETag", "etag", "LastModified", "created")]
+                found.append(Input(system.unstrip_protocol(path), str(name), repr(stamp)))
+    return found

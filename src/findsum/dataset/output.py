@@ -1,0 +1,132 @@
+"""A dataset's folder while it is written. Until the new card is in place, the earlier dataset stays whole."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock, Timeout
+
+from findsum.dataset.inputs import file_system, filing_id, is_url, plain_errors
+from findsum.dataset.rows import SCHEMA
+from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, split_card
+from findsum.errors import FindsumError
+from findsum.files import cache_folder, decode, write_atomically
+from findsum.filings.records import SECTIONS
+
+_LOCK = ".findsum.lock"
+_STAGING = ".findsum.staging"
+_PARSED = ".findsum.parsed"
+_GROUP_ROWS = 25
+_SHARD_GROUPS = 80
+
+
+@dataclass(slots=True)
+class Output:
+    """For a URL, `work` is in the user's cache. Otherwise it is the dataset's own folder."""
+
+    location: str
+    work: Path
+    shards: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+
+    @property
+    def parsed(self) -> Path:
+        (self.work / _PARSED).mkdir(exist_ok=True)
+        return self.work / _PARSED
+
+    def add(self, section: str, split: str, rows: Iterable[pa.Table]) -> None:
+        """A shard is named by its content, so a new build never writes over a file that the old card lists."""
+        staging, remaining = self.work / _STAGING, iter(rows)
+        groups = iter(lambda: list(islice(remaining, _GROUP_ROWS)), [])
+        for number, first in zip(count(), groups):
+            with (staging / "shard").open("wb") as file:
+                with pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
+                    for group in chain([first], islice(groups, _SHARD_GROUPS - 1)):
+                        writer.write_table(pa.concat_tables(group))
+                file.flush()
+                os.fsync(file.fileno())
+            name = f"{section}/{split}-{number:05d}-{filing_id(staging / 'shard')}.parquet"
+            (staging / section).mkdir(exist_ok=True)
+            (staging / "shard").replace(staging / name)
+            self.shards.setdefault(section, {}).setdefault(split, []).append(name)
+
+    def publish(self, card: str, report: Mapping[str, Any], accessions: Iterable[tuple[str, str]]) -> None:
+        """Every byte is staged first, so that a full disk stops nothing halfway."""
+        listed = "".join(f"{cik},{accession}\n" for cik, accession in [("cik", "accession"), *sorted(set(accessions))])
+        texts = {CARD: card, REPORT: json.dumps(report, indent=1), ACCESSIONS: listed}
+        for name, text in texts.items():
+            write_atomically(self.work / _STAGING / name, text.encode())
+        shards = [name for splits in self.shards.values() for names in splits.values() for name in names]
+        system, root = _system(self.location)
+        with plain_errors(self.location):
+            for name in (*shards, *texts):
+                system.makedirs(f"{root}/{name}".rpartition("/")[0], exist_ok=True)
+                if is_url(self.location):
+                    system.put_file(str(self.work / _STAGING / name), f"{root}/{name}")
+                else:
+                    (self.work / _STAGING / name).replace(self.work / name)
+            for name in _files_in(self.location):
+                if _is_a_shard(name) and name not in shards:
+                    system.rm_file(f"{root}/{name}")
+
+
+@contextlib.contextmanager
+def claimed(location: str) -> Iterator[Output]:
+    require_ours(location)
+    work = cache_folder() / hashlib.sha256(location.encode()).hexdigest()[:16] if is_url(location) else Path(location)
+    created = not work.exists()
+    work.mkdir(parents=True, exist_ok=True)
+    staging, lock = work / _STAGING, FileLock(work / _LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise FindsumError(f"{location}: another build is writing here") from None
+    try:
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir()
+        yield Output(location, work)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+        if created and not (work / CARD).exists() and not any(any(work.glob(f"{_PARSED}/*.{one}")) for one in SECTIONS):
+            shutil.rmtree(work, ignore_errors=True)
+        lock.release()
+
+
+def require_ours(location: str) -> None:
+    system, root = _system(location)
+    with plain_errors(location):
+        if system.isfile(root):
+            raise FindsumError(f"{location}: this is a file; name a folder with --output")
+        card = decode(system.cat_file(f"{root}/{CARD}")) if system.isfile(f"{root}/{CARD}") else None
+        version = split_card(card or "")[0].get(FORMAT_KEY)
+        if isinstance(version, int) and version > FORMAT:
+            raise FindsumError(f"{location}: this dataset has format {version}; upgrade findsum, or change --output")
+        if version is None and not all(map(_is_a_shard, _files_in(location))):
+            raise FindsumError(f"{location}: this folder holds files that findsum did not make; change --output")
+
+
+def _system(location: str) -> tuple[Any, str]:
+    return file_system(location if is_url(location) else f"file://{Path(location).absolute()}")
+
+
+def _files_in(location: str) -> Iterator[str]:
+    """Those that are not hidden, two folders deep. A deeper folder stands for what it holds."""
+    system, root = _system(location)
+    for entry in system.ls(root, detail=True) if system.exists(root) else ():
+        name = entry["name"].rstrip("/").rpartition("/")[2]
+        if not name.startswith("."):
+            inner = system.ls(entry["name"], detail=False) if entry["type"] == "directory" else None
+            yield from [name] if inner is None else (f"{name}/{one.rpartition('/')[2]}" for one in inner)
+
+
+def _is_a_shard(name: str) -> bool:
+    section, _, file = name.partition("/")
+    return section in SECTIONS and SHARD_NAME.fullmatch(file) is not None

@@ -1,0 +1,184 @@
+"""Download annual reports. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
+
+import datetime
+import gzip
+import json
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from sec_edgar_downloader import _orchestrator as library
+from sec_edgar_downloader._types import DownloadMetadata
+from tqdm import tqdm
+
+from findsum.edgar.gateway import Gateway, Incomplete, Refused
+from findsum.edgar.wanted import FIRST_YEAR, Wanted
+from findsum.errors import FindsumError
+from findsum.files import replacing
+from findsum.filings.source import MAX_BYTES
+
+FORMS = ("10-K", "10-K405", "10-KT")
+
+_NAME = "full-submission.txt"
+_ENDING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
+_TAIL = 500
+_MOST_FAILURES_IN_A_ROW = 10
+
+
+@dataclass(slots=True)
+class Downloaded:
+    files: list[Path] = field(default_factory=list)
+    fetched: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+def download(wanted: Wanted, folder: Path, identity: str, on_error: Callable[[str], None]) -> Downloaded:
+    """Files that are already there are kept, so a second run fetches only what is missing."""
+    done, in_a_row = Downloaded(), 0
+
+    def fail(message: str) -> None:
+        nonlocal in_a_row
+        done.failures.append(message)
+        on_error(message)
+        if (in_a_row := in_a_row + message.endswith("tries")) >= _MOST_FAILURES_IN_A_ROW:
+            raise Refused(f"EDGAR cannot be reached; {len(done.files):,} filings are here, and a rerun goes on")
+
+    with Gateway(identity) as gateway:
+        for cik, accession in tqdm(_Index(gateway, wanted).filings(fail), "Downloading", unit="filing", disable=None):
+            path = folder / cik / "10-K" / accession / _NAME
+            try:
+                if not _is_whole(path) and not (path := path.with_name(f"{_NAME}.gz")).exists():
+                    gateway.fetch(library.get_to_download(cik, accession, "").raw_filing_uri, partial(_save, path))
+                    done.fetched, in_a_row = done.fetched + 1, 0
+                done.files.append(path)
+            except Refused:
+                raise
+            except FindsumError as error:
+                fail(f"{cik} {accession}: {error}")
+    return done
+
+
+class _Index:
+    def __init__(self, gateway: Gateway, wanted: Wanted) -> None:
+        self._gateway, self._wanted = gateway, wanted
+        self._tickers = cache(lambda: self._through_us(library.get_ticker_to_cik_mapping, ""))
+        self._pages: dict[str, Any] = {}
+
+    def filings(self, fail: Callable[[str], None]) -> Iterator[tuple[str, str]]:
+        wanted, seen = self._wanted, set()
+        if wanted.sample or not all(name.isdigit() for name in (*wanted.companies, *dict(wanted.filings))):
+            self._tickers()
+        for name, given in (*((name, None) for name in wanted.companies), *wanted.filings):
+            try:
+                cik = self._cik(name)
+                if not (accessions := [given] if given else self._accessions(cik)):
+                    raise FindsumError(f"it filed no 10-K{' in those years' * bool(wanted.years)}")
+            except Refused:
+                raise
+            except FindsumError as error:
+                fail(f"{name}: {error}")
+                continue
+            yield from ((cik, one) for one in accessions if one not in seen)
+            seen.update(accessions)
+        yield from (pair for pair in self._sampled(fail) if pair[1] not in seen)
+
+    def _sampled(self, fail: Callable[[str], None]) -> Iterable[tuple[str, str]]:
+        """Of the companies that have a ticker and a 10-K in those years. One that joins EDGAR moves no other."""
+        left, seed = self._wanted.sample, self._wanted.seed
+        ciks = set(self._tickers().values()) if left else ()
+        for cik in sorted(ciks, key=lambda cik: random.Random(f"{seed} {cik}").random()):
+            try:
+                accessions = self._accessions(cik)
+            except Refused:
+                raise
+            except FindsumError as error:
+                fail(f"{cik}: {error}")
+                accessions = None  # It keeps its place, or the sample would depend on the network.
+            yield from ((cik, one) for one in accessions or ())
+            if not (left := left - (accessions != [])):
+                return
+        if left:
+            fail(f"the sample is {left:,} companies short: EDGAR lists no more with a 10-K")
+
+    def _cik(self, name: str) -> str:
+        if cik := name if name.isdigit() else self._tickers().get(name):
+            return str(cik)
+        raise FindsumError("EDGAR lists no such ticker; a company that is no longer listed goes by its CIK")
+
+    def _accessions(self, cik: str) -> list[str]:
+        first, last = self._wanted.years or (FIRST_YEAR, datetime.MAXYEAR)
+        self._pages, found = {}, []
+        for form in FORMS:
+            asked = DownloadMetadata(
+                Path(), form, cik, after=datetime.date(first, 1, 1), before=datetime.date(last, 12, 31)
+            )
+            asked.limit = 1 if self._wanted.latest else asked.limit
+            found += [
+                one.accession_number for one in self._through_us(library.aggregate_filings_to_download, asked, "")
+            ]
+            if found and self._wanted.latest:
+                break
+        # An accession becomes a folder's name.
+        return [one for one in found if re.fullmatch(r"\d{10}-\d\d-\d{6}", one)]
+
+    def _through_us(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """The library has no hook for its requests, so its one function that makes them is replaced for the call."""
+        with patch("sec_edgar_downloader._sec_gateway._call_sec", lambda url, *_: _Page(self._page(url))):
+            try:
+                return function(*arguments)
+            except (KeyError, TypeError, ValueError):
+                raise FindsumError("EDGAR's list is not in the form that findsum knows") from None
+
+    def _page(self, url: str) -> Any:
+        def keep(chunks: Iterator[bytes]) -> None:
+            try:
+                self._pages[url] = json.loads(b"".join(chunks))
+            except ValueError:
+                raise Incomplete("EDGAR's list was cut off") from None
+
+        if url not in self._pages:
+            self._gateway.fetch(url, keep)
+        return self._pages[url]
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    content: Any
+
+    def json(self) -> Any:
+        return self.content
+
+
+def _is_whole(path: Path) -> bool:
+    """For a file that sec-edgar-downloader itself left, which may have been cut off."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - _TAIL))
+        return _ENDING.search(file.read()) is not None
+
+
+def _save(path: Path, chunks: Iterator[bytes]) -> None:
+    """With no time in the gzip header, the same filing is the same bytes, and so has the same id in a dataset."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    tail, size = b"", 0
+    with replacing(path) as part, part.open("wb") as raw, gzip.GzipFile("", "wb", 6, raw, mtime=0) as file:
+        for chunk in _apart(chunks):
+            tail, size = (tail + chunk)[-_TAIL:], size + file.write(chunk)
+            if size > MAX_BYTES:
+                raise FindsumError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
+        if not _ENDING.search(tail):
+            raise Incomplete("the filing was cut off")
+
+
+def _apart(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """The network's errors are `OSError`s too, and must not pass for the disk's."""
+    try:
+        yield from chunks
+    except OSError:
+        raise Incomplete("the connection failed or stalled") from None

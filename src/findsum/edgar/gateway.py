@@ -1,0 +1,83 @@
+"""Requests to EDGAR, with what sec-edgar-downloader lacks: timeouts, retries, one connection, and a shared pace."""
+
+import contextlib
+import re
+import time
+from collections.abc import Callable, Iterator
+
+import requests
+from filelock import FileLock
+from urllib3.exceptions import InvalidHeader
+from urllib3.util import Retry
+
+from findsum.errors import FindsumError
+from findsum.files import cache_folder
+
+PAUSE = 0.125  # Seconds before each request: eight a second, where EDGAR allows ten.
+TIMEOUT = 30.0
+BACKOFF = 1.0
+
+_TRIES = 5
+_LONGEST_WAIT = 900
+_CHUNK = 2**16
+_IDENTITY = re.compile(r"(?=.*[A-Za-z]{2}.* )[ -~]*[\w.+-]+@[\w-]+(?:\.[\w-]+)+[ -~]*", re.ASCII)
+
+
+class Refused(FindsumError):
+    """EDGAR will answer no further request either."""
+
+
+class Incomplete(Exception):
+    """An answer that another try may mend."""
+
+
+class Gateway(contextlib.AbstractContextManager["Gateway"]):
+    def __init__(self, identity: str) -> None:
+        if not _IDENTITY.fullmatch(identity.strip()):
+            raise FindsumError('EDGAR wants a name and then an e-mail address, in ASCII: "NAME ADDRESS"')
+        self._session = requests.Session()
+        self._session.headers["User-Agent"] = identity.strip()
+        self._turn = FileLock(cache_folder() / "edgar.lock")
+
+    def __exit__(self, *_: object) -> None:
+        self._session.close()
+
+    def fetch(self, url: str, keep: Callable[[Iterator[bytes]], None]) -> None:
+        """`keep` takes the body, anew on each try, and raises `Incomplete` if it is not whole."""
+        for attempt in range(_TRIES):
+            wait = BACKOFF * 2**attempt
+            with self._turn:  # Held while waiting, so that all of this user's processes share the one pace.
+                time.sleep(PAUSE)
+            try:
+                with self._session.get(url, timeout=TIMEOUT, stream=True) as response:
+                    if response.ok:
+                        return keep(response.iter_content(_CHUNK))
+                    cause, wait = f"HTTP {response.status_code}", max(wait, _asked_wait(response))
+                    _require_retryable(response.status_code, wait)
+            except requests.Timeout:
+                cause = f"no answer in {TIMEOUT:g} s"
+            except requests.RequestException:
+                cause = "the connection failed or stalled"
+            except Incomplete as error:
+                cause = str(error)
+            time.sleep(wait if attempt + 1 < _TRIES else 0)
+        raise FindsumError(f"{cause}, in {_TRIES} tries")
+
+
+def _asked_wait(response: requests.Response) -> float:
+    try:
+        return Retry().parse_retry_after(response.headers.get("Retry-After", "0"))
+    except InvalidHeader:
+        return 0
+
+
+def _require_retryable(status: int, wait: float) -> None:
+    if status == 403:
+        raise Refused(
+            "EDGAR refused the request (403). It does so if it rejects the name and e-mail address, and for ten "
+            "minutes after one network has made over 10 requests a second"
+        )
+    if wait > _LONGEST_WAIT:
+        raise Refused(f"EDGAR asks for a pause of {wait / 60:,.0f} minutes; run this again then")
+    if status < 500 and status not in (408, 429):
+        raise FindsumError("EDGAR has no such page (404)" if status == 404 else f"HTTP {status}")

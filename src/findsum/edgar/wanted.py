@@ -1,0 +1,118 @@
+"""Which filings a user asks for: companies and accessions, as arguments or in a list as people save one."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from findsum.errors import FindsumError
+from findsum.files import read_text
+
+FIRST_YEAR = 1993
+
+_MOST_BYTES = 50 * 10**6
+_ACCESSION = re.compile(r"\d{10}-\d\d-\d{6}")
+_CIK = re.compile(r"(?:CIK)?([0-9]{1,10})(?:\.0)?")
+_TICKER = re.compile(r"(?:[A-Z]+ ?: ?|\$)?([A-Z][A-Z0-9]{0,5}(?:[./-][A-Z]{1,3})?)")
+_COLUMNS = {"cik": r"ciks?(?:[ _]\w+)?", "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?", "accession": r"accession.*"}
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """`companies` are tickers or ten-digit CIKs. `filings` are pairs of a company and an accession."""
+
+    companies: tuple[str, ...] = ()
+    filings: tuple[tuple[str, str], ...] = ()
+    sample: int = 0
+    seed: int = 0
+    years: tuple[int, int] | None = None  # In which they were filed.
+    latest: bool = False
+
+
+def company(text: str) -> str:
+    name = text.strip().strip("\"'").upper()
+    if cik := _CIK.fullmatch(name):
+        return cik[1].zfill(10)
+    if ticker := _TICKER.fullmatch(name):
+        return re.sub("[./]", "-", ticker[1])  # EDGAR writes BRK.B as BRK-B.
+    raise FindsumError(f"{text.strip()[:60]!r} is neither a ticker nor a CIK")
+
+
+def names_a_company(argument: str) -> bool:
+    """Only in capitals, so that a mistyped file name is not sent to EDGAR."""
+    return bool(re.fullmatch(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?|[0-9]{1,10}", argument)) and not Path(argument).exists()
+
+
+def parse_years(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{4})(?: ?(?:[-–:]|\.\.) ?([0-9]{4}))?", text.strip())
+    if not match or not FIRST_YEAR <= int(match[1]) <= int(match[2] or match[1]):
+        raise FindsumError(f"{text!r} is not a year or a range such as 2019-2023, from {FIRST_YEAR} on")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def make_wanted(names: Iterable[str], listing: Path | None, sample: int | None, seed: int, years: str | None) -> Wanted:
+    listed = _read_list(listing) if listing else []
+    entries = [*((company(one), "") for name in names for one in name.split(",") if one), *listed]
+    return Wanted(
+        tuple(dict.fromkeys(name for name, accession in entries if not accession)),
+        tuple(dict.fromkeys(entry for entry in entries if entry[1])),
+        sample or 0,
+        seed,
+        parse_years(years) if years else None,
+    )
+
+
+def _read_list(path: Path) -> list[tuple[str, str]]:
+    lines = [
+        (number, line)
+        for number, line in enumerate(read_text(path, _MOST_BYTES).splitlines(), 1)
+        if line.strip(" \t,;")
+    ]
+    lines = [(number, line) for number, line in lines if not re.match(r"\s*#|sep=", line)]
+    delimiter = max(",;\t", key=lines[0][1].count) if lines else ","
+    columns = _columns(_fields(lines[0][1], delimiter)) if lines else {}
+    found = []
+    for number, line in lines[bool(columns) :]:
+        try:
+            found += [_entry(_fields(line, delimiter), columns)] if columns else _entries(line)
+        except (FindsumError, csv.Error) as error:
+            raise FindsumError(f"{path}, line {number}: {error}") from None
+    if not found:
+        raise FindsumError(f"{path}: this list names no company")
+    return found
+
+
+def _fields(line: str, delimiter: str) -> list[str]:
+    return [
+        field.strip()
+        for field in next(csv.reader([line[:10_000].replace("\x00", "")], delimiter=delimiter, skipinitialspace=True))
+    ]
+
+
+def _columns(header: Sequence[str]) -> dict[str, int]:
+    found = (
+        (name, at)
+        for name, pattern in _COLUMNS.items()
+        for at, one in enumerate(header)
+        if re.fullmatch(pattern, one.lower())
+    )
+    return dict(found)
+
+
+def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
+    values = {name: fields[at] for name, at in columns.items() if at < len(fields)}
+    accession = values.get("accession", "")
+    if accession and not _ACCESSION.fullmatch(accession):
+        raise FindsumError(f"{accession[:60]!r} is not an accession such as 0000000000-24-000001")
+    if not (name := values.get("cik") or values.get("ticker")):
+        raise FindsumError("it has no ticker or CIK")
+    return company(name), accession
+
+
+def _entries(line: str) -> list[tuple[str, str]]:
+    """Without a header, a company's name could pass for tickers, so a line with one is refused."""
+    words = re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", line.partition("#")[0]))
+    if len(words) > 1 and any(word.istitle() and len(word) > 2 for word in words):
+        raise FindsumError('it seems to hold a name; add a first line that calls one column "ticker" or "cik"')
+    return [(company(word), "") for word in words]

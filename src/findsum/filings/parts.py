@@ -1,0 +1,45 @@
+"""The paragraphs and table grids that a reader sees, in HTML or in plain text."""
+
+import re
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborNode
+
+from findsum.filings.styles import Look
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: str
+    look: Look
+    lead: int  # How many characters share `look`: fewer than all where a heading runs into its paragraph.
+    page: int
+    unmarked: str  # The text without raised footnote marks.
+    anchors: tuple[str, ...] = ()
+    link: str | None = None
+    fact: LexborNode | None = None
+    after_line_break: bool = False
+    furniture: bool = False
+    tabular: bool = False  # A row of a table of words, and so no heading however it is set.
+
+
+@dataclass(slots=True)
+class Box:
+    """One table cell that holds something. It covers the grid columns from `start` up to `end`."""
+
+    start: int
+    end: int
+    rows: int
+    content: list["Paragraph | Grid"]
+
+
+@dataclass(slots=True)
+class Grid:
+    rows: list[list[Box]]
+    page: int
+
+
+def clean(text: str) -> str:
+    return " ".join((text if text.isascii() and text.isprintable() else _INVISIBLE.sub("", text)).split())
