@@ -60,3 +60,11 @@ def statement(title, *rows):
 
 def income(*rows):
     return statement("Statements of Operations", *rows)
+
+
+def snapshot(folder):
+    return {
+        path.relative_to(folder): path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file() and "/." not in f"/{path.relative_to(folder)}"
+    }

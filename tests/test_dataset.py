@@ -11,21 +11,13 @@ from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 from madeup import COMPANIES, relative_path
-from support import FERRIES, FILINGS, KETTLES, SEEDS, path_of, read_markup
+from support import FERRIES, FILINGS, KETTLES, SEEDS, path_of, read_markup, snapshot
 
 import findsum
 from findsum.dataset.example import reference_segments
 from findsum.dataset.rows import make_row
 from findsum.dataset.splits import company_ids, split_of
 from findsum.dataset.store import open_dataset
-
-
-def snapshot(folder):
-    return {
-        path.relative_to(folder): path.read_bytes()
-        for path in folder.rglob("*")
-        if path.is_file() and "/." not in f"/{path.relative_to(folder)}"
-    }
 
 
 def test_stock_load_dataset_works_without_our_code_and_streams(dataset):

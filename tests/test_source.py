@@ -1,9 +1,12 @@
+import contextlib
 import gzip
 import html
 import json
 import lzma
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from madeup import COMPANIES, filing
 from support import FERRIES, KETTLES, path_of, read_markup, report
 
@@ -59,6 +62,35 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(tmp_path, refusal,
     (tmp_path / "file.htm").write_bytes(data)
     message = refusal("parse", tmp_path / "file.htm")
     assert cause in message.partition("file.htm: ")[2]
+
+
+@pytest.mark.parametrize(
+    ("markup", "cause"),
+    [
+        ("<div>" * 30_000 + "</div>" * 30_000, "nest deeper than the limit of 20,000"),
+        ("".join(f"<p><b id={index}>" for index in range(30_000)), "nest deeper than the limit of 20,000"),
+        ("<table><tr>" + "<td colspan=999999>1" * 9, "wider than the limit"),
+        ("<p>" * (10**7 + 1), "limit of 10,000,000 tags"),
+    ],
+    ids=["blocks", "formatting", "columns", "tags"],
+)
+def test_markup_past_a_limit_is_refused(markup, cause):
+    with pytest.raises(findsum.FindsumError, match=cause):
+        read_markup(report(markup))
+
+
+def test_tags_that_old_filings_leave_open_are_within_the_limits():
+    assert read_markup(report("<font size=2>Words.<br>" * 25_000)).company == "Made-Up Co."
+
+
+@given(st.lists(st.tuples(st.integers(0, len(PAGE)), st.integers(0, 400), st.integers(0, len(PAGE))), max_size=8))
+def test_a_scrambled_filing_is_read_or_refused(edits):
+    page = PAGE.decode()
+    for start, length, source in edits:
+        page = page[:start] + page[source : source + length] + page[start + length :]
+    with contextlib.suppress(findsum.FindsumError):
+        read = read_markup(page)
+        assert [table.id for table in read.tables] == list(range(len(read.tables)))
 
 
 def test_an_archive_is_not_unpacked_past_the_limit(tmp_path, refusal, monkeypatch):

@@ -96,13 +96,21 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
 @pytest.mark.parametrize("kind", ["led", "bigbird"])
 @pytest.mark.parametrize("method", ["text", "cg", "gcg", "gc", "tuples"])
 def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, tmp_path, method, kind):
-    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 200, "learning_rate": 4e-3}
+    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 250, "learning_rate": 6e-3}
     settings |= {"batch_size": 4, "micro_batch_size": 4, "target_tokens": 48, "no_repeat_ngram": 0}
+    settings |= {"text_selector": "mmrg"}
     recipe = make_recipe(tiny.RECIPE | settings | ({"generator": "x"} if method in ("gc", "gcg") else {}), "test")
     network, pairs = Network.from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
+    # The made-up filings differ in a few digits only, which is too little for so small a model.
+    shouted = tuple(replace(one, text=one.text.upper()) for one in pairs[1].example.segments)
+    pairs[1] = replace(pairs[1], example=replace(pairs[1].example, segments=shouted))
     model = Neural(recipe, load_selectors(DEFAULT)["roo"], [network], findsum.load_summarizer(generator).generator)
     if method == "tuples":
-        sources = [describing(network, tuples) for tuples, _ in tuple_pairs(pairs[0])][::2][:4]
+        sources = [
+            describing(network, tuples)
+            for pair in open_dataset(dataset).pairs("roo", "train")
+            for tuples, _ in tuple_pairs(pair)
+        ][::2][:4]
     else:
         sources = [source for pair in pairs for source in model.sources(Document(pair.example))]
     texts = ["Sales rose well.", "Costs fell a little.", "The ferries ran late.", "Interest was unchanged."]

@@ -72,7 +72,8 @@ def _connected(address: str | None) -> Iterator[Any]:
             home = stack.enter_context(tempfile.TemporaryDirectory(prefix="findsum-"))
             Path(home, "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
             private = {"HOME": home, "PYTHONUSERBASE": site.getuserbase(), "RAY_USAGE_STATS_ENABLED": "0"}
-            stack.enter_context(patch.dict(os.environ, private, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"))
+            quiet = {"RAY_BACKEND_LOG_LEVEL": "warning", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+            stack.enter_context(patch.dict(os.environ, private | quiet))
         import ray
 
         local: dict[str, Any] = {} if address else {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}

@@ -9,7 +9,7 @@ from findsum.cli.output import add_report_argument, for_each_file, positive, tit
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.filings.records import SECTIONS
-from findsum.models.base import require_section
+from findsum.models.base import is_partial_amendment, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.models.summary import escape_markdown
 from findsum.report.layout import of_summary
@@ -53,6 +53,8 @@ def run(options: argparse.Namespace) -> int:
             summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
         except FindsumError as error:
             raise FindsumError(f"{path}: {error}") from None
+        if is_partial_amendment(filing):
+            warn(f"{path}: this amendment has no MD&A; the original 10-K gives a fuller summary")
         if options.report:
             write_report(options.report, title_of(filing, path), of_summary(summary), filing)
         if not all(number.supported for number in summary.numbers):

@@ -64,7 +64,7 @@ def collect(inputs: Sequence[Input], store: Path, runner: Runner) -> list[Parsed
             bar.update()
     filings = [known[index] for index in range(len(inputs))]
     identities = [
-        (folder_identity(Path(one.location))[0], parsed.cik, "-".join(tokens(parsed.company or "")) or parsed.id)
+        (folder_identity(one.path)[0], parsed.cik, "-".join(tokens(parsed.company or "")) or parsed.id)
         for one, parsed in zip(inputs, filings, strict=True)
     ]
     for filing, one, stem, company_id in zip(filings, inputs, stems, company_ids(identities), strict=True):
@@ -91,7 +91,7 @@ def parse(source: Input) -> tuple[Parsed, dict[str, bytes]]:
         return _failed(source, "unreadable", f"cannot be read: {error!r}"), {}
     except Exception as error:  # A fault of ours on one filing must not cost the whole build.
         return _failed(source, "parser_error", f"findsum failed on this file: {error!r}"), {}
-    parsed.accession = parsed.accession or folder_identity(Path(source.location))[1]
+    parsed.accession = parsed.accession or folder_identity(source.path)[1]
     parsed.amended, files = filing.form.endswith("/A"), {}
     for section, row in rows.items():
         if isinstance(row, str):

@@ -26,6 +26,11 @@ class Input:
     source: str
     stamp: str
 
+    @property
+    def path(self) -> Path:
+        """For the names of its folders."""
+        return Path(self.location.partition("::")[0] if is_url(self.location) else self.location)
+
     @contextlib.contextmanager
     def on_disk(self) -> Iterator[Path]:
         if not is_url(self.location):
@@ -115,7 +120,7 @@ def _files_under(root: Path) -> Iterator[Path]:
 
 def _at_url(url: str) -> list[Input]:
     system, root = file_system(url)
-    found = []
+    found, outer = [], "".join(url.partition("::")[1:])  # As in zip://::s3://bucket/filings.zip
     with plain_errors(url):
         for path, details in system.find(root, detail=True).items():
             name = PurePosixPath(path).relative_to(root if path != root else PurePosixPath(root).parent)
@@ -123,5 +128,5 @@ def _at_url(url: str) -> list[Input]:
                 _FILING_NAME.fullmatch(name.name) and not any(one.startswith(_HIDDEN) for one in name.parts)
             ):
                 stamp = [details.get(key) for key in ("size", "mtime", "ETag", "etag", "LastModified", "created")]
-                found.append(Input(system.unstrip_protocol(path), str(name), repr(stamp)))
+                found.append(Input(system.unstrip_protocol(path) + outer, str(name), repr(stamp)))
     return found

@@ -15,6 +15,7 @@ _AMOUNT = re.compile(
     r"|[-−–—―‒_]{1,3}|-0-|[Nn]il)"
     r"(?P<after>(?: ?(?:\)|%|¢|x|[mbt]r?illion|thousand|percent|pts?\.?|bps?|ppt?s?|points?)){0,3})" + _MARKS
 )
+_USUAL = re.compile(r"(\$?)(\(?)(\d{1,3}(?:,\d{3}){0,5}(?:\.\d{1,12})?)\)?")  # Most amounts, and quicker to read.
 _PREFIX = re.compile(rf"{_CURRENCY} ?\(?|\( ?{_CURRENCY}?")
 _SUFFIX = re.compile(rf"(?P<kept>(?:\) ?)?(?:%|¢|x|[mb]illion|pts?\.?|bps?|ppt?s?)? ?\)?){_MARKS}(?: (?P<next>\$))?")
 _HAS_CURRENCY = re.compile(_CURRENCY)
@@ -25,7 +26,7 @@ _LONE_MARK = re.compile(r"\(\d{1,2}\)")
 SCALE_WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Amount:
     digits: str
     negative: bool
@@ -49,10 +50,13 @@ class Entry:
 
     @property
     def is_year(self) -> bool:
-        return _YEAR.fullmatch(self.text) is not None
+        return self.text[:2] in ("19", "20") and _YEAR.fullmatch(self.text) is not None
 
 
 def read_amount(text: str) -> Amount | None:
+    if usual := _USUAL.fullmatch(text):
+        currency, bracket, digits = usual.groups()
+        return Amount(digits.replace(",", ""), bool(bracket), bool(currency), False, False, None)
     match = _AMOUNT.fullmatch(text)
     if not match:
         return None
@@ -73,11 +77,19 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
     entries: list[Entry] = []
     prefix, prefix_start, prefix_end = "", 0, 0
     for box in boxes:
-        paragraphs = [block for block in box.content if isinstance(block, Paragraph)]
-        text = _LEADER.sub("", " ".join(p.unmarked for p in paragraphs if not _RULE.fullmatch(p.text))).strip()
+        first = box.content[0] if len(box.content) == 1 else None
+        if isinstance(first, Paragraph) and first.text[0] not in "-=_─":
+            text, fact = first.unmarked, first.fact
+        elif paragraphs := [block for block in box.content if isinstance(block, Paragraph)]:
+            first, text = paragraphs[0], " ".join(p.unmarked for p in paragraphs if not _RULE.fullmatch(p.text)).strip()
+            fact = next((p.fact for p in paragraphs if p.fact is not None), None)
+        else:
+            continue
+        if "…" in text or text.count(".") > 2:
+            text = _LEADER.sub("", text).strip()
         if not text:
             continue
-        if len(text) < 8 and _PREFIX.fullmatch(text):
+        if len(text) < 8 and text[-1] not in "0123456789" and _PREFIX.fullmatch(text):
             prefix, prefix_start = (prefix + text, prefix_start) if text == "(" and prefix else (text, box.start)
             prefix_end = box.end
             continue
@@ -98,13 +110,12 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
             and (text == "%" or (len(text) > 3 and not any(map(str.isdigit, text))))
         ):
             # A "$" before words is a header of its own, over a column of amounts.
-            entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, paragraphs[0], None))
+            entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, first, None))
             prefix = ""
         left = prefix_start if prefix else box.start
         text, prefix = prefix + text, ""
         if text.endswith("$") and len(text) < 30 and read_amount(text[:-1].strip()):
             text, prefix, prefix_start = text[:-1].strip(), "$", box.end
-        fact = next((p.fact for p in paragraphs if p.fact is not None), None)
         amount = read_amount(text) if len(text) < 50 else None
-        entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, paragraphs[0], fact, amount))
+        entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount))
     return entries

@@ -2,20 +2,26 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
 from findsum.errors import FilingError
 from findsum.filings.parts import Box, Grid, Paragraph, clean
 from findsum.filings.plain import read_plain
-from findsum.filings.styles import Look, effect_of
+from findsum.filings.styles import Effect, Look, effect_of
 
 MAX_TABLE_NESTING = 100
 MAX_SPAN = 1000
+MAX_COLUMNS = 5000
 
 _FOOTNOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}|[a-z]|[*†‡]+)(?:,? ?(?:\(\w{1,2}\)|\d{1,2}))*")
 _WORD = re.compile(r"\w")
+_WORTH_READING = re.compile(r" id=| name=|<table")
 _NBSP_POINTS = 2.5
+_NOTED = frozenset({"a", "ix:nonfraction"})
+_READ_WHOLE = frozenset({"table", "pre"})
+_MOST_EFFECTS = 50_000
 
 
 @dataclass(slots=True)
@@ -28,81 +34,100 @@ class BlockReader:
     _link: str | None = None
     _fact: LexborNode | None = None
     _after_line_break: bool = False
+    _pending: bool = False  # Whether a link, a fact or a line break waits for its paragraph.
+    _effects: dict[tuple[int, str, str | None, str | None], Effect] = field(default_factory=dict)
+    _looks: dict[Look, Look] = field(default_factory=dict)
+    _kept: list[Look] = field(default_factory=list)  # So that no id in `_effects` is used again.
 
     def read(self, root: LexborNode, look: Look, depth: int = 0) -> list[Paragraph | Grid]:
         blocks: list[Paragraph | Grid] = []
-        stack: list[tuple[LexborNode | None, Look, bool, bool]] = []
-        node = root.first_child
-        while node is not None or stack:
+        stack: list[tuple[LexborNode, Look, Effect]] = []
+        node, runs = root.first_child, self._runs
+        while True:
             if node is None:
-                node, look, was_block, break_after = stack.pop()
-                if was_block:
+                if not stack:
+                    break
+                node, look, effect = stack.pop()
+                if effect.block and (runs or self._pending):
                     self._flush(blocks)
-                if break_after and not depth:
+                if effect.break_after and not depth:
                     self.page += 1
-                continue
-            tag = node.tag or "-"
-            if tag == "-text":
-                self._runs.append((node.text_content or "", look))
+            elif (tag := node.tag or "-") == "-text":
+                runs.append((node.text_content or "", look))
             elif tag == "br":
                 self._flush(blocks, line_break=True)
             elif tag[0] != "-":
                 attributes = node.attributes
-                font = (attributes.get("size") or "", attributes.get("color") or "") if tag == "font" else None
-                effect = effect_of(look, tag, attributes.get("style"), attributes.get("align"), font)
+                known = self._effects.get((id(look), tag, attributes.get("style"), attributes.get("align")))
+                effect = known or self._effect(look, tag, attributes)
                 if not effect.hidden:
                     if effect.block:
-                        self._flush(blocks)
+                        if runs or self._pending:
+                            self._flush(blocks)
                     elif effect.gap:
-                        self._runs.append((" ", look))
+                        runs.append((" ", look))
                     if effect.break_before and not depth:
                         self.page += 1
-                    self._note(node, tag, attributes)
-                    child = None
-                    if tag == "table":
-                        self._flush(blocks)
-                        blocks.append(self._grid(node, effect.look, depth + 1))
-                    elif tag == "pre":
-                        self._preformatted(node.text(), blocks)
-                    else:
-                        child = node.first_child
-                    stack.append((node.next, look, effect.block, effect.break_after))
-                    node, look = child, effect.look
+                    if tag in _NOTED or "id" in attributes:
+                        self._note(node, tag, attributes)
+                    stack.append((node, look, effect))
+                    look = effect.look
+                    if tag in _READ_WHOLE:
+                        self._whole(node, look, depth, blocks)
+                    node = None if tag in _READ_WHOLE else node.first_child
                     continue
             node = node.next
-        self._flush(blocks)
+        if runs or self._pending:
+            self._flush(blocks)
         return blocks
+
+    def _effect(self, look: Look, tag: str, attributes: dict[str, str | None]) -> Effect:
+        """Hashing a `Look` for each element is slow, so one object stands for each, and its id is the key."""
+        style, align = attributes.get("style"), attributes.get("align")
+        font = (attributes.get("size") or "", attributes.get("color") or "") if tag == "font" else None
+        effect = effect_of(look, tag, style, align, font)
+        if font is None and len(self._effects) < _MOST_EFFECTS:
+            effect = effect._replace(look=self._looks.setdefault(effect.look, effect.look))
+            self._effects[id(look), tag, style, align] = effect
+            self._kept.append(look)
+        return effect
+
+    def _whole(self, node: LexborNode, look: Look, depth: int, blocks: list[Paragraph | Grid]) -> None:
+        if node.tag == "table":
+            self._flush(blocks)
+            blocks.append(self._grid(node, look, depth + 1))
+        else:
+            blocks += (found := read_plain(node.text(), self.page))
+            self.page = found[-1].page if found else self.page
 
     def _note(self, node: LexborNode, tag: str, attributes: dict[str, str | None]) -> None:
         if tag == "a":
             if (href := attributes.get("href")) and "#" in href:
-                self._link = href.rpartition("#")[2]
+                self._link, self._pending = href.rpartition("#")[2], True
             if name := attributes.get("name"):
                 self._anchors.append(name)
         if tag == "ix:nonfraction":
-            self._fact = self._fact or node
+            self._fact, self._pending = self._fact or node, True
         elif anchor := attributes.get("id"):
             self._anchors.append(anchor)
 
-    def _preformatted(self, text: str, blocks: list[Paragraph | Grid]) -> None:
-        blocks += (found := read_plain(text, self.page))
-        self.page = found[-1].page if found else self.page
-
     def _flush(self, blocks: list[Paragraph | Grid], line_break: bool = False) -> None:
         runs, text = self._runs, ""
-        if runs:
-            self._runs = []
-            text = clean(runs[0][0] if len(runs) == 1 else _join(runs))
-        if text:
-            look, lead = (runs[0][1], len(text)) if len(runs) == 1 else _opening(runs, text)
-            unmarked = text
-            if len(runs) > 1 and any(style.raised for _, style in runs):
+        if len(runs) == 1:
+            raw, look = runs[0]
+            text = unmarked = "" if raw.isspace() else clean(raw)
+            lead = len(text)
+        elif runs:
+            raw = "".join([run for run, _ in runs])
+            raised = any([style.raised for _, style in runs])  # noqa: C419 (twice as fast on a few runs)
+            text = unmarked = clean(_join(runs) if raised else raw)
+            look, lead = _opening(runs, text)
+            if raised:
                 unmarked = clean("".join(run for run, style in runs if not _is_mark(run, style)))
-            elif look.raised and _is_mark(text, look) and not text.isdigit():
+        if text:
+            if look.raised and len(runs) == 1 and _is_mark(text, look) and not text.isdigit():
                 unmarked = ""
-            if runs[0][0][:1] in " \xa0\n":
-                raw = "".join(run for run, _ in runs[:4])
-                padding = raw.count("\xa0", 0, len(raw) - len(raw.lstrip()))
+            if raw[0] in " \xa0\n" and (padding := raw.count("\xa0", 0, len(raw) - len(raw.lstrip()))):
                 look = look._replace(indent=look.indent + _NBSP_POINTS * padding)
             blocks.append(
                 Paragraph(
@@ -111,8 +136,9 @@ class BlockReader:
                 )
             )  # fmt: skip
             self._anchors.clear()
+        runs.clear()
         self._link = self._fact = None
-        self._after_line_break = line_break and bool(text)
+        self._pending = self._after_line_break = line_break and bool(text)
 
     def _grid(self, table: LexborNode, look: Look, depth: int) -> Grid:
         if depth > MAX_TABLE_NESTING:
@@ -127,36 +153,49 @@ class BlockReader:
                 if row.tag != "tr":
                     continue
                 attributes = row.attributes
-                effect = effect_of(look, "tr", attributes.get("style"), attributes.get("align"), None)
+                effect = self._effects.get((id(look), "tr", attributes.get("style"), attributes.get("align")))
+                effect = effect or self._effect(look, "tr", attributes)
                 if not effect.hidden:
                     self._note(row, "tr", attributes)
                     rows.append(self._row(row, effect.look, depth, len(rows), taken))
         return Grid(rows, self.page)
 
     def _row(self, row: LexborNode, look: Look, depth: int, index: int, taken: dict[int, tuple[int, int]]) -> list[Box]:
-        boxes, column = [], 0
+        boxes, column, effects, key = [], 0, self._effects, id(look)
         for cell in row.iter():
-            if cell.tag not in ("td", "th"):
+            if (tag := cell.tag) not in ("td", "th"):
                 continue
             attributes = cell.attributes
-            style = attributes.get("style")
-            effect = effect_of(look, cell.tag, style, attributes.get("align"), None)
+            effect = effects.get((key, tag, attributes.get("style"), attributes.get("align")))
+            effect = effect or self._effect(look, tag, attributes)
             if effect.hidden:
                 continue
             while taken and column in taken and taken[column][1] > index:
                 column = taken[column][0]
             end = column + (_span(attributes["colspan"]) if "colspan" in attributes else 1)
+            if end > MAX_COLUMNS:
+                raise FilingError("too_large", f"a table is wider than the limit of {MAX_COLUMNS:,} columns")
             height = _span(attributes["rowspan"]) if "rowspan" in attributes else 1
             if height > 1:
                 taken[column] = (end, index + height)
             if anchor := attributes.get("id"):
                 self._anchors.append(anchor)
-            if cell.first_child is not None and (content := self.read(cell, effect.look, depth)):
+            if (
+                cell.first_child is not None
+                and not _is_blank(cell)
+                and (content := self.read(cell, effect.look, depth))
+            ):
                 boxes.append(Box(column, end, height, content))
             column = end
         return boxes
 
 
+def _is_blank(cell: LexborNode) -> bool:
+    """Most cells only make space, and this is quicker than walking them. One with an anchor or a table must be read."""
+    return cell.text().isspace() and not _WORTH_READING.search(cell.html or "")
+
+
+@lru_cache(maxsize=256)
 def _span(value: str | None) -> int:
     value = (value or "").strip()
     return min(max(int(value[:9]), 1), MAX_SPAN) if value.isdecimal() else 1

@@ -36,13 +36,13 @@ def attach_captions(blocks: list[Block]) -> None:
 
 def _for_all_tables(paragraph: Paragraph, above: list[Paragraph]) -> Scale | None:
     text = paragraph.text
-    if "ousands" not in text and "illions" not in text and "NS" not in text and "NDS" not in text and "000" not in text:
+    if not ("ousands" in text or "illions" in text or "LIONS" in text or "SANDS" in text or "000" in text):
         return None
     under_title = any(len(other.text) < _SHORT and _NOTES_TITLE.search(other.text) for other in [*above, paragraph])
     for sentence in text.split(". "):
-        sweeping = _SWEEPING.search(sentence) and not re.search(r"(?i)following|follows|below", sentence)
-        if (sweeping or (len(text) < _SHORT and (paragraph.furniture or under_title))) and (
-            scale := scale_in(sentence)
+        if (scale := scale_in(sentence)) and (
+            (len(text) < _SHORT and (paragraph.furniture or under_title))
+            or (_SWEEPING.search(sentence) and not re.search(r"(?i)following|follows|below", sentence))
         ):
             return scale if scale.money is not None else None
     return None

@@ -1,6 +1,7 @@
 """The date of each figure in a table. Where the table gives none, or two, it stays empty."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from findsum.filings.dates import YEAR, date_in, is_period
@@ -24,7 +25,11 @@ def dates_of(spots: list[Spot], caption: str, fiscal_year: int | None) -> list[s
     if as_of and as_of[:4] > horizon:
         as_of = None
     by_row = _row_dates(spots)
-    own = [_own_date(spot, by_row.get(spot.row)) for spot in spots]
+    # Other labels have no bearing on the date, and leaving them out lets the cache answer.
+    special = {row for row, label in {spot.row: spot.label for spot in spots}.items() if _bears_on_date(label)}
+    own = [
+        _own_date(spot.header.name, spot.label if spot.row in special else "", by_row.get(spot.row)) for spot in spots
+    ]
     schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in own)
     undated = not any(own) or schedule
     dates = []
@@ -35,22 +40,26 @@ def dates_of(spots: list[Spot], caption: str, fiscal_year: int | None) -> list[s
     return dates
 
 
-def _own_date(spot: Spot, row_date: str | None) -> str | None:
-    column = spot.header.name
+def _bears_on_date(label: str) -> bool:
+    return bool(_BALANCE.match(label) or "beginning" in label.lower() or "opening" in label.lower())
+
+
+@lru_cache(maxsize=4096)
+def _own_date(column: str, label: str, row_date: str | None) -> str | None:
     in_column = date_in(column)
     if in_column and _NAMES_A_THING.search(column) and (row_date or len(in_column) == 4):
         return row_date
     if (
-        _OPENING.search(spot.label if in_column else column)
+        _OPENING.search(label if in_column else column)
         and (period := in_column or row_date)
-        and not YEAR.search(spot.label if in_column else column)
+        and not YEAR.search(label if in_column else column)
     ):
         # A year opens with the balance that the year before closed with.
         return None if re.search(r"(?i)months|quarter", column) else str(int(period[:4]) - 1)
     if in_column and len(in_column) == 4 and not row_date:
         # "Balance at December 31" under "2023".
-        return (date_in(f"{spot.label} {in_column}") if _BALANCE.match(spot.label) else None) or in_column
-    if in_column and not (row_date and _BALANCE.match(spot.label)):
+        return (date_in(f"{label} {in_column}") if _BALANCE.match(label) else None) or in_column
+    if in_column and not (row_date and _BALANCE.match(label)):
         return in_column
     if row_date:
         return (date_in(f"{column} {row_date}") if len(row_date) == 4 and is_period(column) else None) or row_date

@@ -14,16 +14,19 @@ _MONTH_DAY = re.compile(rf"\b({MONTH})\.? ?(\d{{1,2}})(?!\d)|\b(\d{{1,2}})[ -]({
 _NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
 _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
 _RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
-_PERIOD_WORDS = re.compile(
-    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?"
+_DIGITS = re.compile(r"\d\d")
+_PERIOD = re.compile(
+    rf"(?i)(?:\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?"
     rf"|end(?:ed|ing)?"
-    r"|three|six|nine|twelve|first|second|third|fourth|q[1-4]|to|through|from|\d+(?:st|nd|rd|th)?)\b|\W"
+    r"|three|six|nine|twelve|first|second|third|fourth|q[1-4]|to|through|from|\d+(?:st|nd|rd|th)?)\b|\W)++"
 )
 
 
 @lru_cache(maxsize=4096)
 def date_in(text: str) -> str | None:
     """`2023-12-31`, or `2023` where only a year is given. None where there is no date, or more than one."""
+    if not _DIGITS.search(text):
+        return None
     if len(YEAR.findall(text)) + len(_MONTH_DAY.findall(text)) > 2 and re.search(r"(?i)period|from|inception", text):
         text = _RANGE.split(text)[-1]  # A period is dated by its end.
     numeric = set(_NUMERIC.findall(text))
@@ -38,9 +41,10 @@ def date_in(text: str) -> str | None:
     return (_iso(only_year, *days.pop()) if len(days) == 1 else None) or str(only_year)
 
 
+@lru_cache(maxsize=4096)
 def is_period(text: str) -> bool:
     """Whether the text names a period and nothing else: "Year ended December 31,"."""
-    return bool(text) and not _PERIOD_WORDS.sub("", text)
+    return _PERIOD.fullmatch(text) is not None
 
 
 def _full_year(digits: str) -> int:

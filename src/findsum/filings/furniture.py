@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 
 from findsum.filings.layout import Block
@@ -21,6 +22,7 @@ _PAGE_DIGITS = re.compile(r"(?<![\d,.$])\d{1,3}(?![\d,.%A-C])")
 _SENTENCE_END = re.compile(r"[.:;!?][\"”’')\]]*(?: ?\(?\d\)?)?$")
 _LIST_ITEM = re.compile(r"[^\w\s$(\"“]|\(?\w{1,3}[.)] |o ")
 _EDGE = 5
+_MOST_ANCHORS = 200
 _LONGEST = 220
 
 
@@ -54,7 +56,7 @@ def without_furniture(blocks: list[Block]) -> list[Block]:
     pieces: list[str] = []
     for block in blocks:
         if isinstance(block, Paragraph) and block.furniture:
-            anchors += block.anchors
+            anchors = (anchors + block.anchors)[-_MOST_ANCHORS:]
             continue
         block.anchors, anchors = anchors + block.anchors, ()
         last = kept[-1] if kept else None
@@ -85,8 +87,9 @@ def _number_pages(blocks: list[Block]) -> None:
         previous, ended = block.page, False
         block.page += extra
         if isinstance(block, Paragraph) and len(block.text) < _LONGEST:
-            ended = _PAGE_NUMBER.fullmatch(block.text) is not None
-            block.furniture = ended or bool(_NAVIGATION.fullmatch(block.text) or _CONTINUED.search(block.text))
+            text = block.text
+            ended = (len(text) < 20 or "|" in text or "•" in text) and _PAGE_NUMBER.fullmatch(text) is not None
+            block.furniture = ended or bool(_NAVIGATION.fullmatch(text) or _CONTINUED.search(text, len(text) - 14))
 
 
 def _edge(page: list[Block]) -> list[Paragraph]:
@@ -100,8 +103,12 @@ def _edge(page: list[Block]) -> list[Paragraph]:
 
 def _key(paragraph: Paragraph) -> str:
     """The size is part of it: a heading is often larger than the running header that repeats it."""
-    words = re.sub(r"\W+", "", _PAGE_DIGITS.sub("", _CONTINUED.sub("", paragraph.text)).lower())
-    return f"{words} {paragraph.look.size}"
+    return f"{_words(paragraph.text)} {paragraph.look.size}"
+
+
+@lru_cache(maxsize=1024)
+def _words(text: str) -> str:
+    return re.sub(r"\W+", "", _PAGE_DIGITS.sub("", _CONTINUED.sub("", text)).lower())
 
 
 def _runs(pages: list[int]) -> dict[int, bool]:

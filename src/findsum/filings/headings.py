@@ -12,7 +12,7 @@ from findsum.filings.parts import Paragraph
 from findsum.filings.scales import without_scale
 from findsum.filings.styles import Look
 
-_NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4})[.)]|\d\.\d) +")
+_NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4}|[ivx]{2,4})[.)]|\d\.\d) +")
 _RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset(
     [

@@ -18,7 +18,7 @@ _LEGAL_NAME = re.compile(
     r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?"
     r"|l\.?l\.?c\b\.?|plc)(?! by)"
 )
-_NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^[\W\d]*$")
+_NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +33,8 @@ class Identity:
 
 def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
     def header(name: str) -> str | None:
-        match = re.search(rf"^\s*{name}:[ \t]*(\S.*?)\s*$", source.header, re.M)
-        return match[1] if match else None
+        match = re.search(rf"(?<![A-Z] ){name}:[ \t]*(\S[^\r\n]*)", source.header)
+        return match[1].strip() if match else None
 
     page = " ".join(cover)
     cik = header("CENTRAL INDEX KEY") or xbrl.cover.get("EntityCentralIndexKey") or ""
@@ -66,14 +66,9 @@ def _cover_name(cover: list[str]) -> str | None:
             if len(name) < 100 and not _NOT_A_NAME.search(name):
                 return name
             break
-    return next(
-        (
-            match[0]
-            for line in cover[:40]
-            if len(line) < 200 and "reference" not in line.lower() and (match := _LEGAL_NAME.search(line))
-        ),
-        None,
-    )
+    lines = (line for line in cover[:40] if len(line) < 200 and "reference" not in line.lower())
+    names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
+    return next((name for name in names if not _NOT_A_NAME.search(name)), None)
 
 
 def _fiscal_year(tagged: str, period_end: str | None) -> int | None:

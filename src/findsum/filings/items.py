@@ -103,7 +103,7 @@ def _candidate(blocks: Sequence[Block], index: int, styled: bool) -> ItemStart |
     if len(title) > 200:
         title = title[:200].partition(". ")[0]
     number = match["number"] + (match["letter"] or "").upper()
-    if MDA_TITLE.match(title):
+    if MDA_TITLE.match(title) or (number == "6" and title.lower().startswith("plan of operation")):
         number = "7"  # Small filers keep the numbering of Form 10-KSB.
     known = number in _TITLE_PATTERNS and _TITLE_PATTERNS[number].match(title) is not None
     return ItemStart(index, number, title.strip(" ."), 0.4 + styled + 0.5 * known)

@@ -36,10 +36,9 @@ def resolve(blocks: Iterable[Paragraph | Grid]) -> Iterator[Block]:
         if isinstance(block, Paragraph):
             yield block
             continue
-        nested = any(isinstance(part, Grid) for row in block.rows for box in row for part in box.content)
-        if nested:
+        if nested := _is_nested(block):
             _unwrap_small_grids(block)
-            nested = any(isinstance(part, Grid) for row in block.rows for box in row for part in box.content)
+            nested = _is_nested(block)
         rows = [] if nested else [entries for row in block.rows if (entries := read_entries(row))]
         if _holds_data(rows):
             yield from _with_prose_apart(rows, block.page)
@@ -54,6 +53,10 @@ def figures(row: list[Entry]) -> list[Entry]:
         for entry in row
         if entry.amount and (entry.start > 0 or (entry.amount.currency and len(row) > 1)) and not entry.is_year
     ]
+
+
+def _is_nested(grid: Grid) -> bool:
+    return Grid in {type(part) for row in grid.rows for box in row for part in box.content}
 
 
 def _unwrap_small_grids(grid: Grid) -> None:

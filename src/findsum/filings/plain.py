@@ -59,7 +59,12 @@ def _top(lines: Sequence[str], first: int, floor: int) -> int:
         if not line or is_rule(line):
             continue
         over_figures = len(line) > margin and (indent >= margin or re.search(r"\S\s{3,}\S", line) is not None)
-        if is_prose(line) or line.endswith(".") or (line.isupper() and "STATEMENT" in line) or "BALANCE SHEET" in line:
+        is_title = (line.isupper() and "STATEMENT" in line) or "BALANCE SHEET" in line
+        if (
+            is_prose(line)
+            or is_title
+            or (line.endswith(".") and not line.lower().endswith(" vs.") and "    " not in line.strip())
+        ):
             break
         if over_figures:
             top = index
@@ -96,6 +101,7 @@ def _divided(lines: list[str]) -> Iterator[list[str]]:
             and len(above.strip()) < 60
             and _is_title(above)
             and not above.endswith((",", " and", " AND", " OF"))
+            and not line.lstrip().startswith(("AND ", "OF "))
         )
         after_heading &= line.lstrip()[:1].isupper() and (
             not _is_title(line) or above.isupper() != line.isupper() or not _ITEM.match(lines[start].lstrip())

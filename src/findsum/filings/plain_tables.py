@@ -12,7 +12,7 @@ _NUMBER = r"(?:\$ *)?(?:\( *)?(?:\$ *)?-?(?:\d[\d,]*(?:\.\d+)?|\.\d+) ?%?\)? ?%?
 _FIGURE = rf"(?:{_NUMBER}|(?:\$ *)?-(?:-{{0,2}}|0-)%?|[Nn]/?[AaMm])(?= |$)"
 _LAST_FIGURE = re.compile(rf"(?<![^ .]){_FIGURE} *$")
 _LEADER = re.compile(r"(?: ?\.){3,}")
-_RULE = re.compile(r"[\s$+|]*(?:[-=_~]{3,}[-=_~\s$+|]*)")
+_RULE = re.compile(r"[\s$+|]*+[-=_~]{3}[-=_~\s$+|]*+")
 _PIECE = re.compile(r"\S+(?: \S+)*")
 _YEARS = re.compile(r"(?:(?:19|20)\d\d(?: ?\(\w\)|\*)? *)+")
 _LONGEST_FIGURE = 32
@@ -81,16 +81,18 @@ def read_grid(lines: Sequence[str], page: int) -> Grid:
         line = _LEADER.sub(lambda dots: " " * len(dots[0]), line)
         found = figures[index] or (_figures(line) if index > first and line.endswith("-") else [])
         pieces = [
-            _Piece(*one.span(), one[0]) for one in _PIECE.finditer(line, 0, found[0].start if found else len(line))
+            _Piece(*one.span(), one[0])
+            for one in _PIECE.finditer(line, 0, found[0].start if found else len(line))
+            if not is_rule(one[0])
         ]
         over = [one for one in pieces if not found and one.end > columns[0][0] and one.start > 12 * (len(pieces) == 1)]
         words = pieces[: len(pieces) - len(over)]
         own = _Piece(words[0].start, words[-1].end, " ".join(one.text for one in words)) if words else None
-        if own and label and _continues(label, own):
+        if own and label and _continues(label, own, _next_indent(lines, index) if found else None):
             rows.pop()
             own = _Piece(label.start, own.end, f"{label.text} {own.text}")
         label = None if found or over else own
-        rule = lines[index + 1] if index + 1 < len(lines) and is_rule(lines[index + 1]) else ""
+        rule = lines[index + 1] if index + 1 < len(lines) else ""
         spans = [(at, at + 1) for at in (_column_of(one, columns) for one in found)] or _spans(over, rule, columns)
         cells = [(0, 1, own)] * bool(own) + [
             (a + 1, b + 1, one) for (a, b), one in zip(spans, found or _split(over), strict=True)
@@ -131,7 +133,7 @@ def _split(headers: Sequence[_Piece]) -> list[_Piece]:
 def _spans(headers: Sequence[_Piece], rule: str, columns: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
     """The columns under each header: those of its underline, or else those that are nearest to it."""
     headers, spans = _split(headers), []
-    dashes = [found.span() for found in re.finditer(r"[-=_]+", rule)]
+    dashes = [found.span() for found in re.finditer(r"[-=_]{3,}", rule)]
     for header in headers:
         under = [(a, b) for a, b in dashes if a < header.end and header.start < b]
         shared = any(other is not header and a < other.end and other.start < b for a, b in under for other in headers)
@@ -148,11 +150,18 @@ def _spans(headers: Sequence[_Piece], rule: str, columns: Sequence[tuple[int, in
     return spans
 
 
-def _continues(above: _Piece, label: _Piece) -> bool:
+def _next_indent(lines: Sequence[str], index: int) -> int:
+    below = next((line for line in lines[index + 1 : index + 5] if line and not is_rule(line)), "")
+    return len(below) - len(below.lstrip())
+
+
+def _continues(above: _Piece, label: _Piece, next_indent: int | None) -> bool:
+    """One indented line between two that are not is the rest of a label, and no group's only row."""
     if above.text.endswith(":") or label.start < above.start:
         return False
     return (
         label.text[0].islower()
+        or (next_indent is not None and next_indent <= above.start < label.start)
         or re.search(r"(?i)(?:[,(-]|\b(?:and|of|in|to|for|from|by|before|on))$", above.text) is not None
     )
 

@@ -1,13 +1,12 @@
 """`read_filing`: every step from a file to a `Filing`."""
 
+import gc
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-
-from selectolax.lexbor import LexborHTMLParser
 
 from findsum.errors import FilingError
 from findsum.filings.blocks import BlockReader
@@ -17,6 +16,7 @@ from findsum.filings.drafts import PlacedSheet
 from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.identity import identify
 from findsum.filings.layout import Block, Sheet, resolve
+from findsum.filings.markup import parse_markup
 from findsum.filings.outline import COVER, Outline, outline_of
 from findsum.filings.parts import Paragraph
 from findsum.filings.plain import read_plain
@@ -37,16 +37,23 @@ def read_filing(path: str | os.PathLike[str]) -> Filing:
 
     Raises `FindsumError`, naming the file and the cause, for anything else.
     """
+    collecting = gc.isenabled()
+    gc.disable()  # A filing makes a great many small objects and no cycles, so looking for them only costs time.
     try:
         return _read(Path(path))
     except FilingError as error:
         raise FilingError(error.reason, f"{os.fspath(path)}: {error.message}") from None
+    except MemoryError:
+        raise FilingError("unreadable", f"{os.fspath(path)}: there is not enough memory to read it") from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
     """One document's paragraphs and data tables, with page furniture flagged."""
     if is_html(document):
-        tree = LexborHTMLParser(document)
+        tree = parse_markup(document)
         xbrl.add(tree)
         blocks = list(resolve(BlockReader().read(tree.body, Look()))) if tree.body else []
     else:

@@ -24,7 +24,8 @@ _STEP = 2.5
 
 
 def plain_label(text: str) -> str:
-    text = _FOOTNOTE.sub("", text) or text
+    if text.rstrip(":")[-1:] in ")]*†‡":
+        text = _FOOTNOTE.sub("", text) or text
     return text.rstrip(":-–— ").replace(" > ", " >")
 
 

@@ -17,7 +17,7 @@ _STATEMENT = re.compile(
     r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
-_HINT = re.compile(r"(?i)thousand|illion|000|MM|\$ ?M\b|dollars|whole|actual")
+_HINT = re.compile(r"thousand|illion|000|mm\b|\$ ?m\b|dollars|whole|actual")
 _EXCEPT = re.compile(r"(?i)\b(?:except|other than|excluding)\b")
 _SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units?|options)\b(?! price| repurchase)")
 _MONEY = re.compile(r"(?i)\$|dollars?\b|\bUSD\b|\bvalues?\b")
@@ -33,7 +33,7 @@ class Scale:
 
 @lru_cache(maxsize=4096)
 def scale_in(text: str) -> Scale | None:
-    if not _HINT.search(text):
+    if not _HINT.search(text.lower()):
         return None
     money = shares = None
     general, start, excepted = False, 0, False
@@ -46,10 +46,10 @@ def scale_in(text: str) -> Scale | None:
         subject += match[0] + text[match.end() : match.end() + 12].split(",")[0] * text.startswith(" of", match.end())
         excepted, start = excepted or bool(_EXCEPT.search(subject[:-6])), match.end()
         if match["whole"] and (
-            re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start:])
+            re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start : start + 70])
         ):
             continue
-        if re.search(r"(?i)\bnot $", text[: match.start()][-5:]):
+        if re.search(r"(?i)\bnot $", text[max(0, match.start() - 5) : match.start()]):
             continue
         of_shares = _SHARES.search(subject) is not None
         of_money = _MONEY.search(subject) is not None

@@ -48,6 +48,7 @@ _KINDS = {
     ),
 }
 _SUMMARY = re.compile(r"(?i)overview|highlights|summary")
+_STATEMENT = re.compile(r"(?i)(?:consolidated )?statements? of ")
 _MOST_OPENERS = 200
 _SHORT_ASIDE = 8
 
@@ -150,6 +151,8 @@ class _Outline:
             sureness = 0 if sureness < 3 or S.RESULTS in kind.within else 1
         if sureness <= 2 and not any(re.match(_FIGURE, text) or "revenue" in text for _, text in self._prose(span)):
             return 0
+        if _STATEMENT.match(self._headings[at].text) and not self._opens_with_prose(span):
+            return 0
         before = next(
             (subject for subject in reversed(self._subjects[:at]) if subject in (S.LIQUIDITY, S.CASH, S.RESULTS)), None
         )
@@ -159,6 +162,10 @@ class _Outline:
             sureness *= 0.7
         heading = self._headings[at]
         return sureness - 0.1 * heading.style.run_in - 0.1 * bool(_SUMMARY.search(heading.text))
+
+    def _opens_with_prose(self, span: range) -> bool:
+        """A financial statement that follows MD&A in an exhibit has only a line or two of text."""
+        return any(len(text) > 100 for _, text in self._prose(span))
 
     def _is_outranked(self, at: int) -> bool:
         """Whether a later and higher heading has the same subject."""

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from findsum.filings.amounts import Entry
 from findsum.filings.dates import YEAR, date_in, is_period
@@ -16,8 +18,7 @@ _UNFINISHED = re.compile(r"(?i)(?:\b(?:and|of|to|for|from|in|on|by|before|the|wi
 _UNAUDITED = re.compile(r"(?i)\(unaudited\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Header:
+class Header(NamedTuple):
     """A column's name, and every header above it as printed, statements of scale included."""
 
     name: str = ""
@@ -200,6 +201,7 @@ class _Columns:
         return covered
 
 
+@lru_cache(maxsize=4096)
 def _name_part(text: str) -> str:
     return plain_label(without_scale(_UNAUDITED.sub("", text)).strip()) if not text.isdigit() else text
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from findsum.filings.cell_dates import dates_of
 from findsum.filings.dates import is_period
@@ -70,11 +71,16 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
             value = (
                 float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0
             )  # Via text: multiplying corrupts digits.
-        row_name = GROUP_SEPARATOR.join(filter(None, (*spot.groups, spot.label)))
+        row_name = _row_name(spot.groups, spot.label)
         date = fact.date if fact and fact.date else date
         unit = unit if value is not None else None
         cells.append(Cell(row_name, spot.header.name, spot.entry.text, value, unit, power, date, spot.row, spot.column))
     return Table(index, place, draft.source.title, tuple(cells))
+
+
+@lru_cache(maxsize=16)
+def _row_name(groups: tuple[str, ...], label: str) -> str:
+    return GROUP_SEPARATOR.join(filter(None, (*groups, label)))
 
 
 def _power(spot: Spot, unit: Unit | None, table: Scale | None, has_money: bool) -> int:
@@ -120,6 +126,7 @@ def _names_column(text: str) -> bool:
     return re.search(r"[A-Za-z]{3}.*\(", text) is not None and not is_period(without_scale(text))
 
 
+@lru_cache(maxsize=1024)
 def _first_scale(texts: tuple[str, ...], unit: Unit | None) -> int | None:
     for text in texts:
         if scale := scale_in(text):

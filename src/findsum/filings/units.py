@@ -59,6 +59,12 @@ _NOT_MONEY = re.compile(
     r"|\b(?:li[fv]es?|term|period) \(?(?:in )?years|average (?:\w+ ){0,3}(?:life|term)\b|^days "
     r"|^(?:total )?(?:employees|stores|units|age)$"
 )
+# Each pattern for rows needs one of these, and most labels have none. Without (?i) it is ten times as fast.
+_MAY_HAVE_A_KIND = re.compile(
+    r"share|unit|stock|denominator|option|warrant|sus|dilut|per|eps|price|fair value|high|low\b|%|\bnumber|count\b"
+    r"|ratio\b|sq|acres|ton|barrels|gallons|ounces|bbl|boe|cf|btu|wh?\b|asm|rpm|miles|years|days|months|hours|#"
+    r"|average|employees|stores|age\b|rate\b|margin|yield|volatility|growth|return on"
+)
 _UNIT_PRICE = re.compile(
     r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b"
 )
@@ -78,7 +84,8 @@ class _Column:
 def units_of(spots: list[Spot], stated_money: bool) -> list[Unit | None]:
     columns = _columns(spots)
     any_currency = any(column.currency for column in columns.values())
-    awards = len({match[0].lower() for spot in spots if (match := _AWARD_ROW.match(spot.label))}) >= 2
+    labels = {spot.label for spot in spots}
+    awards = len({match[0].lower() for label in labels if (match := _AWARD_ROW.match(label))}) >= 2
     units: list[Unit | None] = []
     for spot in spots:
         amount = spot.entry.amount
@@ -120,6 +127,8 @@ def is_unit_price(spot: Spot) -> bool:
 
 @lru_cache(maxsize=4096)
 def _names_price(text: str) -> bool:
+    if not re.search(r"per |/|average|arpu", text.lower()):
+        return False
     return _UNIT_PRICE.search(_bare(text)) is not None and not re.search(r"(?i)\bshares?\b|\bannum\b", text)
 
 
@@ -149,12 +158,11 @@ def _other_than_money(spot: Spot, amount: Amount, column: _Column, awards: bool)
             return "shares"
     whole_price = (
         amount.currency and small and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", spot.label)
-    )
-    whole_price |= (
+    ) or (
         small
         and not column.money_decimals
-        and re.search(r"(?i)grant.date fair value", spot.label) is not None
         and "average" in spot.label.lower()
+        and re.search(r"(?i)grant.date fair value", spot.label) is not None
     )
     return "per_share" if whole_price or ((row or group) == "per_share" and priced) else None
 
@@ -171,8 +179,12 @@ def _is_money(spot: Spot, amount: Amount, column: _Column, any_currency: bool, s
 
 
 def _kinds(spot: Spot) -> tuple[str | None, str | None, str | None]:
-    group = next(filter(None, map(_row_kind, reversed(spot.groups))), None)
-    return _row_kind(spot.label), group, _column_kind(spot.header.name)
+    return _row_kind(spot.label), _group_kind(spot.groups), _column_kind(spot.header.name)
+
+
+@lru_cache(maxsize=4096)
+def _group_kind(groups: tuple[str, ...]) -> str | None:
+    return next(filter(None, map(_row_kind, reversed(groups))), None)
 
 
 def _names_money(label: str) -> bool:
@@ -193,6 +205,8 @@ def _bare(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _row_kind(label: str) -> str | None:
+    if not _MAY_HAVE_A_KIND.search(label.lower()):
+        return None
     text = _bare(label)
     if _SHARE_COUNT.search(text) and not re.search(r"(?i)price|fair value|par value|authorized|\bcost\b", text):
         return "shares"

@@ -8,10 +8,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from findsum.filings.parts import clean
 from findsum.filings.records import Unit
 
+_SCALES = {str(power): power for power in range(-19, 20)}
+_MOST_HEADERS = 20
+_MOST_COVER_FACTS = 200
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Fact:
     scale: int
     unit: Unit | None
@@ -26,11 +29,11 @@ class Xbrl:
     _units: dict[str, Unit | None] = field(default_factory=dict)
 
     def add(self, tree: LexborHTMLParser) -> None:
-        for header in tree.css(r"ix\:header"):
+        for header in tree.css(r"ix\:header")[:_MOST_HEADERS]:
             self._add_resources(header)
         for node in tree.css('[name^="dei:"]'):
             name = node.attrs.get("name") or ""
-            if name[4:] not in self.cover:
+            if name[4:] not in self.cover and len(self.cover) < _MOST_COVER_FACTS:
                 self.cover[name[4:]] = clean(node.text()[:1000])
                 if name == "dei:DocumentType":
                     self.period_end = self._dates.get(node.attrs.get("contextref") or "")
@@ -39,7 +42,7 @@ class Xbrl:
         attributes = node.attributes
         scale = attributes.get("scale") or "0"
         return Fact(
-            scale=int(scale) if re.fullmatch(r"-?1?[0-9]", scale) else 0,
+            scale=_SCALES.get(scale, 0),
             unit=self._units.get(attributes.get("unitref") or ""),
             date=self._dates.get(attributes.get("contextref") or ""),
         )

@@ -34,6 +34,8 @@ class Summarizer(ABC):
         for name, written in zip(sections, self._write(example, sections, words), strict=True):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
+        if not blocks and is_partial_amendment(filing):
+            raise FindsumError("nothing to summarize: this amendment has no MD&A; give the original 10-K")
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
         return Summary(tuple(self._sourced(blocks, example)))
@@ -45,6 +47,10 @@ class Summarizer(ABC):
     @abstractmethod
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
         """The summary of each of `sections`, from the one input. The first is the example's own."""
+
+
+def is_partial_amendment(filing: Filing) -> bool:
+    return filing.form.endswith("/A") and "no_mda" in filing.missing.values()
 
 
 def require_section(summarizer: Summarizer, section: str | None) -> None:

@@ -1,0 +1,78 @@
+"""An EDGAR of made-up companies that pages, throttles, stalls and cuts off."""
+
+import json
+import re
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from loopback import Handler
+from madeup import COMPANIES, filing
+
+TICKERS = dict(zip(("KETL", "FERY", "SEED-B", "LANT", "NONE"), COMPANIES, strict=False))
+# Newest first, as EDGAR lists them. The last two are on a second page.
+FORMS = {2024: "10-K", 2023: "10-Q", 2022: "10-K/A", 2021: "10-K", 2001: "10-K405"}
+STALL = 0.6
+
+
+@dataclass
+class State:
+    address: str = ""
+    requests: list = field(default_factory=list)
+    faults: dict = field(default_factory=lambda: defaultdict(list))  # By a part of the path; each is used once.
+
+
+def accession(company, year):
+    return f"{company.cik}-{year % 100:02d}-000001"
+
+
+def submission(company, year):
+    text = filing(replace(company, house="legacy")).replace(company.accession, accession(company, year))
+    return text.encode()
+
+
+def _page(company, years):
+    forms = ["8-K" if company is TICKERS["NONE"] else FORMS[year] for year in years]
+    return {
+        "accessionNumber": [accession(company, year) for year in years],
+        "form": forms,
+        "primaryDocument": ["report.htm"] * len(years),
+        "filingDate": [f"{year}-03-01" for year in years],
+    }
+
+
+def _content(path):
+    if path == "/tickers":
+        rows = [[int(company.cik), ticker] for ticker, company in TICKERS.items()]
+        return json.dumps({"fields": ["cik", "ticker"], "data": rows}).encode()
+    company = next((one for one in TICKERS.values() if one.cik in path), None)
+    if company is None:
+        return None
+    if year := re.search(r"-(\d\d)-000001\.txt$", path):
+        return submission(company, 2000 + int(year[1]))
+    if path.endswith("-older.json"):
+        return json.dumps(_page(company, list(FORMS)[3:])).encode()
+    listing = {"recent": _page(company, list(FORMS)[:3]), "files": [{"name": f"CIK{company.cik}-older.json"}]}
+    return json.dumps({"filings": listing}).encode()
+
+
+class Edgar(Handler):
+    def answer(self):
+        self.state.requests.append((time.monotonic(), self.path, self.headers["User-Agent"]))
+        fault = next(
+            (faults.pop(0) for part, faults in self.state.faults.items() if part in self.path and faults), None
+        )
+        data = _content(self.path)
+        if isinstance(fault, tuple):
+            self.send(fault[0], b"", {"Retry-After": fault[1]})
+        elif isinstance(fault, int) or data is None:
+            self.send(fault or 404, b"")
+        elif fault in ("stall", "cut"):
+            self.send(200, data[: len(data) // 2], {"Content-Length": len(data)})
+            time.sleep(STALL * (fault == "stall"))
+            self.close_connection = True
+        elif fault == "silent":
+            time.sleep(STALL)
+            self.close_connection = True
+        else:
+            self.send(200, data[: len(data) // 2] if fault == "short" else data)
