@@ -1,6 +1,6 @@
 """Our attention and beam search beside stock transformers', in fp32, with random weights.
 
-python benchmarks/networks.py [led] [bigbird] [encoder] [generation]
+python benchmarks/networks.py [led] [bigbird] [encoder] [generation] [t5]
 """
 
 import argparse
@@ -14,7 +14,7 @@ from findsum.train import prepare, train_step
 from findsum.training.launch import make_accelerator
 
 BACKBONES = {"led": "allenai/led-base-16384", "bigbird": "bigbird at led-base's size"}
-JOBS = (*BACKBONES, "encoder", "generation")
+JOBS = (*BACKBONES, "encoder", "generation", "t5")
 
 
 def recipe_for(backbone, tokens_in, tokens_out, **settings):
@@ -39,6 +39,14 @@ def step(recipe, stock):
     samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))]
     seconds = [timed(lambda: train_step(accelerator, network, model, optimizer, samples, 1e-5)) for _ in range(3)]
     return seconds[-1], peak_gigabytes()
+
+
+def loss(recipe, stock):
+    """Without dropout, whose draws differ."""
+    network = make_network(recipe, stock)
+    with torch.no_grad():
+        batch = network.batch([random_tokens(recipe.input_tokens)], [random_tokens(recipe.target_tokens)])
+        return network.model.eval()(**batch).loss.item()
 
 
 def encoder(recipe):
@@ -79,6 +87,10 @@ def main():
         print(f"led encoder, forward and backward, {tokens:,} tokens: {seconds:.1f} s, {gigabytes:.1f} GB", flush=True)
     if "generation" in jobs:
         compare("led, 2 segments, beam 5", generation, recipe_for(BACKBONES["led"], 3072, 64, min_tokens=63))
+    if "t5" in jobs:
+        recipe = recipe_for("google-t5/t5-small", 4096, 64)
+        print("t5-small loss: stock {:.6f}, ours {:.6f}".format(*(alone(loss, recipe, one) for one in (True, False))))
+        print("t5-small step, 4,096 / 64 tokens: {:.1f} s, {:.1f} GB".format(*alone(step, recipe, False)), flush=True)
 
 
 if __name__ == "__main__":

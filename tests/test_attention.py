@@ -51,6 +51,11 @@ def test_bigbird_has_the_outputs_and_gradients_of_stock(training, length):
     assert_same_as_stock(model, batch(length, [length, 90]))
 
 
+@pytest.mark.parametrize("lengths", [[600], [600, 350]])
+def test_t5_has_the_outputs_and_gradients_of_stock(lengths):
+    assert_same_as_stock(tiny.make_model("t5", dropout_rate=0.0, num_layers=2), batch(600, lengths))
+
+
 def test_led_from_bart_is_bart_on_inputs_within_one_window():
     bart, inputs = tiny.make_model("bart", init_std=0.3).eval(), batch(20, [20, 11])
     led = led_from_bart(bart, window=64).eval()

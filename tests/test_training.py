@@ -11,13 +11,13 @@ import pytest
 import tiny
 import torch
 import transformers
-from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 from support import KETTLES, ROOT, path_of
 
 import findsum
 from findsum import train
 from findsum.dataset.store import open_dataset
+from findsum.dataset.tokenised import part_segments
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.methods import Neural, describing
 from findsum.models.neural.network import Network
@@ -28,12 +28,6 @@ from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 
 FILING = path_of(KETTLES)
-
-
-@pytest.fixture(autouse=True)
-def fresh_accelerator():
-    """Accelerate keeps one precision for a whole process."""
-    AcceleratorState._reset_state(reset_partial_state=True)
 
 
 @pytest.fixture
@@ -96,14 +90,13 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
 @pytest.mark.parametrize("kind", ["led", "bigbird"])
 @pytest.mark.parametrize("method", ["text", "cg", "gcg", "gc", "tuples"])
 def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, tmp_path, method, kind):
-    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 250, "learning_rate": 6e-3}
+    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 200, "learning_rate": 4e-3}
     settings |= {"batch_size": 4, "micro_batch_size": 4, "target_tokens": 48, "no_repeat_ngram": 0}
-    settings |= {"text_selector": "mmrg"}
     recipe = make_recipe(tiny.RECIPE | settings | ({"generator": "x"} if method in ("gc", "gcg") else {}), "test")
     network, pairs = Network.from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
     # The made-up filings differ in a few digits only, which is too little for so small a model.
-    shouted = tuple(replace(one, text=one.text.upper()) for one in pairs[1].example.segments)
-    pairs[1] = replace(pairs[1], example=replace(pairs[1].example, segments=shouted))
+    for at, inputs in enumerate((["Revenue. " * 30, "Expenses. " * 30], ["Cash. " * 30, "Taxes. " * 30])):
+        pairs[at] = replace(pairs[at], example=replace(pairs[at].example, segments=tuple(part_segments(inputs))))
     model = Neural(recipe, load_selectors(DEFAULT)["roo"], [network], findsum.load_summarizer(generator).generator)
     if method == "tuples":
         sources = [
@@ -261,7 +254,7 @@ def test_the_papers_recipes_have_its_settings():
             assert (recipe.batch_size, recipe.beams, recipe.no_repeat_ngram, recipe.learning_rate) == (16, 5, 3, 5e-5)
             assert (recipe.text_selector, recipe.constrained, "large" in recipe.backbone) == ("mmrg", False, True)
             assert name.endswith(recipe.section)
-        assert recipe.constrained or not name.startswith(("best", "cpu"))
+        assert recipe.constrained or recipe.method == "narrative" or not name.startswith(("best", "cpu"))
         assert not recipe.generator or recipes[recipe.generator].section == recipe.section
 
 

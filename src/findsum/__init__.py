@@ -9,20 +9,25 @@ from findsum.filings.reader import read_filing
 from findsum.filings.records import Cell, Filing, Table
 from findsum.models.base import Summarizer
 from findsum.models.loading import load_summarizer
+from findsum.models.narrative.base import Extractor, Narrative
+from findsum.models.narrative.loading import load_extractor
 from findsum.models.summary import Summary
 
 __version__ = "0.1.0"
 __all__ = [
     "NUMBER_METRICS",
     "Cell",
+    "Extractor",
     "Filing",
     "FindsumError",
+    "Narrative",
     "Number",
     "Source",
     "Summarizer",
     "Summary",
     "Table",
     "check",
+    "load_extractor",
     "load_summarizer",
     "read_filing",
 ]

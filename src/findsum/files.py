@@ -1,6 +1,7 @@
 """Reading and writing the user's own files."""
 
 import contextlib
+import math
 import os
 import uuid
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from findsum.errors import FindsumError
 
 MAX_TEXT_BYTES = 10**9
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def cache_folder() -> Path:
     import platformdirs
@@ -20,10 +23,11 @@ def cache_folder() -> Path:
 
 
 def decode(data: bytes) -> str | None:
-    """None for what is not text."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    text = None if match is None else str(match)
-    return None if text is None or "\x00" in text[:4096] else text
+    """None for what is not text. Text from a PDF can have a few NULs, where its bullets were."""
+    fits = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Its own ranking takes some UTF-8 for Windows-1252.
+    text = str(min(fits, key=lambda one: _ENCODINGS.index(one.encoding))) if fits else None
+    return None if text is None or text.count("\x00", 0, 4096) > min(len(text), 4096) / 3 else text
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:

@@ -42,6 +42,7 @@ def train_network(
     """Leaves the network with the weights that had the lowest validation loss."""
     recipe, name = network.recipe, folder.name
     steps = recipe.steps or math.ceil(recipe.epochs * len(train) / recipe.batch_size)
+    interval = math.ceil(len(train) / recipe.batch_size) if recipe.validate_every == "epoch" else recipe.validate_every
     with advice_on_memory(_ADVICE):
         model, optimizer = prepare(accelerator, network)
         snapshots = Snapshots(folder, accelerator, network.model, optimizer)
@@ -69,7 +70,7 @@ def train_network(
                 accelerator.log({f"{name}/loss": loss, f"{name}/learning_rate": rate}, step)
                 bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
                 bar.update()
-                if step % recipe.validate_every == 0 or step == steps:
+                if step % interval == 0 or step == steps:
                     validate(step)
                 if step % recipe.save_every == 0 or step == steps:
                     snapshots.save(step, losses)

@@ -16,6 +16,7 @@ from findsum.errors import FindsumError
 COMMANDS = (
     "summarize",
     "check",
+    "narrative",
     "parse",
     "download",
     "build",
@@ -39,7 +40,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = _Parser(prog="findsum", description="Summarize SEC 10-K filings, and build and score the FINDSum dataset.")
+    parser = _Parser(
+        prog="findsum", description="Summarize financial reports, and build and score the FINDSum dataset."
+    )
     parser.add_argument("--version", action="version", version=f"findsum {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name in COMMANDS:

@@ -1,4 +1,4 @@
-"""Compare summarizers on a split (the paper's Table 3), trained models' parts (4, 5, 8, 12) or selectors (9, 10)."""
+"""Compare summarizers (the paper's Table 3), their parts (4, 5, 8, 12), selectors (9, 10) or narrative extractors."""
 
 import argparse
 from collections.abc import Iterator, Mapping
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from findsum.charts import check_chart_path, save_chart
 from findsum.cli.output import add_dataset_argument, natural, positive
-from findsum.cli.score_tables import print_comparison, print_means
-from findsum.dataset.splits import SPLITS
+from findsum.cli.score_tables import print_comparison, print_means, print_narratives
+from findsum.dataset.splits import SPLITS, sampled
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
 from findsum.filings.records import SECTIONS
@@ -23,9 +23,12 @@ SYSTEMS = ("lead", "lexrank", "textrank", "grounded-no-tables", "grounded-no-tex
 
 _COMPARISONS = ("summaries", "ratios", "ablations")
 _OF_MODELS = (*_COMPARISONS, "segments", "tuples")
+_OF_FILINGS = (*_OF_MODELS, "text", "cells")
 _APPLIES_TO = {
-    "models": _OF_MODELS,
-    "limit": _OF_MODELS,
+    "models": (*_OF_MODELS, "narrative"),
+    "limit": (*_OF_MODELS, "narrative"),
+    "section": _OF_FILINGS,
+    "split": _OF_FILINGS,
     "baseline": _COMPARISONS,
     "dates": _COMPARISONS,
     "chart": _COMPARISONS,
@@ -37,11 +40,11 @@ _APPLIES_TO = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "what", nargs="?", choices=(*_OF_MODELS, "text", "cells"), default="summaries", help="default: summaries"
+        "what", nargs="?", choices=(*_OF_FILINGS, "narrative"), default="summaries", help="default: summaries"
     )
     add_dataset_argument(parser)
     parser.add_argument("--section", choices=SECTIONS, help="default: both, or the checkpoints' own")
-    parser.add_argument("--split", choices=SPLITS, default="test", help="default: test")
+    parser.add_argument("--split", choices=SPLITS, help="default: test")
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="score a fixed sample of the split")
     parser.add_argument(
         "--models",
@@ -70,6 +73,9 @@ def run(options: argparse.Namespace) -> int:
     for name, tables in _APPLIES_TO.items():
         if getattr(options, name) is not None and options.what not in tables:
             raise FindsumError(f"--{name} does not apply to `benchmark {options.what}`")
+    if options.what == "narrative":
+        return _narrative(options)
+    options.split = options.split or "test"
     if options.what in _OF_MODELS[1:]:
         if not options.models:
             raise FindsumError(f"`benchmark {options.what}` needs checkpoints; name them with --models")
@@ -80,6 +86,16 @@ def run(options: argparse.Namespace) -> int:
         raise FindsumError(f"{options.vectors}: no such file")
     job = _compare if options.what in _COMPARISONS else _parts if options.what in _OF_MODELS else _selection
     job(options, open_dataset(options.dataset))
+    return 0
+
+
+def _narrative(options: argparse.Namespace) -> int:
+    from findsum.dataset.fns import open_fns
+    from findsum.models.narrative import benchmark
+
+    data = open_fns(options.dataset, "validation")
+    names = sampled(list(data.golds), options.limit)
+    print_narratives(benchmark.compare(data, names, options.models or benchmark.SYSTEMS), len(names), options.format)
     return 0
 
 

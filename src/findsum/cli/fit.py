@@ -1,4 +1,4 @@
-"""Fit the text and cell selectors on a dataset's train split."""
+"""Fit the text and cell selectors on a dataset's train split, or the narrative ranker on FNS's training reports."""
 
 import argparse
 from functools import partial
@@ -10,8 +10,11 @@ from findsum.selection.choices import CLASSIFIERS, FEATURE_SETS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "what", nargs="?", choices=("selectors", "narrative"), default="selectors", help="default: selectors"
+    )
     add_dataset_argument(parser)
-    parser.add_argument("--output", type=Path, default=Path("selectors.safetensors"), help="default: %(default)s")
+    parser.add_argument("--output", type=Path, help="default: selectors.safetensors, or narrative.safetensors")
     parser.add_argument("--classifier", choices=CLASSIFIERS, default="xgboost", help="for cells (default: %(default)s)")
     parser.add_argument(
         "--features",
@@ -25,6 +28,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    options.output = options.output or Path(f"{options.what}.safetensors")
+    return _narrative(options) if options.what == "narrative" else _selectors(options)
+
+
+def _narrative(options: argparse.Namespace) -> int:
+    from findsum.dataset.fns import open_fns
+    from findsum.models.narrative.fitting import fit_ranker
+    from findsum.models.narrative.ranker import check_output, save_ranker
+
+    if (options.classifier, options.features, options.vectors, options.workers) != ("xgboost", "report", None, 2):
+        raise FindsumError("--classifier, --features, --vectors and --workers do not apply to `fit narrative`")
+    data = open_fns(options.dataset, "training")
+    check_output(options.output)
+    names = list(data.golds)
+    save_ranker(fit_ranker(data, names, options.seed), {"reports": len(names), "seed": options.seed}, options.output)
+    print(printable(f"Fitted on {len(names):,} reports. Use it with: findsum narrative FILE --model {options.output}"))
+    return 0
+
+
+def _selectors(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
     from findsum.selection.fitting import Settings, fit_section
     from findsum.selection.storage import check_output, save_selectors

@@ -37,7 +37,7 @@ def natural(text: str) -> int:
 
 def add_dataset_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--dataset", type=Path, default=Path("findsum"), help="the dataset's folder (default: ./findsum)"
+        "--dataset", type=Path, default=Path("findsum"), help="the dataset's folder, or FNS's (default: ./findsum)"
     )
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from findsum.cli.output import printable, show_table
 
 if TYPE_CHECKING:
+    from findsum.metrics.scoring import Estimate
     from findsum.models.benchmark import Result
     from findsum.selection.evaluation import Results
 
@@ -51,6 +52,22 @@ def print_means(results: Mapping[str, "Results"], sizes: Mapping[str, int], opti
     for section, rows in results.items():
         table = ([name, *(f"{value:.1f}" for value in row.values())] for name, row in rows.items())
         _print_table(section, sizes[section], options, ["method", *next(iter(rows.values()), ())], table)
+
+
+def print_narratives(results: Mapping[str, Mapping[str, "Estimate"]], reports: int, style: str) -> None:
+    from findsum.metrics.narrative_scores import LABELS, ROUGES, SIGNATURE
+
+    if style == "json":
+        models = {model: {name: asdict(one) for name, one in scores.items()} for model, scores in results.items()}
+        print(json.dumps({"reports": reports, "signature": SIGNATURE, "models": models}))
+        return
+
+    def cell(scores: Mapping[str, "Estimate"], name: str) -> str:
+        return "" if name not in scores else str(scores[name]) if name in ROUGES else f"{scores[name].mean:.1f}"
+
+    rows = ([label, *(cell(scores, name) for scores in results.values())] for name, label in LABELS.items())
+    print(printable(show_table(rows, [f"{reports:,} reports", *results], style)))
+    print(f"\nF1 is the mean [95% interval].\n\n{SIGNATURE}")
 
 
 def _print_table(

@@ -17,8 +17,12 @@ def split_of(company_id: str) -> str:
 
 def sampled(ids: Sequence[str], count: int | None) -> list[str]:
     """The same `count` of the ids for every caller, in their order. A smaller sample lies within a larger one."""
-    chosen = set(sorted(ids, key=lambda one: hashlib.sha256(one.encode()).digest())[:count])
+    chosen = set(shuffled(ids)[:count])
     return [one for one in ids if one in chosen]
+
+
+def shuffled(ids: Sequence[str]) -> list[str]:
+    return sorted(ids, key=lambda one: hashlib.sha256(one.encode(errors="replace")).digest())
 
 
 def folder_identity(path: Path) -> tuple[str | None, str | None]:

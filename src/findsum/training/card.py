@@ -9,6 +9,7 @@ from tabulate import tabulate
 
 from findsum import __version__
 from findsum.hub import is_repo_id
+from findsum.metrics.narrative_scores import LABELS
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
 from findsum.models.summary import escape_markdown
@@ -20,7 +21,13 @@ _METHODS = {
     "gc": "by joining a summary of the text to generated descriptions of table tuples (GC)",
     "tuples": "by describing selected table tuples. It is the tuple-to-text generator of GC and GCG",
 }
-_LABELS = {**METRICS, "bleu": "BLEU"}
+_NARRATIVE = (
+    "# findsum: narrative",
+    "Finds where the narrative of a UK annual report begins, and copies up to 1,000 words from there. The method is "
+    "from Orzhenovskii (2021), *T5-LONG-EXTRACT at FNS-2021 Shared Task*. The FNS data is by El-Haj et al.",
+    "```console\nfindsum narrative report.pdf --model FOLDER_OR_HUB_ID\n```",
+)
+_LABELS = {**LABELS, **METRICS, "bleu": "BLEU"}
 _CONSTRAINED = (
     "Decoding is constrained: each number is in the filing or derived from its cells. "
     "A true number can still be put on the wrong item or year."
@@ -56,12 +63,7 @@ def render_card(manifest: Manifest) -> str:
     return "\n\n".join(
         (
             f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
-            f"# findsum: {recipe['method']}, {recipe['section']}",
-            f"Summarizes the `{recipe['section']}` section of a 10-K {_METHODS[recipe['method']]}. The method is from "
-            "Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
-            "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
-            f"{_CONSTRAINED if recipe['constrained'] else _FREE} `findsum summarize` marks the figures that the filing "
-            "does not support. Stock transformers loads the weights, but does not select the input.",
+            *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
             "## Scores",
             f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'github')}\n\n`{test['signature']}`"
             if test
@@ -72,4 +74,15 @@ def render_card(manifest: Manifest) -> str:
             tabulate(networks, columns, tablefmt="github", floatfmt=".3f", intfmt=","),
             f"```toml\n{settings}\n```\n",
         )
+    )
+
+
+def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
+    return (
+        f"# findsum: {recipe['method']}, {recipe['section']}",
+        f"Summarizes the `{recipe['section']}` section of a 10-K {_METHODS[recipe['method']]}. The method is from "
+        "Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
+        "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
+        f"{_CONSTRAINED if recipe['constrained'] else _FREE} `findsum summarize` marks the figures that the filing "
+        "does not support. Stock transformers loads the weights, but does not select the input.",
     )

@@ -27,6 +27,7 @@ from findsum.train import Trained, train_network
 from findsum.training import selection
 from findsum.training.card import render_card
 from findsum.training.chunks import SAMPLE_SCHEMA, Samples, in_chunks
+from findsum.training.narrative_task import NarrativeTask
 from findsum.training.tasks import SummaryTask, Task, TupleTask
 from findsum.training.workspace import MAY_CHANGE, WORK, claimed
 
@@ -45,12 +46,8 @@ class Run:
     def __init__(self, recipe: Recipe, inputs: Inputs, folder: Path, say: Callable[[str], None]) -> None:
         """Checks what can be checked before any work."""
         self.inputs, self.folder, self.work, self.say = inputs, folder, folder / WORK, say
-        dataset = open_dataset(inputs.dataset)
-        if dataset.imported and recipe.tuple_source == "figures":
-            raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
-        recipe = recipe.model_copy(update={"tokenised": dataset.imported})
-        self.recipe = recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)
-        self.task: Task[Any] = (TupleTask if recipe.method == "tuples" else SummaryTask)(dataset, recipe)
+        recipe, self.task = _task_of(recipe, inputs, say)
+        self.recipe = recipe
         self.ids = {split: sampled(self.task.ids(split), getattr(recipe, f"{split}_rows")) for split in SPLITS}
         files = {"selectors": inputs.selectors, "vectors": inputs.vectors}
         self.identity = {
@@ -181,6 +178,20 @@ class Run:
         read = partial(self.task.rows, "test")
         table = in_chunks(accelerator, self.work / "test", self.ids["test"], read, records, _JSON_SCHEMA)
         return self.task.scores([json.loads(text) for text in table["json"].to_pylist()])
+
+
+def _task_of(recipe: Recipe, inputs: Inputs, say: Callable[[str], None]) -> tuple[Recipe, Task[Any]]:
+    """With the recipe as the inputs settle it."""
+    if recipe.method == "narrative":
+        if inputs.selectors or inputs.vectors:
+            raise FindsumError('the method "narrative" takes no --selectors or --vectors')
+        return recipe, NarrativeTask(inputs.dataset, recipe)
+    dataset = open_dataset(inputs.dataset)
+    if dataset.imported and recipe.tuple_source == "figures":
+        raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
+    recipe = recipe.model_copy(update={"tokenised": dataset.imported})
+    recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)
+    return recipe, (TupleTask if recipe.method == "tuples" else SummaryTask)(dataset, recipe)
 
 
 def _save(network: Network, folder: Path) -> None:

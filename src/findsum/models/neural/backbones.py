@@ -1,6 +1,8 @@
 """Pretrained models: loading one, and making LED from BART."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from safetensors import SafetensorError
 from findsum.errors import FindsumError
 from findsum.models.neural.bigbird_attention import speed_up_bigbird
 from findsum.models.neural.led_attention import speed_up_led
+from findsum.models.neural.t5_attention import speed_up_t5
 
 KINDS = ("led", "bigbird_pegasus", "bart", "pegasus", "t5")
 LED_POSITIONS = 16384
@@ -23,24 +26,37 @@ _LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
 def load_pretrained(source: str | Path, dropout: float | None = None, **options: Any) -> tuple[Any, Any]:
     """The stock model and its tokenizer. No remote code runs, and transformers reads a `.bin` with `weights_only`."""
     transformers.utils.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    try:
+    with _loading(source):
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         if config.model_type not in KINDS:
             raise FindsumError(f"{source}: this is a {config.model_type} model; findsum takes {', '.join(KINDS)}")
         if dropout is not None:
             layer_drops = {} if config.model_type == "t5" else {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0}
             config.update({"dropout_rate" if config.model_type == "t5" else "dropout": dropout, **layer_drops})
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        tokenizer = load_tokenizer(source)
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
             source, config=config, dtype=torch.float32, trust_remote_code=False, weights_only=True, **options
         )
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
-        raise FindsumError(f"{source}: this model cannot be loaded: {str(error).splitlines()[0]}") from None
     return model, tokenizer
 
 
+def load_tokenizer(source: str | Path) -> Any:
+    with _loading(source):
+        return transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+
+
+@contextlib.contextmanager
+def _loading(source: str | Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise FindsumError(f"{source}: this model cannot be loaded: {str(error).splitlines()[0]}") from None
+
+
 def speed_up(model: Any) -> None:
-    if change := {"led": speed_up_led, "bigbird_pegasus": speed_up_bigbird}.get(model.config.model_type):
+    if change := {"led": speed_up_led, "bigbird_pegasus": speed_up_bigbird, "t5": speed_up_t5}.get(
+        model.config.model_type
+    ):
         change(model)
 
 

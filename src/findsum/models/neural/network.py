@@ -66,11 +66,7 @@ class Network:
         self.tokenizer.save_pretrained(folder)
 
     def tokens(self, text: str) -> Tokens:
-        """A "</s>" in a filing stays text."""
-        found: Tokens = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False)[
-            "input_ids"
-        ]
-        return found
+        return tokens_of(self.tokenizer, text)
 
     def source(self, prefix: str, text: Sequence[Piece], tables: Sequence[Piece] | None = None) -> Tokens:
         """Tables come after a separator and have their own budget. What they leave of it goes to the text."""
@@ -126,6 +122,12 @@ class Network:
     def _decode(self, tokens: Tokens) -> str:
         text: str = self.tokenizer.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False)
         return text
+
+
+def tokens_of(tokenizer: Any, text: str) -> Tokens:
+    """A "</s>" in a filing stays text."""
+    found: Tokens = tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False)["input_ids"]
+    return found
 
 
 @contextlib.contextmanager

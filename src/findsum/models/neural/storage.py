@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from findsum.dataset.example import SEGMENT_COUNTS
+from findsum.errors import FindsumError
 from findsum.models.checkpoint import GENERATOR, SELECTORS, network_folder, read_manifest
 from findsum.models.neural.methods import Neural
 from findsum.models.neural.network import Network
@@ -17,6 +18,8 @@ def network_count(recipe: Recipe) -> int:
 def load_neural(folder: Path) -> Neural:
     manifest = read_manifest(folder)
     recipe = make_recipe(manifest.recipe, str(folder))
+    if recipe.method == "narrative":
+        raise FindsumError(f"{folder}: this checkpoint is for UK annual reports; use it with `findsum narrative`")
     selectors = load_selectors(folder / SELECTORS)[recipe.section]
     networks = [Network.load(network_folder(folder, index), recipe) for index in range(network_count(recipe))]
     if recipe.method == "tuples":

@@ -25,8 +25,8 @@ class Recipe(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    method: Literal["text", "cg", "gcg", "gc", "tuples"]
-    section: Literal["roo", "liquidity"]
+    method: Literal["text", "cg", "gcg", "gc", "tuples", "narrative"]
+    section: Literal["roo", "liquidity", "narrative"]
     backbone: str
     led_window: Annotated[int, Field(ge=0, multiple_of=2)] = 0
     models: Literal["shared", "per-segment"] = "shared"
@@ -50,7 +50,7 @@ class Recipe(BaseModel):
     micro_batch_size: Count = 2
     precision: Literal["auto", "no", "fp16", "bf16"] = "auto"
     gradient_checkpointing: bool = False
-    validate_every: Count = 500
+    validate_every: Count | Literal["epoch"] = 500
     save_every: Count = 100
     train_rows: Count | None = None
     validation_rows: Count | None = 200
@@ -64,8 +64,21 @@ class Recipe(BaseModel):
     constrained: bool = True
     ratio: Literal["1:1", "2:1", "3:1"] = "1:1"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _narrative_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return (
+            {"section": "narrative", "constrained": False} | settings
+            if settings.get("method") == "narrative"
+            else settings
+        )
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if (self.method == "narrative") != (self.section == "narrative"):
+            raise ValueError('section is "roo" or "liquidity", and the method "narrative" has none')
+        if self.method == "narrative" and (self.constrained or self.models != "shared"):
+            raise ValueError('the method "narrative" copies one passage, so constrained and models do not apply')
         if self.method in ("cg", "gcg") and self.input_tokens - self.tuple_tokens < _LEAST_TEXT_TOKENS:
             raise ValueError("tuple_tokens must leave room for text within input_tokens")
         if self.tuple_source == "figures" and self.method != "cg":

@@ -1,0 +1,61 @@
+"""A narrative against its report's several gold summaries."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import fast_rouge
+import numpy as np
+
+from findsum import __version__
+from findsum.dataset.fns import Gold
+from findsum.metrics.scoring import RESAMPLES, SEED, Estimate, resampled_means
+from findsum.text import tokens, word_count
+
+ROUGES = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeSU4": "R-SU4"}
+LABELS = {
+    **{
+        f"{name}{suffix}": f"{label}{word}"
+        for name, label in ROUGES.items()
+        for suffix, word in (("", ""), ("_precision", " precision"), ("_recall", " recall"))
+    },
+    "exact_start": "exact start",
+    "near_start": "within 50 words",
+    "words": "words",
+}
+SIGNATURE = f"findsum:{__version__}|rouge:mean of golds,nostem,stopwords kept|bootstrap:{RESAMPLES},reports,seed{SEED}"
+
+_SKIP = 4
+_NEAR = 50
+
+
+def score_narrative(text: str, start: int | None, golds: Sequence[Gold]) -> dict[str, float]:
+    """Times 100, but for `words`. A text that is not one passage has no `start`, and no scores for it."""
+    ours, rows = _skip_grams(text), []
+    for gold in golds:
+        found = fast_rouge.score(gold.text, text)
+        parts = [(found[name].fmeasure, found[name].precision, found[name].recall) for name in list(ROUGES)[:3]]
+        theirs = _skip_grams(gold.text)
+        sizes = ((ours.total() + theirs.total()) / 2, ours.total(), theirs.total())
+        rows.append([*np.ravel(parts), *(np.array((ours & theirs).total()) / np.maximum(1, sizes))])
+    scores = dict(zip(LABELS, (100 * np.mean(rows, axis=0)).tolist(), strict=False))
+    if start is not None:
+        distances = [abs(start - gold.start) for gold in golds if gold.start is not None]
+        scores["exact_start"] = 100.0 * (0 in distances)
+        scores["near_start"] = 100.0 * any(distance <= _NEAR for distance in distances)
+    return scores | {"words": word_count(text)}
+
+
+def estimates(reports: Sequence[dict[str, float]]) -> dict[str, Estimate]:
+    rows = [list(one.values()) for one in reports]
+    low, high = np.percentile(resampled_means(rows, [str(at) for at in range(len(rows))]), [2.5, 97.5], axis=0)
+    columns = zip(reports[0], np.mean(rows, axis=0), low, high, strict=True)
+    return {name: Estimate(*map(float, values)) for name, *values in columns}
+
+
+def _skip_grams(text: str) -> Counter[tuple[str, ...]]:
+    """Single words, and pairs with at most four words between them (Lin, 2004)."""
+    words = tokens(text)
+    grams: Counter[tuple[str, ...]] = Counter(zip(words))
+    for step in range(1, _SKIP + 2):
+        grams.update(zip(words, words[step:], strict=False))
+    return grams
