@@ -185,7 +185,7 @@ def test_any_text_gives_numbers_in_order_at_their_places(text):
 
 def test_the_command(run, refusal, tmp_path, monkeypatch):
     path, filing = tmp_path / "summary.txt", path_of(KETTLES)
-    path.write_text("Revenue rose 7.4%.\nNet income was $92.7 million in 2023.", encoding="utf-16")
+    path.write_text("Revenue rose 7.4%.\rNet income was $92.7 million in 2023.", encoding="utf-16")
     status, out, _ = run("check", path, filing)
     assert status == 1
     assert "line 2: Net income was [$92.7 million] in 2023.\n  wrong year; the filing has 92.7 million" in out

@@ -142,7 +142,7 @@ LISTS = {
     "lines": "KETL\nSEED-B\n",
     "typed": "# mine\r\n ketl, $seed.b \r\n\r\n",
     "exchanges": "NYSE: KETL\nNASDAQ:SEED/B",
-    "spreadsheet": 'Name,Ticker\r\n"Kettles, Inc.",KETL\r\nSeeds,SEED.B\r\n,\r\n',
+    "spreadsheet": 'Name,Ticker\r\n"Kettles,\r\nInc.",KETL\r\nSeeds,SEED.B\r\n,\r\n',
     "semicolons": "sep=;\nSymbol;Name\nKETL;Kettles\nSEED-B;Seeds\n",
 }
 

@@ -124,7 +124,7 @@ def test_a_damaged_or_newer_ranker_gets_one_line(report, tmp_path, refusal):
 def test_gold_summaries_are_located_though_the_report_is_cut(tmp_path):
     folder = write_fns(tmp_path, 1, 0) / "training"
     words = (folder / "annual_reports/0.txt").read_text("utf-8").split()
-    for number, own in {1: words[-90:] + ["more"], 2: words[10:60], 3: words[10:40] + words[70:90]}.items():
+    for number, own in {1: [*words[-90:], "more"], 2: words[10:60], 3: words[10:40] + words[70:90]}.items():
         (folder / f"gold_summaries/0_{number}.txt").write_text("\r\n".join(own), encoding="utf-8")
     assert [(one.start, one.continuous, one.whole) for one in open_fns(tmp_path, "training").read("0").golds] == [
         (len(words) - 90, True, False),

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -65,6 +66,7 @@ def _read(name: str) -> str:
 
 
 def _fault(number: Number, text: str) -> str:
+    text = re.sub("\r(?!\n)", "\n", text)
     before = text[max(0, number.start - _AROUND) : number.start].rpartition("\n")[2]
     after = text[number.end : number.end + _AROUND].partition("\n")[0]
     line, words = text.count("\n", 0, number.start) + 1, " ".join(f"{before}[{number.text}]{after}".split())

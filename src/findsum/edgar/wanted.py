@@ -15,6 +15,8 @@ _MOST_BYTES = 50 * 10**6
 _ACCESSION = re.compile(r"\d{10}-\d\d-\d{6}")
 _CIK = re.compile(r"(?:CIK)?([0-9]{1,10})(?:\.0)?")
 _TICKER = re.compile(r"(?:[A-Z]+ ?: ?|\$)?([A-Z][A-Z0-9]{0,5}(?:[./-][A-Z]{1,3})?)")
+_QUOTED = re.compile(r'(?<![^,;\t\r\n])"[^"]*"')  # A spreadsheet's cell, which can hold line breaks.
+_NO_ENTRY = re.compile(r"[\s,;]*|\s*(?:#|sep=|```).*")
 _COLUMNS = {"cik": r"ciks?(?:[ _]\w+)?", "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?", "accession": r"accession.*"}
 
 
@@ -64,12 +66,8 @@ def make_wanted(names: Iterable[str], listing: Path | None, sample: int | None, 
 
 
 def _read_list(path: Path) -> list[tuple[str, str]]:
-    lines = [
-        (number, line)
-        for number, line in enumerate(read_text(path, _MOST_BYTES).splitlines(), 1)
-        if line.strip(" \t,;")
-    ]
-    lines = [(number, line) for number, line in lines if not re.match(r"\s*#|sep=", line)]
+    text = _QUOTED.sub(lambda field: " ".join(field[0].splitlines()), read_text(path, _MOST_BYTES))
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if not _NO_ENTRY.fullmatch(line)]
     delimiter = max(",;\t", key=lines[0][1].count) if lines else ","
     columns = _columns(_fields(lines[0][1], delimiter)) if lines else {}
     found = []
