@@ -9,7 +9,7 @@ from torch.nn.functional import scaled_dot_product_attention
 
 from findsum.models.neural.led_attention import recomputed
 
-_BLOCK = 128
+_BLOCK = 288  # At 4,096 tokens a block is then over 32 MB, which glibc gives back. Smaller ones fragment the heap.
 _SHORT = 512  # Up to here the squares are small, and keeping them is quicker.
 
 
