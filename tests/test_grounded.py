@@ -157,6 +157,27 @@ def test_a_total_is_explained_by_its_parts():
     assert "due to an increase in wages, partially offset by a decrease in rent." in note(income(REVENUE, *rows), PROSE)
 
 
+def test_a_total_is_not_explained_by_its_own_name():
+    rows = ("Revenues|110,000|91,000", "Licence fees|10,000|9,000", "Total revenue|120,000|100,000")
+    text = note(income(*rows), PROSE)
+    assert "$120" in text and "due to" not in text and "driven by" not in text
+
+
+def test_the_parent_companys_own_statements_are_not_the_groups():
+    parent = statement("Statements of Earnings (Parent Company Only)", "Revenue|$7,000|$9,000", "Net income|900|800")
+    assert "to $120 million" in note(parent + income(REVENUE, "Net income|900|800"))
+
+
+def test_a_transition_period_is_not_called_a_year():
+    markup = report(statements=income(REVENUE)).replace("10-K", "10-KT")
+    period = "the transition period from November 1, 2023 to December 31, 2023. Our fiscal year ended October 31, 2023"
+    markup, replaced = re.subn(r"the fiscal year ended December 31, 2023", period, markup)
+    filing = read_markup(markup)
+    text = SUMMARIZER.summarize(filing).text
+    assert replaced and filing.period_end == "2023-12-31"
+    assert "for the transition period ended December 31, 2023" in text and "in 2023" not in text
+
+
 def test_pointers_and_boilerplate_are_left_out():
     prose = results(
         "The following table shows that revenue increased in 2023.",

@@ -55,6 +55,8 @@ def run(options: argparse.Namespace) -> int:
             raise FindsumError(f"{path}: {error}") from None
         if is_partial_amendment(filing):
             warn(f"{path}: this amendment has no MD&A; the original 10-K gives a fuller summary")
+        if filing.form.startswith("10-KT"):
+            warn(f"{path}: this is a transition report; a quoted sentence may be about the fiscal year before it")
         if options.report:
             write_report(options.report, title_of(filing, path), of_summary(summary), filing)
         if not all(number.supported for number in summary.numbers):

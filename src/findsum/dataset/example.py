@@ -22,6 +22,7 @@ class Example:
     period_end: str | None
     segments: tuple[Segment, ...]
     tables: tuple[Table, ...]
+    transition: bool = False  # The report covers the months between two fiscal years.
 
     @property
     def text(self) -> str:
@@ -44,6 +45,7 @@ def make_example(filing: Filing, section: str, hide: str | None) -> Example:
     whole = Example(
         section, None, filing.company, filing.fiscal_year, filing.period_end, filing.segments, filing.tables
     )
+    whole = replace(whole, transition=filing.form.startswith("10-KT"))
     return hiding(whole, hide) if hide else whole
 
 

@@ -11,8 +11,9 @@ _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|
 _NAME_LABEL = re.compile(
     r"(?i)\(? ?(?:exact )?names? of (?:the )?(?:each )?(?:registrant|small business|issuer|company)"
 )
+_DATE = rf"{MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}}"
 _YEAR_END = re.compile(
-    rf"(?i)(?:year|period) end(?:ed|ing):? ?({MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}})"
+    rf"(?i)(?:(?:year|period) end(?:ed|ing):?|transition period from:? ?(?:{_DATE}),? (?:to|through)) ?({_DATE})"
 )
 _LEGAL_NAME = re.compile(
     r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?"

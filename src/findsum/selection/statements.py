@@ -16,6 +16,7 @@ KINDS = ("other", "income", "balance", "cash_flow", "equity")
 _INCOME_TITLE = re.compile(
     r"(?i)statements? of (?:consolidated )?(?:\(?loss|income|operations|earnings)|(?:income|earnings) statements?"
 )
+_PARENT_ONLY = re.compile(r"(?i)\bparent(?: company)?[ -]only|\(parent(?: company)?\)|information of registrant")
 _BOTTOM_LINE = re.compile(r"\bnet \(?(?:income|loss|earnings|profit|increase \(decrease\) in net assets)")
 _TOP_LINE = re.compile(
     r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative"
@@ -70,6 +71,7 @@ def primary_statements(example: Example, kinds: dict[int, str]) -> set[int]:
     primary: set[int] = set()
     for kind in KINDS[1:4]:
         tables = [table for table in example.tables if kinds[table.id] == kind and next(rows_of(table, example), None)]
+        tables = [table for table in tables if not _PARENT_ONLY.search(table.title)]
         filed = [table for table in tables if table.place == "statements"]
         if filed:
             primary.add(filed[0].id)

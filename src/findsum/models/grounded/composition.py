@@ -30,12 +30,18 @@ def composition(line: Line, plainly: bool) -> str:
     phrases = [_phrase(part, plainly) for part in main]
     if len(moves) < 2 or not explained or not all(phrases):
         return ""
+    if any(part and _bare(part) == _bare(line) for part in main):
+        return ""  # Revenue did not rise because of revenues.
     against = _phrase(moves[-1][1], plainly) if moves[-1][0] / change < -0.1 else ""
     listed = ", ".join(phrases[:-1]) + " and " * (len(phrases) > 1) + phrases[-1]
     direction = "increase" if abs(line.current.amount) > abs(line.prior.amount) else "decrease"
     direction = "change" if "loss" in (line.names or ("",))[0] else direction
     opening = f"This {direction} was driven by" if plainly else f"The {direction} was primarily due to"
     return f"{opening} {listed}{f', partially offset by {against}' if against else ''}."
+
+
+def _bare(line: Line) -> str:
+    return line.name.plus.removeprefix("total ").removesuffix("s")
 
 
 def _moves(line: Line, sign: int) -> Iterator[tuple[float, Line | None]]:
