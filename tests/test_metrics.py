@@ -13,6 +13,7 @@ from support import path_of
 import findsum
 from findsum.dataset.store import open_dataset
 from findsum.metrics.number_metrics.number_sets import numbers_in, score_sets
+from findsum.metrics.predictions import read_predictions
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.metrics.statistics import longest_matches
 
@@ -127,6 +128,11 @@ def test_stats_gives_both_tables_and_the_figure(dataset, tmp_path, run, refusal)
 @pytest.fixture
 def perfect(dataset):
     return [{"id": pair.id, "prediction": pair.reference} for pair in open_dataset(dataset).pairs("roo", "test")]
+
+
+def test_an_accent_reads_the_same_however_it_is_composed(dataset, perfect, tmp_path):
+    (tmp_path / "p.jsonl").write_text(json.dumps({"id": perfect[0]["id"], "prediction": "Cafe\u0301s"}))
+    assert [*read_predictions(tmp_path / "p.jsonl", open_dataset(dataset), "roo", None).texts.values()] == ["Caf\xe9s"]
 
 
 WAYS = {

@@ -1,6 +1,7 @@
 """A file of predictions, matched to the rows of a dataset."""
 
 import json
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -107,4 +108,4 @@ def _text(where: str, record: dict[str, Any]) -> str:
     text = next((record[name] for name in _TEXT_FIELDS if name in record), None)
     if not isinstance(text, str):
         raise FindsumError(f'{where}: needs the summary as a string under "prediction"')
-    return text.encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", text.encode(errors="replace").decode())

@@ -1,0 +1,40 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "src").rglob("defaults/README.md"))]
+EXAMPLE = re.compile(r"```python\n(.*?)```", re.S)
+LAYERS = ("filings", "edgar", "dataset", "selection", "checking", "metrics", "models", "training", "report", "cli")
+
+
+def named(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=named)
+def test_the_python_examples_run(page, dataset, tmp_path):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    (tmp_path / "findsum").symlink_to(dataset)
+    code = "\n".join(EXAMPLE.findall(page.read_text("utf-8")))
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            assert anchor in [re.sub(r"[^\w-]", "", one.lower().replace(" ", "-")) for one in headings]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_no_layer_imports_a_later_one(layer):
+    for path in (ROOT / "src" / "findsum" / layer).rglob("*.py"):
+        imported = set(re.findall(r"from findsum\.(\w+)", path.read_text("utf-8")))
+        assert not imported.intersection(LAYERS[LAYERS.index(layer) + 1 :]), path
