@@ -5,6 +5,8 @@ import sys
 import pytest
 from support import ROOT
 
+from findsum.cli import COMMANDS
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "src").rglob("defaults/README.md"))]
 EXAMPLE = re.compile(r"```python\n(.*?)```", re.S)
 LAYERS = ("filings", "edgar", "dataset", "selection", "checking", "metrics", "models", "training", "report", "cli")
@@ -31,6 +33,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             assert anchor in [re.sub(r"[^\w-]", "", one.lower().replace(" ", "-")) for one in headings]
+
+
+@pytest.mark.parametrize("command", [(), *zip(COMMANDS)], ids=str)
+def test_every_command_has_help(run, command):
+    status, shown, _ = run(*command, "--help")
+    assert status == 0 and shown.startswith(" ".join(("usage: findsum", *command))) and "%%" not in shown
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_the_commands_in_the_docs_have_those_options(page, run):
+    for command, rest in re.findall(r"(?m)(?:^|`|& )findsum (\w+) ([^`#&\n]*)", page.read_text("utf-8")):
+        if command in COMMANDS:
+            assert set(re.findall(r"--[\w-]+", rest)) <= set(re.findall(r"--[\w-]+", run(command, "--help")[1]))
 
 
 @pytest.mark.parametrize("layer", LAYERS)

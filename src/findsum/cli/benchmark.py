@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "what", nargs="?", choices=(*_OF_FILINGS, "narrative"), default="summaries", help="default: summaries"
     )
-    add_dataset_argument(parser)
+    add_dataset_argument(parser, or_fns=True)
     parser.add_argument("--section", choices=SECTIONS, help="default: both, or the checkpoints' own")
     parser.add_argument("--split", choices=SPLITS, help="default: test")
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="score a fixed sample of the split")

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "what", nargs="?", choices=("selectors", "narrative"), default="selectors", help="default: selectors"
     )
-    add_dataset_argument(parser)
+    add_dataset_argument(parser, or_fns=True)
     parser.add_argument("--output", type=Path, help="default: selectors.safetensors, or narrative.safetensors")
     parser.add_argument("--classifier", choices=CLASSIFIERS, default="xgboost", help="for cells (default: %(default)s)")
     parser.add_argument(

@@ -35,10 +35,9 @@ def natural(text: str) -> int:
     return int(text)
 
 
-def add_dataset_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--dataset", type=Path, default=Path("findsum"), help="the dataset's folder, or FNS's (default: ./findsum)"
-    )
+def add_dataset_argument(parser: argparse.ArgumentParser, or_fns: bool = False) -> None:
+    folder = "the dataset's folder" + ", or FNS's" * or_fns
+    parser.add_argument("--dataset", type=Path, default=Path("findsum"), help=f"{folder} (default: ./findsum)")
 
 
 def add_report_argument(parser: argparse.ArgumentParser) -> None:

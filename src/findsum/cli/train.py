@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("--recipe", help="a shipped recipe's name, or a TOML file")
     what.add_argument("--list", action="store_true", help="list the shipped recipes")
-    add_dataset_argument(parser)
+    add_dataset_argument(parser, or_fns=True)
     parser.add_argument("--output", type=Path, help="the checkpoint's folder (default: runs/RECIPE)")
     parser.add_argument(
         "--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help="change a key of the recipe"

@@ -22,7 +22,7 @@ class Form(NamedTuple):
         return 10.0 ** (self.power - self.decimals)
 
 
-WHOLE, THOUSANDS, CENTS = Form(0, 0), Form(0, -3), Form(0, 2)
+WHOLE, THOUSANDS = Form(0, 0), Form(0, -3)
 # Each form of money, and the sizes that it suits.
 MONEY_FORMS = {
     WHOLE: (0, 1e9),
