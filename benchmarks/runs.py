@@ -18,11 +18,21 @@ from findsum.dataset.store import open_dataset
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.models.base import summarize_example
 from findsum.models.loading import load_summarizer
+from findsum.models.recipes import load_recipe
 from findsum.selection.evaluation import rows_with_progress
+from findsum.selection.storage import DEFAULT, load_selectors
 
 ROWS = 20
 RUNS, SCORES = Path("runs"), Path(__file__).with_suffix(".json")
-PAIRS = (("cg", "untrained"), ("cg", "text"), ("gcg", "text"), ("gc", "text"), ("cg", "cg-free"), ("grounded", "cg"))
+PAIRS = (
+    ("cg", "untrained"),
+    ("cg", "text"),
+    ("gcg", "text"),
+    ("gc", "text"),
+    ("cg", "cg-free"),
+    ("cg", "cg-stock-blocking"),
+    ("grounded", "cg"),
+)
 
 
 def trained(method, **settings):
@@ -31,10 +41,11 @@ def trained(method, **settings):
 
 
 def untrained():
+    from findsum.models.neural.methods import Neural
     from findsum.models.neural.network import Network
 
-    model = trained("cg")
-    return replace(model, networks=[Network.from_backbone(model.recipe)])
+    recipe = load_recipe("cpu-cg-led-roo")
+    return Neural(recipe, load_selectors(DEFAULT)["roo"], [Network.from_backbone(recipe)], None)
 
 
 def gc():
@@ -49,6 +60,7 @@ SYSTEMS = {
     "gcg": lambda: trained("gcg"),
     "cg": lambda: trained("cg"),
     "cg-free": lambda: trained("cg", constrained=False),
+    "cg-stock-blocking": lambda: trained("cg", repeat_figures=False),
     "grounded": load_summarizer,
 }
 

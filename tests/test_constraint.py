@@ -9,6 +9,7 @@ from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.inputs import Piece
 from findsum.models.neural.joining import whole_sentences, within, without_repeats
 from findsum.models.neural.network import Network
+from findsum.models.neural.repeats import NoRepeatedWords
 from findsum.models.recipes import make_recipe
 from findsum.quantities import quantities
 from findsum.selection.document import Document
@@ -58,6 +59,24 @@ def test_a_model_that_wants_digits_writes_only_allowed_numbers(allowed, backbone
     written = network.generate(sources, allowed)
     assert all(allowed.holds(text, finished=False) for text in written), written
     assert len([one for text in written for one in quantities(text)]) >= 3, written
+
+
+@pytest.mark.parametrize(
+    ("written", "barred"),
+    [
+        ("$|1|.|5| billion| from| $|2|.|5", []),
+        (" in| December| 31|,| in| December", []),
+        (" million| in| 2023| or| million| in", []),
+        (" due| to| costs| due| to", [" costs"]),
+        (" rose| to| $|5| rose| to", [" $"]),
+        ("5|%| and|5|%", [" and"]),
+    ],
+)
+def test_blocking_bars_words_and_never_the_rest_of_a_figure(written, barred):
+    pieces = sorted(set(written.split("|")))
+    tokens = torch.tensor([[pieces.index(piece) for piece in written.split("|")]])
+    scores = NoRepeatedWords(3, pieces.__getitem__)(tokens, torch.zeros(1, len(pieces)))
+    assert [piece for piece, score in zip(pieces, scores[0], strict=True) if score.isinf()] == barred
 
 
 def test_a_number_of_several_tokens_is_steered_to_the_true_one(allowed, backbones, tmp_path):

@@ -251,6 +251,7 @@ def test_the_papers_recipes_have_its_settings():
     recipes = {name: load_recipe(name) for name in shipped_names()}
     for name, recipe in recipes.items():
         if name.startswith(("text-", "cg-", "gc-", "gcg-")):
+            assert not recipe.repeat_figures
             assert (recipe.batch_size, recipe.beams, recipe.no_repeat_ngram, recipe.learning_rate) == (16, 5, 3, 5e-5)
             assert (recipe.text_selector, recipe.constrained, "large" in recipe.backbone) == ("mmrg", False, True)
             assert name.endswith(recipe.section)

@@ -9,13 +9,14 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
-from transformers import GenerationConfig, LogitsProcessorList
+from transformers import GenerationConfig, LogitsProcessor, LogitsProcessorList
 
 from findsum.errors import FindsumError
 from findsum.models.neural.backbones import led_from_bart, length_limits, load_pretrained, speed_up
 from findsum.models.neural.bigbird_attention import padded_length
 from findsum.models.neural.constraint import AllowedNumbers, OnlyAllowedNumbers
 from findsum.models.neural.inputs import Piece
+from findsum.models.neural.repeats import LONGEST_REPEAT, NoRepeatedWords
 from findsum.models.neural.shared_beams import sharing_inputs
 from findsum.models.recipes import Recipe
 
@@ -31,7 +32,7 @@ class Network:
         self._end: int = tokenizer.eos_token_id
         self._start: Tokens = [token for token in tokenizer("")["input_ids"] if token != self._end]
         self._piece = cache(self._text_of)
-        # The backbone's own settings are for another task. These are saved, so stock `generate` decodes as we do.
+        # The backbone's own settings are for another task. These are saved, for stock `generate`.
         model.generation_config = GenerationConfig(  # type: ignore[no-untyped-call]
             decoder_start_token_id=model.config.decoder_start_token_id,
             pad_token_id=tokenizer.pad_token_id,
@@ -104,14 +105,17 @@ class Network:
     def generate(self, sources: Sequence[Tokens], allowed: AllowedNumbers | None, share: float = 1.0) -> list[str]:
         """All in one batch. `share` shortens the outputs."""
         recipe = self.recipe
-        constraints = [OnlyAllowedNumbers(allowed, self._piece, self._end, recipe.beams)] if allowed else []
+        sparing = recipe.repeat_figures and 0 < recipe.no_repeat_ngram < LONGEST_REPEAT
+        rules: list[LogitsProcessor] = [NoRepeatedWords(recipe.no_repeat_ngram, self._piece)] if sparing else []
+        rules += [OnlyAllowedNumbers(allowed, self._piece, self._end, recipe.beams)] if allowed else []
         self.model.eval()
         with advice_on_memory("fewer beams need less"), sharing_inputs(self.model, recipe.beams), torch.no_grad():
             written = self.model.generate(
                 **self.batch(sources),
                 max_new_tokens=max(2, round(recipe.target_tokens * share)),
                 min_new_tokens=int(recipe.min_tokens * share),
-                logits_processor=LogitsProcessorList(constraints),
+                no_repeat_ngram_size=LONGEST_REPEAT if sparing else recipe.no_repeat_ngram,
+                logits_processor=LogitsProcessorList(rules),
             )
         return [self._decode(tokens).strip() for tokens in written.tolist()]
 

@@ -59,6 +59,7 @@ class Recipe(BaseModel):
 
     beams: Annotated[int, Field(gt=0, le=64)] = 5
     no_repeat_ngram: Annotated[int, Field(ge=0)] = 3
+    repeat_figures: bool = True
     min_tokens: Annotated[int, Field(ge=0)] = 0
     length_penalty: float = 1.0
     constrained: bool = True
