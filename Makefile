@@ -11,7 +11,7 @@ test: .venv/installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
-	"$(BIN)/pytest"
+	OMP_NUM_THREADS=1 "$(BIN)/pytest" --numprocesses 2
 
 .venv/bin/pip:
 	$(PYTHON) -m venv .venv
