@@ -13,7 +13,9 @@ from support import FILINGS, ROOT
 from findsum.cli import main
 
 # Set before the Hugging Face libraries are imported: no test may see the developer's token or reach the Hub.
-OWN_ENVIRONMENT, _HOME = dict(os.environ), tempfile.TemporaryDirectory()
+# pytest-xdist's workers inherit all this, so the developer's own choice is passed on under another name.
+_OFFLINE = os.environ.setdefault("FINDSUM_TESTS_OFFLINE", os.environ.get("HF_HUB_OFFLINE", "0"))
+OWN_ENVIRONMENT, _HOME = os.environ | {"HF_HUB_OFFLINE": _OFFLINE}, tempfile.TemporaryDirectory()
 os.environ.pop("HF_TOKEN", None)
 os.environ.pop("EDGAR_IDENTITY", None)
 os.environ.pop("RAY_ADDRESS", None)
