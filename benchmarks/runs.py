@@ -30,12 +30,12 @@ PAIRS = (
     ("gcg", "text"),
     ("gc", "text"),
     ("cg", "cg-free"),
-    ("cg", "cg-stock-blocking"),
     ("grounded", "cg"),
 )
 
 
 def trained(method, **settings):
+    """`settings` reach the summarizer only: its networks keep their own recipe."""
     model = load_summarizer(RUNS / f"cpu-{method}-led-roo")
     return replace(model, recipe=model.recipe.model_copy(update=settings))
 
@@ -60,7 +60,6 @@ SYSTEMS = {
     "gcg": lambda: trained("gcg"),
     "cg": lambda: trained("cg"),
     "cg-free": lambda: trained("cg", constrained=False),
-    "cg-stock-blocking": lambda: trained("cg", repeat_figures=False),
     "grounded": load_summarizer,
 }
 
