@@ -15,6 +15,7 @@ from pathlib import Path
 
 from findsum.cli.output import show_table
 from findsum.dataset.store import open_dataset
+from findsum.files import write_atomically
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.models.base import summarize_example
 from findsum.models.loading import load_summarizer
@@ -34,10 +35,10 @@ PAIRS = (
 )
 
 
-def trained(method, **settings):
-    """`settings` reach the summarizer only: its networks keep their own recipe."""
-    model = load_summarizer(RUNS / f"cpu-{method}-led-roo")
-    return replace(model, recipe=model.recipe.model_copy(update=settings))
+def trained(method, /, **settings):
+    from findsum.models.neural.studies import with_settings
+
+    return with_settings(load_summarizer(RUNS / f"cpu-{method}-led-roo"), **settings)
 
 
 def untrained():
@@ -71,7 +72,8 @@ def score(name):
         if not path.exists():
             start, text = time.process_time(), summarize_example(model, pair.example).text
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps({"id": pair.id, "prediction": text, "seconds": time.process_time() - start}))
+            record = {"id": pair.id, "prediction": text, "seconds": time.process_time() - start}
+            write_atomically(path, json.dumps(record).encode())
         record = json.loads(path.read_text())
         values = (
             *Scorer(pair, dates=False)(record["prediction"]),
@@ -115,7 +117,7 @@ def main():
     for name in names:
         scores = score(name)
         stored = (json.loads(SCORES.read_text()) if SCORES.exists() else {}) | {name: scores}
-        SCORES.write_text(json.dumps(stored).replace("], ", "],\n").replace("}, ", "},\n") + "\n")
+        write_atomically(SCORES, (json.dumps(stored).replace("], ", "],\n").replace("}, ", "},\n") + "\n").encode())
     show(json.loads(SCORES.read_text()))
 
 

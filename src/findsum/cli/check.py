@@ -46,11 +46,9 @@ def run(options: argparse.Namespace) -> int:
     else:
         rows = [(one.text, one.status, one.formula or "", _places(one)) for one in numbers if one.supported]
         listed = [show_table(rows, ("number", "status", "formula", "sources"), "text")] if options.all and rows else []
-        print(
-            printable(
-                "\n\n".join([*listed, *(_fault(one, text) for one in numbers if not one.supported), verdict(numbers)])
-            )
-        )
+        text = re.sub("\r(?!\n)", "\n", text)  # Of the same length, so the numbers keep their places.
+        faults = [_fault(one, text) for one in numbers if not one.supported]
+        print(printable("\n\n".join([*listed, *faults, verdict(numbers)])))
     return int(not all(one.supported for one in numbers))
 
 
@@ -66,7 +64,6 @@ def _read(name: str) -> str:
 
 
 def _fault(number: Number, text: str) -> str:
-    text = re.sub("\r(?!\n)", "\n", text)
     before = text[max(0, number.start - _AROUND) : number.start].rpartition("\n")[2]
     after = text[number.end : number.end + _AROUND].partition("\n")[0]
     line, words = text.count("\n", 0, number.start) + 1, " ".join(f"{before}[{number.text}]{after}".split())

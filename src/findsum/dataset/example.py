@@ -41,11 +41,21 @@ def require_sections(*names: str | None) -> None:
             raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
 
 
+def is_transition(filing: Filing) -> bool:
+    return filing.form.startswith("10-KT")
+
+
 def make_example(filing: Filing, section: str, hide: str | None) -> Example:
     whole = Example(
-        section, None, filing.company, filing.fiscal_year, filing.period_end, filing.segments, filing.tables
+        section,
+        None,
+        filing.company,
+        filing.fiscal_year,
+        filing.period_end,
+        filing.segments,
+        filing.tables,
+        is_transition(filing),
     )
-    whole = replace(whole, transition=filing.form.startswith("10-KT"))
     return hiding(whole, hide) if hide else whole
 
 

@@ -33,7 +33,7 @@ def load_for(study: str, name: str) -> Neural:
 
 
 def ratios(name: str, model: Neural) -> dict[str, System]:
-    return {f"{name}, {ratio}": System.of(_with(model, ratio=ratio)) for ratio in ("1:1", "2:1", "3:1")}
+    return {f"{name}, {ratio}": System.of(with_settings(model, ratio=ratio)) for ratio in ("1:1", "2:1", "3:1")}
 
 
 def ablations(name: str, model: Neural) -> dict[str, System]:
@@ -46,10 +46,11 @@ def ablations(name: str, model: Neural) -> dict[str, System]:
             f"{name}, no text": System.of(model, segments=()),
         }
     other = "free" if constrained else "constrained"
-    return systems | {f"{name}, {other}": System.of(_with(model, constrained=not constrained))}
+    return systems | {f"{name}, {other}": System.of(with_settings(model, constrained=not constrained))}
 
 
-def _with(model: Neural, **settings: object) -> Neural:
+def with_settings(model: Neural, **settings: object) -> Neural:
+    """They reach the summarizer only: its networks keep their own recipe."""
     return replace(model, recipe=model.recipe.model_copy(update=settings))
 
 
