@@ -16,6 +16,7 @@ from findsum.models.neural.backbones import led_from_bart, length_limits, load_p
 from findsum.models.neural.bigbird_attention import padded_length
 from findsum.models.neural.constraint import AllowedNumbers, OnlyAllowedNumbers
 from findsum.models.neural.inputs import Piece
+from findsum.models.neural.packed_weights import packed_weights
 from findsum.models.neural.repeats import LONGEST_REPEAT, NoRepeatedWords
 from findsum.models.neural.shared_beams import sharing_inputs
 from findsum.models.recipes import Recipe
@@ -109,7 +110,12 @@ class Network:
         rules: list[LogitsProcessor] = [NoRepeatedWords(recipe.no_repeat_ngram, self._piece)] if sparing else []
         rules += [OnlyAllowedNumbers(allowed, self._piece, self._end, recipe.beams)] if allowed else []
         self.model.eval()
-        with advice_on_memory("fewer beams need less"), sharing_inputs(self.model, recipe.beams), torch.no_grad():
+        with (
+            advice_on_memory("fewer beams need less"),
+            torch.no_grad(),
+            sharing_inputs(self.model, recipe.beams),
+            packed_weights(self.model, len(sources) * recipe.beams),
+        ):
             written = self.model.generate(
                 **self.batch(sources),
                 max_new_tokens=max(2, round(recipe.target_tokens * share)),
