@@ -9,8 +9,7 @@ import argparse
 import sys
 
 import torch
-from networks import timed
-from shapes import alone, make_network, peak_gigabytes, random_tokens
+from shapes import alone, make_network, peak_gigabytes, random_tokens, timed
 
 from findsum.dataset.example import SEGMENT_COUNTS
 from findsum.models.recipes import load_recipe, shipped_names
@@ -18,10 +17,12 @@ from findsum.train import prepare, train_step
 from findsum.training.launch import make_accelerator
 
 CARD_GIGABYTES = 48
-COSTS = ("backbone", "input_tokens", "target_tokens", "batch_size", "micro_batch_size", "gradient_checkpointing")
+SIZES = ("input_tokens", "target_tokens", "batch_size", "micro_batch_size", "beams")
+COSTS = ("backbone", "precision", "gradient_checkpointing", *SIZES)
 
 
 def measure(recipe):
+    recipe = recipe.model_copy(update={"min_tokens": recipe.target_tokens})  # Random weights may end at once.
     network, accelerator = make_network(recipe), make_accelerator(recipe)
     model, optimizer = prepare(accelerator, network)
     samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))] * recipe.batch_size

@@ -1,6 +1,7 @@
 """Full-size backbones with random weights. Time and memory do not depend on the weights, so nothing is downloaded."""
 
 import resource
+import time
 
 import torch
 import transformers
@@ -56,6 +57,14 @@ def make_network(recipe, stock=False):
 
 def random_tokens(count):
     return [*torch.randint(4, 30000, (count - 1,)).tolist(), 2]
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter() - start
 
 
 def peak_gigabytes():
