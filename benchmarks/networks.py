@@ -57,9 +57,7 @@ def generation(recipe, stock):
     network = make_network(recipe, stock)
     network.model.to(make_accelerator(recipe).device).eval()
     sources = [random_tokens(recipe.input_tokens) for _ in range(2)]
-    write = (
-        (lambda: network.model.generate(**network.batch(sources))) if stock else lambda: network.generate(sources, None)
-    )
+    write = (lambda: network.model.generate(**network.batch(sources))) if stock else lambda: network.generate(sources)
     return steady(write), peak_gigabytes()
 
 

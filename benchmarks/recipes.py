@@ -28,7 +28,7 @@ def measure(recipe):
     samples = [(random_tokens(recipe.input_tokens), random_tokens(recipe.target_tokens))] * recipe.batch_size
     seconds = [timed(lambda: train_step(accelerator, network, model, optimizer, samples, 1e-5)) for _ in range(2)]
     sources = [samples[0][0]] * max(SEGMENT_COUNTS.values())
-    return seconds[-1], timed(lambda: network.generate(sources, None)), peak_gigabytes()
+    return seconds[-1], timed(lambda: network.generate(sources)), peak_gigabytes()
 
 
 def main():

@@ -16,12 +16,21 @@ from findsum.selection.document import Document
 
 
 @pytest.fixture(scope="module")
-def allowed():
+def document():
     statements = income(
         "Revenue|$ 1,234,567|$ 1,100,000", "Cost of revenue|800,250|700,100", "Net income|$ 43,210|$ 40,000"
     )
     filing = read_markup(report("<p>The made-up company opened 37 shops.</p>", statements))
-    return AllowedNumbers(Document(make_example(filing, "roo", None)))
+    return Document(make_example(filing, "roo", None))
+
+
+@pytest.fixture(scope="module")
+def allowed(document):
+    return AllowedNumbers(document)
+
+
+def of_row(document, name):
+    return AllowedNumbers(document, [one for one in document.cells if one[1].row_name == name][:1])
 
 
 @pytest.mark.parametrize(
@@ -35,6 +44,7 @@ def allowed():
         ("$1.2", False),
         ("37%", False),
         ("37.5", False),
+        ("$12.2%", False),
         ("$134.7 million", False),
     ],
 )
@@ -42,9 +52,29 @@ def test_a_number_is_allowed_with_its_scale(allowed, text, holds):
     assert allowed.holds(text) == holds
 
 
+def test_a_rate_cannot_be_begun_after_a_dollar_sign(allowed):
+    assert allowed.holds("12.", finished=False)
+    assert not allowed.holds("$12.", finished=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Net income rose $3.2 million, or 8.0%, to $43.2 million in 2023, from $40,000 thousand in 2022.", True),
+        ("It was 3.5% of revenue.", True),
+        ("Net income rose 12.2%.", False),
+        ("Net income was $1.2 billion.", False),
+        ("Net income rose 37 times.", False),
+    ],
+)
+def test_a_row_allows_its_own_numbers_and_no_others_of_the_filing(document, allowed, text, holds):
+    assert allowed.holds(text)
+    assert of_row(document, "Net income").holds(text) == holds
+
+
 @pytest.mark.parametrize("beams", [1, 5])
 @pytest.mark.parametrize("name", [None, "facebook/bart-base", "google-t5/t5-small"])
-def test_a_model_that_wants_digits_writes_only_allowed_numbers(allowed, backbones, pretrained, name, beams):
+def test_a_model_that_wants_digits_writes_only_allowed_numbers(document, allowed, backbones, pretrained, name, beams):
     """LED's tokenizer is BART's. BigBird's and Pegasus's are SentencePiece models, as T5's is."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(pretrained(name) if name else backbones / "bart")
     ends = {"eos_token_id": tokenizer.eos_token_id, "pad_token_id": tokenizer.pad_token_id}
@@ -55,10 +85,13 @@ def test_a_model_that_wants_digits_writes_only_allowed_numbers(allowed, backbone
     settings = {"method": "text", "backbone": "", "beams": beams, "target_tokens": 40, "min_tokens": 30}
     network = Network(model, tokenizer, make_recipe(tiny.RECIPE | settings, "test"))
     sources = [network.source("Part:", [Piece((), text)]) for text in ("Revenue rose.", "Costs fell, and fell again.")]
-    assert not any(allowed.holds(text, finished=False) for text in network.generate(sources, None))
-    written = network.generate(sources, allowed)
+    assert not any(allowed.holds(text, finished=False) for text in network.generate(sources))
+    written = network.generate(sources, [allowed] * 2)
     assert all(allowed.holds(text, finished=False) for text in written), written
     assert len([one for text in written for one in quantities(text)]) >= 3, written
+    rows = [of_row(document, row) for row in ("Revenue", "Net income")]
+    written = network.generate(sources, rows)
+    assert all(row.holds(text, finished=False) for row, text in zip(rows, written, strict=True)), written
 
 
 @pytest.mark.parametrize(
@@ -90,7 +123,7 @@ def test_a_number_of_several_tokens_is_steered_to_the_true_one(allowed, backbone
     source, texts = network.source("Part:", []), [f"Up $134.{digit} million." for digit in "776"]
     samples = [(source, network.target(text)) for text in texts]
     train_network(make_accelerator(recipe), network, samples, samples, tmp_path)
-    assert (network.generate([source], None), network.generate([source], allowed)) == ([texts[0]], [texts[2]])
+    assert (network.generate([source]), network.generate([source], [allowed])) == ([texts[0]], [texts[2]])
 
 
 def test_segments_are_joined_whole_and_without_repeats(allowed):

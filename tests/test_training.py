@@ -100,16 +100,16 @@ def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, 
     model = Neural(recipe, load_selectors(DEFAULT)["roo"], [network], findsum.load_summarizer(generator).generator)
     if method == "tuples":
         sources = [
-            describing(network, tuples)
+            describing(network, cells)
             for pair in open_dataset(dataset).pairs("roo", "train")
-            for tuples, _ in tuple_pairs(pair)
+            for cells, _ in tuple_pairs(pair)
         ][::2][:4]
     else:
         sources = [source for pair in pairs for source in model.sources(Document(pair.example))]
     texts = ["Sales rose well.", "Costs fell a little.", "The ferries ran late.", "Interest was unchanged."]
     samples = [(source, network.target(text)) for source, text in zip(sources, texts, strict=True)]
     train.train_network(make_accelerator(recipe), network, samples, samples, tmp_path)
-    assert network.generate(sources, AllowedNumbers(Document(pairs[0].example))) == texts
+    assert network.generate(sources, [AllowedNumbers(Document(pairs[0].example))] * 4) == texts
     if method != "tuples":
         assert model.parts(pairs[1].example)[:2] == texts[2:]
 

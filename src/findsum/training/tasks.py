@@ -96,7 +96,7 @@ class SummaryTask(Task[Pair]):
 class TupleTask(SummaryTask):
     def samples(self, row: Pair) -> Iterator[tuple[int, Tokens, Tokens]]:
         network = self.model.networks[0]
-        return ((0, describing(network, tuples), network.target(sentence)) for tuples, sentence in tuple_pairs(row))
+        return ((0, describing(network, cells), network.target(sentence)) for cells, sentence in tuple_pairs(row))
 
     def judge(self, row: Pair) -> Iterator[Record]:
         return ({"written": written, "wanted": wanted} for written, wanted in described(self.model, row))

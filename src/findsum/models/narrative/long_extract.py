@@ -31,7 +31,7 @@ class LongExtract(Extractor):
 
     def _span(self, report: Report) -> range:
         words = report.text.split()
-        (opening,) = self.network.generate([self.source(words)], None)
+        (opening,) = self.network.generate([self.source(words)])
         return sixty_sentences(words, closest_match(words, opening))
 
 

@@ -73,12 +73,12 @@ def cell_pieces(document: Document, selectors: Selectors) -> list[Piece]:
     return [Piece((table.id, cell.row, cell.column), tuple_text([(table, cell)])) for table, cell in cells]
 
 
-def row_pieces(document: Document, selectors: Selectors) -> list[Piece]:
+def selected_rows(document: Document, selectors: Selectors) -> dict[tuple[int, int], list[tuple[Table, Cell]]]:
     """The selected tuples of one row together, since that is what one sentence of a reference states."""
     rows: dict[tuple[int, int], list[tuple[Table, Cell]]] = {}
     for table, cell in _top(document, selectors):
         rows.setdefault((table.id, cell.row), []).append((table, cell))
-    return [Piece(place, tuple_text(in_table_order(cells))) for place, cells in rows.items()]
+    return {place: in_table_order(cells) for place, cells in rows.items()}
 
 
 def in_table_order(cells: Iterable[tuple[Table, Cell]]) -> list[tuple[Table, Cell]]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from findsum.checking.checker import Checker
 from findsum.dataset.example import REFERENCE_WORDS, Example, hiding
 from findsum.dataset.tokenised import as_released, is_selected
+from findsum.filings.records import Cell, Table
 from findsum.models.base import Summarizer
 from findsum.models.neural.constraint import AllowedNumbers
-from findsum.models.neural.inputs import Piece, cell_pieces, figure_pieces, row_pieces, text_pieces
+from findsum.models.neural.inputs import Piece, cell_pieces, figure_pieces, selected_rows, text_pieces, tuple_text
 from findsum.models.neural.joining import whole_sentences, within, without_repeats
 from findsum.models.neural.network import Network, Tokens
 from findsum.models.recipes import Recipe
@@ -18,7 +20,8 @@ from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors
 from findsum.text import word_count
 
-_ROWS_A_BATCH = 12
+_BEAMS_A_BATCH = 60
+_MOST_ROWS_A_BATCH = 24
 _WORDS_A_TOKEN = 0.75
 
 
@@ -54,7 +57,7 @@ class Neural(Summarizer):
         if share == 1:
             return [" ".join(part) for part in (within(parts, words) if words else parts)]
         parts, left = within(parts, total * share), total * (1 - share)
-        described = [piece.text for piece in sorted(self._describe(document, allowed, left))]
+        described = [piece.text for piece in sorted(self._describe(document, left))]
         return [" ".join(part) for part in without_repeats([*parts, described])]
 
     def _as_in_training(self, example: Example) -> Example:
@@ -64,14 +67,13 @@ class Neural(Summarizer):
             example, [mmrg.select(example.segments, one, mmrg.INPUT_WORDS) for one in self.selectors.mmrg]
         )
 
-    def sources(self, document: Document, allowed: AllowedNumbers | None = None) -> list[Tokens]:
+    def sources(self, document: Document) -> list[Tokens]:
         """Each segment's input. Training reads the same."""
         recipe, tables = self.recipe, None
         if recipe.method == "cg":
             tables = (figure_pieces if recipe.tuple_source == "figures" else cell_pieces)(document, self.selectors)
         elif recipe.method == "gcg":
-            allowed = allowed or (AllowedNumbers(document) if recipe.constrained else None)
-            tables = self._describe(document, allowed, recipe.tuple_tokens * _WORDS_A_TOKEN)
+            tables = self._describe(document, recipe.tuple_tokens * _WORDS_A_TOKEN)
         room = recipe.input_tokens - recipe.tuple_tokens * (tables is not None)
         texts = text_pieces(document, self.selectors, recipe, room)
         return [self.networks[0].source(f"Part {number}:", text, tables) for number, text in enumerate(texts, 1)]
@@ -79,26 +81,30 @@ class Neural(Summarizer):
     def _segments(self, document: Document, allowed: AllowedNumbers | None, share: float) -> list[str]:
         if not (document.passages or document.cells):
             return []
-        sources = self.sources(document, allowed)
+        sources, rules = self.sources(document), [allowed] if allowed else []
         if len(self.networks) == 1:
-            return self.networks[0].generate(sources, allowed, share)
-        return [one.generate([source], allowed, share)[0] for one, source in zip(self.networks, sources, strict=True)]
+            return self.networks[0].generate(sources, rules * len(sources), share)
+        return [one.generate([source], rules, share)[0] for one, source in zip(self.networks, sources, strict=True)]
 
-    def _describe(self, document: Document, allowed: AllowedNumbers | None, words: float) -> list[Piece]:
+    def _describe(self, document: Document, words: float) -> list[Piece]:
         """A description of each selected row, best first, up to `words`."""
-        rows, found = row_pieces(document, self.selectors), []
-        for row, text in zip(rows, self.descriptions([row.text for row in rows], allowed), strict=True):
+        rows, found = selected_rows(document, self.selectors), []
+        for place, text in zip(rows, self.descriptions(document, list(rows.values())), strict=True):
             if (words := words - word_count(text)) < 0:
                 break
-            found += [Piece(row.place, text)] if text else []
+            found += [Piece(place, text)] if text else []
         return found
 
-    def descriptions(self, tuple_sets: Sequence[str], allowed: AllowedNumbers | None) -> Iterator[str]:
+    def descriptions(self, document: Document, cell_sets: Sequence[Sequence[tuple[Table, Cell]]]) -> Iterator[str]:
+        """Each is held to its own rows' numbers: among a whole filing's, almost any short number is allowed."""
         assert self.generator
-        for start in range(0, len(tuple_sets), _ROWS_A_BATCH):
-            sources = [describing(self.generator, tuples) for tuples in tuple_sets[start : start + _ROWS_A_BATCH]]
-            yield from (" ".join(whole_sentences(text, allowed)) for text in self.generator.generate(sources, allowed))
+        size = max(1, min(_MOST_ROWS_A_BATCH, _BEAMS_A_BATCH // self.generator.recipe.beams))
+        for start in range(0, len(cell_sets), size):
+            batch = cell_sets[start : start + size]
+            allowed = [AllowedNumbers(document, cells) for cells in batch] if self.recipe.constrained else []
+            texts = self.generator.generate([describing(self.generator, cells) for cells in batch], allowed)
+            yield from (" ".join(whole_sentences(text, own)) for text, own in zip_longest(texts, allowed))
 
 
-def describing(generator: Network, tuples: str) -> Tokens:
-    return generator.source("Describe:", [Piece((), tuples)])
+def describing(generator: Network, cells: Sequence[tuple[Table, Cell]]) -> Tokens:
+    return generator.source("Describe:", [Piece((), tuple_text(cells))])

@@ -103,8 +103,10 @@ class Network:
             batch["labels"] = _padded(targets, IGNORED)
         return {name: tensor.to(self.model.device) for name, tensor in batch.items()}
 
-    def generate(self, sources: Sequence[Tokens], allowed: AllowedNumbers | None, share: float = 1.0) -> list[str]:
-        """All in one batch. `share` shortens the outputs."""
+    def generate(
+        self, sources: Sequence[Tokens], allowed: Sequence[AllowedNumbers] = (), share: float = 1.0
+    ) -> list[str]:
+        """All in one batch. `allowed` has each source's numbers, if any. `share` shortens the outputs."""
         recipe = self.recipe
         sparing = recipe.repeat_figures and 0 < recipe.no_repeat_ngram < LONGEST_REPEAT
         rules: list[LogitsProcessor] = [NoRepeatedWords(recipe.no_repeat_ngram, self._piece)] if sparing else []

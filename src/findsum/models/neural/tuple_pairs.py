@@ -10,8 +10,7 @@ from findsum import __version__
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
 from findsum.filings.records import Cell, Segment, Table
-from findsum.models.neural.constraint import AllowedNumbers
-from findsum.models.neural.inputs import in_table_order, tuple_text
+from findsum.models.neural.inputs import in_table_order
 from findsum.models.neural.methods import Neural
 from findsum.selection.document import Document
 from findsum.selection.labels import key_words
@@ -21,7 +20,7 @@ from findsum.selection.salience import CellIndex
 _LONGEST = 70
 
 
-def tuple_pairs(pair: Pair) -> Iterator[tuple[str, str]]:
+def tuple_pairs(pair: Pair) -> Iterator[tuple[list[tuple[Table, Cell]], str]]:
     """A sentence is kept if cells give at least half of its amounts: the rest would teach a generator to invent."""
     index, section = CellIndex(Document(pair.example)), pair.example.section
     for passage in passages_of([Segment(f"{section}.0", pair.target)]):
@@ -35,14 +34,13 @@ def tuple_pairs(pair: Pair) -> Iterator[tuple[str, str]]:
             cells = dict.fromkeys(max((index.cells[at] for at in found), key=fit) for _, found in stated if found)
             amounts = sum(quantity.kind == "money" for quantity, _ in stated)
             if cells and 2 * len(cells) >= amounts and len(sentence.split()) <= _LONGEST:
-                yield tuple_text(in_table_order(cells)), sentence
+                yield in_table_order(cells), sentence
 
 
 def described(model: Neural, pair: Pair) -> list[tuple[str, str]]:
     """What the model's generator writes for each of a row's tuple sets, beside the reference's sentence."""
     found = list(tuple_pairs(pair))
-    allowed = AllowedNumbers(Document(pair.example)) if model.recipe.constrained else None
-    written = model.descriptions([tuples for tuples, _ in found], allowed)
+    written = model.descriptions(Document(pair.example), [cells for cells, _ in found])
     return list(zip(written, (sentence for _, sentence in found), strict=True))
 
 
