@@ -65,6 +65,7 @@ def test_a_rate_cannot_be_begun_after_a_dollar_sign(allowed):
         ("Net income rose 12.2%.", False),
         ("Net income was $1.2 billion.", False),
         ("Net income rose 37 times.", False),
+        ("Net income rose $2023.", False),
     ],
 )
 def test_a_row_allows_its_own_numbers_and_no_others_of_the_filing(document, allowed, text, holds):

@@ -19,7 +19,8 @@ from findsum.selection.sums import step_of
 _NUMBER = re.compile(r"(?:(?<![^\s$(])\.)?\d+(?:[.,]\d+)*")
 _UNITS = {0: "", **{power: word for word, power in SCALE_WORDS.items()}}
 _SPELLINGS = {"%": ("%", " %", " percent"), **{word: (f" {word}",) for word in (*SCALE_WORDS, "basis points")}}
-_RATES = {"%", "basis points"}
+_LABEL = "label"  # In place of a unit, for a bare number in a row's name or dates.
+_NEVER_DOLLARS = {"%", "basis points", _LABEL}
 _TAIL_TOKENS = 64
 _UNIT_REACH = 24
 _LOOKED_AT = 200  # Of a beam's likeliest tokens. Past them, only one that is needed to end a number is sought.
@@ -38,10 +39,11 @@ class AllowedNumbers:
     def holds(self, text: str, finished: bool = True) -> bool:
         """Whether every number of the text is allowed; or, unless it is `finished`, can still become so."""
         for match in _NUMBER.finditer(text):
-            barred = _RATES if text.endswith("$", 0, match.start()) else set()
+            barred = _NEVER_DOLLARS if text.endswith("$", 0, match.start()) else set()
             units = self._units.get(match[0], set()) - barred
             rest = text[match.end() : match.end() + _UNIT_REACH].lower()
-            if unit_after(text, match.end()) in units:
+            unit = unit_after(text, match.end())
+            if unit in units or (not unit and _LABEL in units):
                 continue
             growing = rest in ("", ".", ",") and self._starts_one(match[0] + rest, barred)
             spelling = any(word.startswith(rest) for unit in units for word in _SPELLINGS.get(unit, ()))
@@ -65,7 +67,7 @@ def _of_rows(document: Document, given: Iterable[tuple[Table, Cell]]) -> Iterato
     rows = {(table.id, cell.row): table for table, cell in given}
     cells = [cell for (_, row), table in rows.items() for cell in table.cells if cell.row == row]
     dates = [part.lstrip("0") for cell in cells if cell.date for part in cell.date.split("-")[::2]]  # Year and day.
-    yield from _in_texts([*_names(cells), *dates])
+    yield from ((digits, unit or _LABEL) for digits, unit in _in_texts([*_names(cells), *dates]))
     figures = (one for one in document.figures if any((row.table.id, row.current.row) in rows for row in one.line.rows))
     yield from _in_values(cells, figures)
 
