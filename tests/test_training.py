@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -18,6 +19,7 @@ import findsum
 from findsum import train
 from findsum.dataset.store import open_dataset
 from findsum.dataset.tokenised import part_segments
+from findsum.models.neural.backbones import load_pretrained
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.methods import Neural, describing
 from findsum.models.neural.network import Network
@@ -166,6 +168,7 @@ def test_a_killed_run_resumes_to_the_same_weights(run, command, tmp_path):
 
 def test_two_processes_and_micro_batches_give_the_weights_of_one(run, command, tmp_path):
     settings = {"dropout": 0, "steps": 3, "batch_size": 5, "learning_rate": 1e-3, "target_tokens": 200, "beams": 1}
+    settings["precision"] = "no"  # The one process may be on a GPU.
     assert run(*command(output="one", micro_batch_size=5, **settings))[0] == 0
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -224,6 +227,17 @@ def test_a_run_never_writes_over_other_work(run, refusal, command, tmp_path):
     assert "differs in seed" in refusal(*command(seed=1))
     assert run(*command())[0] == 0
     assert (tmp_path / "run" / "model.safetensors").stat().st_mtime_ns == written
+
+
+def test_no_kernel_is_fetched_from_the_hub(backbones, tmp_path):
+    folder = shutil.copytree(backbones / "bart", tmp_path / "bart")
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {"attn_implementation": "made-up/kernel"}))
+    model, _ = load_pretrained(folder)
+    assert (model.use_kernels, model.config._attn_implementation) == (False, "sdpa")
+    (folder / "config.json").write_text(json.dumps(config | {"quantization_config": {"quant_method": "fp8"}}))
+    with pytest.raises(findsum.FindsumError, match="is quantized"):
+        load_pretrained(folder)
 
 
 def test_credentials_are_checked_before_training(refusal, command, hub, monkeypatch, tmp_path):

@@ -18,6 +18,8 @@ from findsum.models.neural.t5_attention import speed_up_t5
 KINDS = ("led", "bigbird_pegasus", "bart", "pegasus", "t5")
 LED_POSITIONS = 16384
 
+# On a GPU, transformers downloads kernels from the Hub and runs them unless told not to. A config can name one, too.
+_NO_REMOTE_CODE = {"trust_remote_code": False, "use_kernels": False, "attn_implementation": None}
 _BART_OFFSET = 2  # BART never uses the first rows of its position tables.
 _LED_SHAPE = re.compile(r"(?:en|de)coder_(?:layers|ffn_dim|attention_heads)|\w+_token_id|d_model|vocab_size|dropout")
 _LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
@@ -30,12 +32,14 @@ def load_pretrained(source: str | Path, dropout: float | None = None, **options:
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
         if config.model_type not in KINDS:
             raise FindsumError(f"{source}: this is a {config.model_type} model; findsum takes {', '.join(KINDS)}")
+        if getattr(config, "quantization_config", None):  # Quantizers fetch kernels of their own.
+            raise FindsumError(f"{source}: this model is quantized; findsum takes full weights")
         if dropout is not None:
             layer_drops = {} if config.model_type == "t5" else {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0}
             config.update({"dropout_rate" if config.model_type == "t5" else "dropout": dropout, **layer_drops})
         tokenizer = load_tokenizer(source)
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            source, config=config, dtype=torch.float32, trust_remote_code=False, weights_only=True, **options
+            source, config=config, dtype=torch.float32, weights_only=True, **_NO_REMOTE_CODE, **options
         )
     return model, tokenizer
 
