@@ -73,7 +73,9 @@ def compare(name, job, recipe):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)} (default: all)")
-    parser.add_argument("--precision", default="no", help="of training, as in a recipe (default: no, which is fp32)")
+    parser.add_argument(
+        "--precision", default="no", help="of training (default: no, or fp32); stock BigBird fails in bf16"
+    )
     options = parser.parse_args()
     jobs, recipe_for = options.jobs or JOBS, partial(text_recipe, precision=options.precision)
     for name, backbone in BACKBONES.items():
