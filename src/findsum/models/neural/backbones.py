@@ -19,7 +19,7 @@ KINDS = ("led", "bigbird_pegasus", "bart", "pegasus", "t5")
 LED_POSITIONS = 16384
 
 # On a GPU, transformers downloads kernels from the Hub and runs them unless told not to. A config can name one, too.
-_NO_REMOTE_CODE = {"trust_remote_code": False, "use_kernels": False, "attn_implementation": None}
+_NO_REMOTE_CODE: dict[str, Any] = {"trust_remote_code": False, "use_kernels": False, "attn_implementation": None}
 _BART_OFFSET = 2  # BART never uses the first rows of its position tables.
 _LED_SHAPE = re.compile(r"(?:en|de)coder_(?:layers|ffn_dim|attention_heads)|\w+_token_id|d_model|vocab_size|dropout")
 _LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
