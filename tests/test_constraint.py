@@ -45,6 +45,7 @@ def of_row(document, name):
         ("37%", False),
         ("37.5", False),
         ("$12.2%", False),
+        ("$1.2 billioN", False),
         ("$134.7 million", False),
     ],
 )

@@ -41,8 +41,10 @@ class AllowedNumbers:
         for match in _NUMBER.finditer(text):
             barred = _NEVER_DOLLARS if text.endswith("$", 0, match.start()) else set()
             units = self._units.get(match[0], set()) - barred
-            rest = text[match.end() : match.end() + _UNIT_REACH].lower()
+            rest = text[match.end() : match.end() + _UNIT_REACH]
             unit = unit_after(text, match.end())
+            if unit in SCALE_WORDS and rest.lower().startswith(f" {unit}") and not rest.startswith(f" {unit}"):
+                return False  # Or a beam gets round n-gram blocking with "thousanD".
             if unit in units or (not unit and _LABEL in units):
                 continue
             growing = rest in ("", ".", ",") and self._starts_one(match[0] + rest, barred)
