@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import shutil
@@ -162,6 +163,12 @@ def test_score_reads_what_summarize_writes_and_warns_if_nothing_was_hidden(datas
     )
     assert status == 0 and "rows scored: 2 test" in output
     assert ("could read the reference" in error) != hide
+
+
+def test_score_says_why_a_packed_copy_of_a_filing_has_no_row(dataset, tmp_path, refusal):
+    (tmp_path / "copy.html.gz").write_bytes(gzip.compress(path_of(COMPANIES[0]).read_bytes()))
+    (tmp_path / "p.jsonl").write_text(json.dumps({"path": "copy.html.gz", "text": "Sales rose."}))
+    assert "by its file's bytes" in refusal("score", tmp_path / "p.jsonl", "--dataset", dataset, "--section", "roo")
 
 
 @pytest.mark.parametrize(

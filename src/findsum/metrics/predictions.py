@@ -12,6 +12,7 @@ from findsum.errors import FindsumError
 from findsum.files import read_text
 
 _TEXT_FIELDS = ("prediction", "text", "summary")
+_BY_BYTES = "a row is found by its file's bytes, so summarize the very files it was built from, compressed if they were"
 
 
 @dataclass(slots=True)
@@ -49,7 +50,7 @@ def read_predictions(path: Path, dataset: Dataset, section: str, split: str | No
             )
         found.texts = {row_id: found.texts[row_id] for row_id in wanted}
     if not found.texts:
-        raise FindsumError(f"{path}: none of these files has a {section} row in {dataset.folder}")
+        raise FindsumError(f"{path}: none of these files has a {section} row in {dataset.folder}; {_BY_BYTES}")
     if rowless:
         found.notes.append(f"left out {rowless} of {len(records)} files, which have no {section} row in the dataset")
     if unhidden:
