@@ -47,6 +47,29 @@ def outcomes(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("We paid $19.3 million for made-up kilns.", "year"),
+        ("Payments for kilns were $19.3 million.", "year"),
+        ("In 2023, we paid $19.3 million for kilns.", "year"),
+        ("We borrowed $27.4 million under a term loan.", "year"),
+        ("In 2021, we paid $19.3 million for kilns.", "found"),
+        ("During 2021, we built a plant. We paid $19.3 million for made-up kilns.", "found"),
+        ("We paid $8.6 million for made-up vans.", "found"),
+        ("Our term loan bears interest at 6.35%.", "found"),
+    ],
+)
+def test_an_earlier_years_sentence_does_not_pass_for_this_years(text, wanted):
+    mda = MDA + (
+        "<p>During 2023, we built a depot. We paid $8.6 million for made-up vans.</p>"
+        "<p>During 2021, we built a plant. We paid $19.3 million for made-up kilns.</p>"
+        "<p>In 2020, we borrowed $27.4 million under a term loan. Our term loan bears interest at 6.35%.</p>"
+    )
+    (number,) = findsum.check(text, read_markup(report(mda, STATEMENTS)))
+    assert (number.reason or number.status) == wanted
+
+
+@pytest.mark.parametrize(
     "amount",
     ["$1.2 billion", "$1.2B", "$1.23bn", "1,234.5 million", "$ 1.2 billion", "$1,234,500,000", "**$1.2** billion",
      "over $1.2 billion", "about $1,230 million", r"\$1.2 billion", "$1.2\u00a0billion", "USD 1.2 billion"],

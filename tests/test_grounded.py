@@ -15,6 +15,12 @@ from findsum.selection.labels import by_sign
 
 SUMMARIZER = findsum.load_summarizer()
 REVENUE = "Revenue|$120,000|$100,000"
+FLOWS = statement(
+    "Statements of Cash Flows",
+    "Net cash provided by operating activities|$9,000|$4,000",
+    "Net cash used in investing activities|(3,000)|(2,000)",
+    "Net increase in cash and cash equivalents|6,000|2,000",
+)
 
 
 def note(statements, mda="", section="roo", words=2000):
@@ -145,6 +151,29 @@ def test_an_explanation_stands_beside_its_figure_and_last_years_does_not():
     )
     text = note(income(REVENUE, "Net income|2,500|2,000"), prose)
     assert "in 2022. The increase in revenue was due to a wet summer." in text and "dry winter" not in text
+
+
+@pytest.mark.parametrize(
+    ("before", "sentence", "is_quoted"),
+    [
+        ("During 2023, we used cash for made-up kilns.", "We borrowed $7.7 million from our bank.", True),
+        ("During 2021, we used cash for made-up kilns.", "We borrowed $7.7 million from our bank.", False),
+        ("During 2021, we used cash for made-up kilns.</p><p>", "We borrowed $7.7 million from our bank.", False),
+        ("In the prior year, we used cash for kilns.", "We borrowed $7.7 million from our bank.", False),
+        ("During 2021, we used cash for made-up kilns.", "We borrowed $7.7 million for kilns due in 2025.", False),
+        ("During 2021, we used cash for made-up kilns.", "On March 1, 2024, we borrowed $7.7 million.", True),
+        ("In 2021, we signed a made-up credit facility.", "Our credit facility allows loans of $7.7 million.", True),
+        ("We used $9 million, compared to $4 million in 2022.", "We borrowed $7.7 million from our bank.", True),
+    ],
+)
+def test_a_sentence_is_not_quoted_without_the_earlier_year_that_it_is_set_in(before, sentence, is_quoted):
+    prose = f"<p><b>Liquidity and Capital Resources</b></p><p>{before} {sentence}</p>"
+    assert ("$7.7 million" in note(income(REVENUE) + FLOWS, PROSE + prose, "liquidity")) == is_quoted
+
+
+def test_a_net_increase_is_not_said_to_have_increased():
+    text = note(income(REVENUE) + FLOWS, PROSE, "liquidity")
+    assert "The net increase in cash and cash equivalents was $6" in text
 
 
 def test_a_total_is_explained_by_its_parts():

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from findsum.checking import compounds
@@ -52,7 +52,7 @@ class Checker:
     def __init__(self, example: Example) -> None:
         document = Document(example)
         self._calendar = Calendar(example.fiscal_year, example.period_end)
-        self._prose = Prose(example.segments, self._calendar)
+        self._prose = Prose(document, self._calendar)
         self._power = prose_power(document, (quantity for quantity, _ in self._prose.quantities))
         self._series = read_series(document, self._calendar)
         self._series += compounds.defined(self._series)
@@ -87,6 +87,8 @@ class Checker:
     def _judge(self, said: Said) -> Number:
         claim = said.claim
         if source := self._prose.verbatim(said.sentence):
+            if claim and (year := self._other_year(claim, source, claim)):
+                return Number("", 0, 0, "unsupported", (source,), None, "year", f"the filing says this of {year}")
             return Number("", 0, 0, "found", (source,))
         if claim is None:
             return Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number")
@@ -111,6 +113,17 @@ class Checker:
             best = max(faulty, key=lambda one: one.fit)
             return self._number(best.evidence, best.fault)
         return self._explain(claim, rows, quotes)
+
+    def _other_year(self, claim: Claim, source: Source, theirs: Claim) -> str | None:
+        """The earlier year in which the filing sets the source's number, unless the claim has that year too."""
+        looks_back = max(claim.ages, default=0) > claim.earlier
+        if not claim.dated and (claim.timeless or looks_back):
+            return None
+        recalled = {age + theirs.earlier for age in self._prose.recalled_ages(source.sentence or "")}
+        ages = theirs.ages if theirs.dated else recalled
+        if min(ages, default=0) <= 0 or ages & claim.ages:
+            return None
+        return self._calendar.name(min(ages)) or "an earlier year"
 
     def _readings(self, quantity: Quantity, declared: int) -> list[Quantity]:
         bare = quantity.kind != "percent" and not quantity.power
@@ -174,7 +187,8 @@ class Checker:
             alike = (theirs.kind == "percent") == (claim.quantity.kind == "percent")
             sizes = self._sizes(theirs)[-1 if claim.quantity.power > 0 else 0 :]
             if alike and any(states(claim, one, size) for one in readings for size in sizes):
-                yield _of_quote(claim, quoted)
+                match = _of_quote(claim, quoted)
+                yield replace(match, fault="year") if self._other_year(claim, quoted.source, quoted.claim) else match
 
     def _explain(self, claim: Claim, rows: Sequence[tuple[float, Series]], quotes: Sequence[_Match]) -> Number:
         quantity = claim.quantity

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from findsum.checking.periods import Calendar, Mention
+from findsum.checking.recollections import still_holds
 from findsum.checking.terms import CONCEPTS, DOWN, EITHER_WAY, GENERIC, UP, Terms, polarity_of, terms_of
 from findsum.quantities import Quantity, quantities
 
@@ -73,6 +74,7 @@ class Claim:
     ages: frozenset[int] = frozenset()
     dated: bool = False
     base: int | None = None
+    timeless: bool = False  # It says how things stand, and not what happened.
     in_a_list: bool = False
     contradicts_itself: bool = False  # "Rose from 5 to 4".
     sentence: Sentence = field(default_factory=Sentence)
@@ -111,7 +113,9 @@ class Reader:
             frozenset(one.age for one in mentions if not one.relative),
         )
         _describe(claims, _blanked(text, mentions), subject)
+        timeless = bool(claims) and still_holds(sentence)
         for claim in claims:
+            claim.timeless = timeless
             claim.context, claim.sentence = context, Sentence(values, ages, terms_of(text) & CONCEPTS)
             claim.heading = frozenset().union(*self.headings)
         self._date(claims, mentions, text)

@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 from findsum.checking.claims import Claim, Reader
 from findsum.checking.numbers import Source
 from findsum.checking.periods import Calendar
 from findsum.checking.prose import ADDED, Paragraph, Words, is_title, joined, paragraphs, with_digits
+from findsum.checking.recollections import recalled_age
 from findsum.checking.series import MOVES
 from findsum.filings.amounts import SCALE_WORDS
-from findsum.filings.records import Segment
 from findsum.quantities import Quantity, quantities
+from findsum.selection.document import Document
 from findsum.text import sentences
 
 _SCALE = re.compile(
@@ -104,11 +105,13 @@ class Quoted:
 class Prose:
     """The filing's sentences. Only those that hold a number in question are read for their claims."""
 
-    def __init__(self, segments: Sequence[Segment], calendar: Calendar) -> None:
+    def __init__(self, document: Document, calendar: Calendar) -> None:
+        segments, self._passages = document.example.segments, document.passages
         self._lines = [
             (one, " ".join(line.split())) for one in segments for line in one.text.split("\n") if line.strip()
         ]
         self._calendar, self.claims_of = calendar, cache(self._claims_of)
+        self.recalled_ages = cache(self._recalled_ages)
         self.quantities: list[tuple[Quantity, int]] = []
         self._headings: list[tuple[int, ...]] = []
         self._by_text: dict[str, list[Source]] = defaultdict(list)
@@ -128,6 +131,19 @@ class Prose:
 
     def verbatim(self, sentence: str) -> Source | None:
         return next(iter(self._by_text.get(_key(sentence), ())), None)
+
+    def _recalled_ages(self, sentence: str) -> set[int]:
+        """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
+        ages = {recalled_age(self._passages, *place, self._calendar) for place in self._places.get(sentence, ())}
+        return set() if 0 in ages else ages
+
+    @cached_property
+    def _places(self) -> dict[str, list[tuple[int, int]]]:
+        places = defaultdict(list)
+        for index, passage in enumerate(self._passages):
+            for at, sentence in enumerate(passage.sentences):
+                places[" ".join(sentence.split())].append((index, at))
+        return places
 
     def _claims_of(self, index: int) -> list[Quoted]:
         reader, (segment, line) = Reader(self._calendar), self._lines[index]

@@ -66,7 +66,7 @@ def _quote(document: Document, power: int, index: int, promise: float, number_ch
     example, passage = document.example, document.passages[index]
     topic = topics.topic_of_text(example.section, _opening(passage.sentences[0]))
     own = passage.place == example.section
-    kept = readable(passage, example) if topic or own else []
+    kept = readable(document, index) if topic or own else []
     if not kept:
         return None
     relevant = own or is_relevant(kept[0], passage.place, example)

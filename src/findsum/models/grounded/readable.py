@@ -2,8 +2,11 @@
 
 import re
 
+from findsum.checking.periods import Calendar
+from findsum.checking.recollections import heading_age, recalled_age
 from findsum.dataset.example import Example
 from findsum.filings.dates import YEAR
+from findsum.selection.document import Document
 from findsum.selection.passages import LEANS_BACK, Passage
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
@@ -54,12 +57,14 @@ _LONGEST = 90
 _LONGEST_LIST = 150
 
 
-def readable(passage: Passage, example: Example) -> list[str]:
-    """The passage's sentences, less asides that point elsewhere, up to the first that cannot stand in a note."""
+def readable(document: Document, index: int) -> list[str]:
+    """A passage's sentences, less asides that point elsewhere, up to the first that cannot stand in a note."""
+    passage, example = document.passages[index], document.example
+    calendar = Calendar(example.fiscal_year, example.period_end)
     if (
         not _PLACES.match(passage.place)
         or LEANS_BACK.match(passage.sentences[0])
-        or _is_of_another_year(passage, example)
+        or _is_of_another_year(passage, example, calendar)
     ):
         return []
     kept: list[str] = []
@@ -76,10 +81,10 @@ def readable(passage: Passage, example: Example) -> list[str]:
         if not (whole and fits) or leans or _UNFIT.search(sentence.lower()):
             break
         kept.append(sentence)
-    return kept
+    return [] if kept and recalled_age(document.passages, index, 0, calendar) else kept
 
 
-def _is_of_another_year(passage: Passage, example: Example) -> bool:
+def _is_of_another_year(passage: Passage, example: Example, calendar: Calendar) -> bool:
     """Last year's comparison with the year before would be taken for this year's."""
     sentence, fiscal_year = passage.sentences[0], example.fiscal_year
     years = [int(year) for year in YEAR.findall(sentence)]
@@ -87,14 +92,6 @@ def _is_of_another_year(passage: Passage, example: Example) -> bool:
         return False  # Last year's loan is still this year's debt.
     if years and (max(years) >= fiscal_year or len(set(years)) > 1 or max(years) < fiscal_year - 1):
         return max(years) < fiscal_year
-    dated = (
-        found
-        for heading in reversed(passage.headings)
-        if (found := YEAR.findall(heading))
-        and len(heading) < 110
-        and not re.search(r"(?i)notes|plan|facility|loan|act\b", heading)
-    )
-    above = next(dated, None)
-    if above:
-        return int(max(above)) < fiscal_year
+    if (age := heading_age(passage.headings, calendar)) is not None:
+        return age > 0
     return bool(years) and not re.search(rf"(?i)(?:compared|from|versus|than|over)\b.{{0,70}}{years[0]}", sentence)
