@@ -119,8 +119,10 @@ class Checker:
         looks_back = max(claim.ages, default=0) > claim.earlier
         if not claim.dated and (claim.timeless or looks_back):
             return None
-        recalled = {age + theirs.earlier for age in self._prose.recalled_ages(source.sentence or "")}
-        ages = theirs.ages if theirs.dated else recalled
+        if theirs.dated:
+            ages = theirs.ages
+        else:
+            ages = frozenset(age + theirs.earlier for age in self._prose.recalled_ages(source.sentence or ""))
         if min(ages, default=0) <= 0 or ages & claim.ages:
             return None
         return self._calendar.name(min(ages)) or "an earlier year"

@@ -30,10 +30,12 @@ def recalled_age(passages: Sequence[Passage], index: int, at: int, calendar: Cal
     passage = passages[index]
     if still_holds(passage.sentences[at]) or _age(passage.sentences[at], calendar) is not None:
         return 0
+    for earlier in _leaned_on(passages, index, at):
+        if (age := _age(earlier, calendar)) is not None:
+            return age
     # Only the results run on for many headings under one pair of years.
     headings = passage.headings if passage.place == "roo" else passage.headings[-1:]
-    ages = (_age(earlier, calendar) for earlier in _leaned_on(passages, index, at))
-    return next((age for age in ages if age is not None), heading_age(headings, calendar) or 0)
+    return heading_age(headings, calendar) or 0
 
 
 def still_holds(sentence: str) -> bool:

@@ -106,7 +106,7 @@ class Prose:
     """The filing's sentences. Only those that hold a number in question are read for their claims."""
 
     def __init__(self, document: Document, calendar: Calendar) -> None:
-        segments, self._passages = document.example.segments, document.passages
+        self._document, segments = document, document.example.segments
         self._lines = [
             (one, " ".join(line.split())) for one in segments for line in one.text.split("\n") if line.strip()
         ]
@@ -134,13 +134,14 @@ class Prose:
 
     def _recalled_ages(self, sentence: str) -> set[int]:
         """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
-        ages = {recalled_age(self._passages, *place, self._calendar) for place in self._places.get(sentence, ())}
+        passages = self._document.passages
+        ages = {recalled_age(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
         return set() if 0 in ages else ages
 
     @cached_property
     def _places(self) -> dict[str, list[tuple[int, int]]]:
         places = defaultdict(list)
-        for index, passage in enumerate(self._passages):
+        for index, passage in enumerate(self._document.passages):
             for at, sentence in enumerate(passage.sentences):
                 places[" ".join(sentence.split())].append((index, at))
         return places
