@@ -21,8 +21,8 @@ from findsum.checking.numbers import complaint
 from findsum.dataset.example import make_example
 from findsum.dataset.inputs import filing_id, find_inputs
 from findsum.dataset.store import open_dataset
-from findsum.filings.records import SECTIONS, TABLE_TOKEN
-from findsum.text import sentences
+from findsum.language.sentences import sentences
+from findsum.records import SECTIONS, TABLE_TOKEN
 
 EACH = 3  # Mutations of each kind, in each text.
 

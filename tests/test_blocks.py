@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from support import FILLER, KETTLES, path_of, read_markup, report, table
 
 import findsum
-from findsum.filings.blocks import BlockReader
+from findsum.filings.html.blocks import BlockReader
 from findsum.filings.parts import Paragraph
 from findsum.filings.styles import Look
 

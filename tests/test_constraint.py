@@ -5,13 +5,13 @@ import transformers
 from support import income, read_markup, report
 
 from findsum.dataset.example import make_example
+from findsum.language.quantities import quantities
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.inputs import Piece
 from findsum.models.neural.joining import whole_sentences, within, without_repeats
 from findsum.models.neural.network import Network
 from findsum.models.neural.repeats import NoRepeatedWords
 from findsum.models.recipes import make_recipe
-from findsum.quantities import quantities
 from findsum.selection.document import Document
 
 

@@ -11,7 +11,7 @@ from provenance import assert_grounded
 from support import FILLER, KETTLES, SEEDS, income, path_of, read_markup, report, statement, table
 
 import findsum
-from findsum.selection.labels import by_sign
+from findsum.language.labels import by_sign
 
 SUMMARIZER = findsum.load_summarizer()
 REVENUE = "Revenue|$120,000|$100,000"

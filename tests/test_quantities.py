@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from findsum.quantities import quantities
+from findsum.language.quantities import quantities
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from support import KETTLES, cells_of, path_of, read_markup, report, table
 
 import findsum
-from findsum.filings.dates import date_in
-from findsum.filings.scales import Scale, scale_in
+from findsum.filings.tables.scales import Scale, scale_in
+from findsum.language.dates import date_in
 
 THOUSANDS = "<p>(in thousands, except per share data)</p>"
 

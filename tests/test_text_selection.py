@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from findsum.filings.records import Segment
+from findsum.language.passages import passages_of
+from findsum.language.sentences import sentences
+from findsum.records import Segment
 from findsum.selection import mmrg
 from findsum.selection.graph import best_within, lexrank, textrank
-from findsum.selection.passages import passages_of
-from findsum.text import sentences
 
 
 def recall(parts, target):

@@ -6,12 +6,12 @@ from findsum.checking.checker import check
 from findsum.checking.numbers import Number, Source
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.filings.records import Cell, Filing, Table
 from findsum.models.base import Summarizer
 from findsum.models.loading import load_summarizer
 from findsum.models.narrative.base import Extractor, Narrative
 from findsum.models.narrative.loading import load_extractor
 from findsum.models.summary import Summary
+from findsum.records import Cell, Filing, Table
 
 __version__ = "0.1.0"
 __all__ = [

@@ -18,7 +18,7 @@ from findsum.dataset.store import FORMAT
 from findsum.edgar.download import download
 from findsum.edgar.wanted import make_wanted
 from findsum.errors import FindsumError
-from findsum.filings.records import SECTION_TITLES
+from findsum.records import SECTION_TITLES
 from findsum.workers import Processes
 
 
@@ -26,7 +26,7 @@ class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     """`Findsum(config_name="roo", data_dir=FILINGS)`, then `download_and_prepare()` and `as_dataset()`."""
 
     VERSION = datasets.Version(f"{FORMAT}.0.0")
-    BUILDER_CONFIGS = [  # noqa: RUF012
+    BUILDER_CONFIGS = [
         datasets.BuilderConfig(name=name, version=f"{FORMAT}.0.0", description=title)
         for name, title in SECTION_TITLES.items()
     ]

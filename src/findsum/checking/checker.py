@@ -12,16 +12,16 @@ from findsum.checking.claims import Claim
 from findsum.checking.facts import Fact, direction_of, facts_of, fault_of, gives, same_unit, states
 from findsum.checking.fit import CLOSE, ENOUGH, EXACT, SLIGHT, retells, row_fit, sentence_fit
 from findsum.checking.numbers import Number, Reason, Source, placed, sources_of
-from findsum.checking.periods import Calendar
 from findsum.checking.series import Series, read_series
 from findsum.checking.statements import Prose, Quoted, Said, rescaled, said_in
-from findsum.checking.terms import Terms, specific
-from findsum.dataset.example import Example, make_example, require_sections
+from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
-from findsum.filings.records import Filing
-from findsum.quantities import Quantity
+from findsum.facts.prose_unit import prose_power
+from findsum.language.quantities import Quantity
+from findsum.language.terms import Terms, specific
+from findsum.periods import Calendar
+from findsum.records import Example, Filing
 from findsum.selection.document import Document
-from findsum.selection.prose_unit import prose_power
 
 MAX_CHARACTERS = 500_000
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from findsum.checking.periods import Calendar, Mention
-from findsum.checking.recollections import still_holds
-from findsum.checking.terms import CONCEPTS, DOWN, EITHER_WAY, GENERIC, UP, Terms, polarity_of, terms_of
-from findsum.quantities import Quantity, quantities
+from findsum.language.quantities import Quantity, quantities
+from findsum.language.terms import CONCEPTS, DOWN, EITHER_WAY, GENERIC, UP, Terms, polarity_of, terms_of
+from findsum.language.time import still_holds
+from findsum.periods import Calendar, Mention
 
 Role = Literal["level", "change", "any"]
 

@@ -7,9 +7,9 @@ from itertools import combinations, groupby, permutations
 
 from findsum.checking.claims import Claim
 from findsum.checking.series import Series
-from findsum.checking.terms import Terms, specific
-from findsum.selection import derivations
-from findsum.selection.derivations import Value
+from findsum.facts import values as derivations
+from findsum.facts.values import Value
+from findsum.language.terms import Terms, specific
 
 _MOST_ROWS = 12
 _MOST_TERMS = 3

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from findsum.checking.claims import Claim, Role
 from findsum.checking.numbers import Reason
 from findsum.checking.series import Series
-from findsum.quantities import Quantity
-from findsum.selection import derivations
-from findsum.selection.derivations import Value
+from findsum.facts import values as derivations
+from findsum.facts.values import Value
+from findsum.language.quantities import Quantity
 
 _MOST_YEARS_APART = 2
 _MOST_ALIKE = 3  # Rows of one name in one table, which could each pair with each.

@@ -2,7 +2,7 @@
 
 from findsum.checking.claims import Claim
 from findsum.checking.series import Series
-from findsum.checking.terms import CONCEPTS, GENERIC, specific
+from findsum.language.terms import CONCEPTS, GENERIC, specific
 
 SLIGHT = 0.1
 ENOUGH = 0.4

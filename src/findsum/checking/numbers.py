@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from findsum.selection.derivations import Value
+from findsum.facts.values import Value
 
 Reason = Literal["value", "scale", "unit", "item", "measure", "year", "direction"]
 

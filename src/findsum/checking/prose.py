@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from findsum.selection.passages import is_heading
+from findsum.language.passages import is_heading
 
 ADDED = -1  # The place of a character that the original does not have.
 

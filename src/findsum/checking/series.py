@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from findsum.checking.periods import Calendar
-from findsum.checking.terms import CONCEPTS, DOWN, EITHER_WAY, GENERIC, SIGNED, UP, Terms, polarity_of, terms_of
-from findsum.filings.records import GROUP_SEPARATOR, Cell, Table, Unit
-from findsum.selection.derivations import Value
+from findsum.facts.items import Line
+from findsum.facts.statements import scope_of, years_back
+from findsum.facts.values import Value
+from findsum.language.labels import tidy
+from findsum.language.terms import CONCEPTS, DOWN, EITHER_WAY, GENERIC, SIGNED, UP, Terms, polarity_of, terms_of
+from findsum.periods import Calendar
+from findsum.records import GROUP_SEPARATOR, Cell, Table, Unit
 from findsum.selection.document import Document
-from findsum.selection.labels import tidy
-from findsum.selection.lines import Line
-from findsum.selection.statements import scope_of, years_back
 
 MOVES = re.compile(rf"(?i)\b(?:{UP}|{DOWN}|{EITHER_WAY}|var|inc|dec|chg|yoy|vs|favorable|impact|difference)\b")
 

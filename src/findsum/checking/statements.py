@@ -8,14 +8,13 @@ from functools import cache, cached_property
 
 from findsum.checking.claims import Claim, Reader
 from findsum.checking.numbers import Source
-from findsum.checking.periods import Calendar
 from findsum.checking.prose import ADDED, Paragraph, Words, is_title, joined, paragraphs, with_digits
-from findsum.checking.recollections import recalled_age
 from findsum.checking.series import MOVES
-from findsum.filings.amounts import SCALE_WORDS
-from findsum.quantities import Quantity, quantities
+from findsum.language.quantities import SCALE_WORDS, Quantity, quantities
+from findsum.language.sentences import sentences
+from findsum.language.time import recalled_age
+from findsum.periods import Calendar
 from findsum.selection.document import Document
-from findsum.text import sentences
 
 _SCALE = re.compile(
     r"(?i)(?:\bin|[$€£(]) ?(thousand|million|billion)s\b|\((?:US)?[$€£] ?(?:in )?([kmb])[mn]?\)|\(\$?(000)"

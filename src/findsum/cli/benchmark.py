@@ -11,7 +11,7 @@ from findsum.cli.score_tables import print_comparison, print_means, print_narrat
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 
 if TYPE_CHECKING:
     from findsum.dataset.rows import Pair

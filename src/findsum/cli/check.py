@@ -12,7 +12,7 @@ from findsum.cli.output import add_report_argument, printable, show_table, title
 from findsum.errors import FindsumError
 from findsum.files import decode, read_text
 from findsum.filings.reader import read_filing
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 from findsum.report.layout import of_text
 from findsum.report.page import check_report_path, write_report
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from findsum.errors import FindsumError
-from findsum.filings.records import Filing
+from findsum.records import Filing
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

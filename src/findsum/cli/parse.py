@@ -7,9 +7,9 @@ from typing import Any
 from findsum.cli.output import for_each_file, show_table
 from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
-from findsum.filings.outline import explain_missing
+from findsum.filings.outline.places import explain_missing
 from findsum.filings.reader import read_filing
-from findsum.filings.records import SECTION_TITLES, SECTIONS, Cell, Filing
+from findsum.records import SECTION_TITLES, SECTIONS, Cell, Filing
 
 _CELL_FIELDS = [field.name for field in fields(Cell)]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, show_table, warn
 from findsum.dataset.splits import SPLITS
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from dataclasses import astuple, fields
 from findsum.cli.output import printable, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.filings.records import Cell, Filing, Table
+from findsum.records import Cell, Filing, Table
 
 _HEADER = ("path", "company", "fiscal_year", "table", "place", "title", *(field.name for field in fields(Cell)))
 _A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")

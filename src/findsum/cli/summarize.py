@@ -9,10 +9,10 @@ from findsum.cli.output import add_report_argument, for_each_file, positive, tit
 from findsum.dataset.example import is_transition
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.filings.records import SECTIONS
 from findsum.models.base import is_partial_amendment, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.models.summary import escape_markdown
+from findsum.records import SECTIONS
 from findsum.report.layout import of_summary
 from findsum.report.page import check_report_path, write_report
 

@@ -10,7 +10,7 @@ from findsum.dataset.inputs import Input
 from findsum.dataset.output import claimed
 from findsum.dataset.splits import SPLITS
 from findsum.errors import FindsumError
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 from findsum.workers import Runner
 
 

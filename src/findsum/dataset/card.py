@@ -13,7 +13,7 @@ from findsum import __version__
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 
 _COUNTS_MARK = "<!-- counts -->"
 _IMPORTED = f"""

@@ -16,8 +16,8 @@ from findsum.dataset.splits import company_ids, folder_identity, split_of
 from findsum.errors import FilingError
 from findsum.files import write_atomically
 from findsum.filings.reader import read_filing
-from findsum.filings.records import SECTIONS
-from findsum.text import tokens
+from findsum.language.sentences import tokens
+from findsum.records import SECTIONS
 from findsum.workers import Lost, Runner
 
 # Faults of the moment, not of the file. The next build tries it again.
@@ -118,7 +118,8 @@ def _key(source: Input) -> str:
 def code_digest() -> str:
     """Rows that other code made are not reused."""
     package = Path(__file__).parent.parent
-    paths = sorted([*package.glob("filings/*.py"), *package.glob("dataset/*.py"), package / "text.py"])
+    folders = (package / name for name in ("language", "filings", "dataset"))
+    paths = sorted([*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

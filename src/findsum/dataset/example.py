@@ -1,38 +1,14 @@
-"""The `Example`, which is all that a summarizer sees, and the reference that it is scored against."""
+"""A filing as the `Example` that a summarizer sees, and the reference that it is scored against."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 
 from findsum.errors import FindsumError
-from findsum.filings.records import SECTIONS, TABLE_TOKEN, Filing, Segment, Table, table_token
-from findsum.text import sentences, word_count
+from findsum.language.sentences import sentences, word_count
+from findsum.records import SECTIONS, TABLE_TOKEN, Example, Filing, Segment, table_token
 
 SEGMENT_COUNTS = {"roo": 2, "liquidity": 3}
 REFERENCE_WORDS = {"roo": 700, "liquidity": 1050}
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """The input for a summary of `section`. The prose of the `hidden` section is not in it."""
-
-    section: str
-    hidden: str | None
-    company: str | None
-    fiscal_year: int | None
-    period_end: str | None
-    segments: tuple[Segment, ...]
-    tables: tuple[Table, ...]
-    transition: bool = False  # The report covers the months between two fiscal years.
-
-    @property
-    def text(self) -> str:
-        return "\n".join(segment.text for segment in self.segments)
-
-    @property
-    def evidence(self) -> str:
-        """D of the number metrics: the text, and each cell as printed and as rounded."""
-        cells = (f"{cell.text} ; {cell.rounded or ''}" for table in self.tables for cell in table.cells)
-        return "\n".join((self.text, *cells))
 
 
 def require_sections(*names: str | None) -> None:

@@ -20,7 +20,7 @@ from findsum.dataset.rows import SCHEMA
 from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, split_card
 from findsum.errors import FindsumError
 from findsum.files import cache_folder, decode, write_atomically
-from findsum.filings.records import SECTIONS
+from findsum.records import SECTIONS
 
 _LOCK = ".findsum.lock"
 _STAGING = ".findsum.staging"

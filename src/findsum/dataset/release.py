@@ -22,7 +22,7 @@ from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import FORMAT, FORMAT_KEY
 from findsum.dataset.tokenised import SEPARATOR, part_segments, unsigned
 from findsum.errors import FindsumError
-from findsum.filings.records import SECTIONS, TABLE_TOKEN
+from findsum.records import SECTIONS, TABLE_TOKEN
 
 _SPLITS = dict(zip(SPLITS, ("train", "val", "test"), strict=True))
 _TOPICS = {"roo": "result", "liquidity": "liquidity"}

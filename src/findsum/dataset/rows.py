@@ -7,8 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from findsum.dataset.example import SEGMENT_COUNTS, Example, make_example, prose_words, reference_segments
-from findsum.filings.records import Cell, Filing, Segment, Table
+from findsum.dataset.example import SEGMENT_COUNTS, make_example, prose_words, reference_segments
+from findsum.records import Cell, Example, Filing, Segment, Table
 
 MIN_INPUT_WORDS = 1000
 MAX_INPUT_WORDS = 100_000

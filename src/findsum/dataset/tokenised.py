@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from findsum.dataset.example import Example
-from findsum.filings.records import GROUP_SEPARATOR, PAIRED, TABLE_TOKEN, Cell, Segment
+from findsum.records import GROUP_SEPARATOR, PAIRED, TABLE_TOKEN, Cell, Example, Segment
 
 SEPARATOR = "story_separator_special_tag"
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
-from findsum.filings.layout import Block
 from findsum.filings.parts import Paragraph
+from findsum.filings.tables.layout import Block
 
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}"

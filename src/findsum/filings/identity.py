@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from findsum.filings.dates import MONTH, date_in
 from findsum.filings.source import Source
 from findsum.filings.xbrl import Xbrl
+from findsum.language.dates import MONTH, date_in
 
 _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|8-K|20-F|40-F|6-K|11-K|S-\d+)\b(\s*/\s*A\b)?")
 _NAME_LABEL = re.compile(

@@ -9,22 +9,22 @@ from itertools import groupby
 from pathlib import Path
 
 from findsum.errors import FilingError
-from findsum.filings.blocks import BlockReader
-from findsum.filings.captions import attach_captions
-from findsum.filings.dates import is_period
-from findsum.filings.drafts import PlacedSheet
 from findsum.filings.furniture import mark_furniture, without_furniture
+from findsum.filings.html.blocks import BlockReader
+from findsum.filings.html.markup import parse_markup
 from findsum.filings.identity import identify
-from findsum.filings.layout import Block, Sheet, resolve
-from findsum.filings.markup import parse_markup
-from findsum.filings.outline import COVER, Outline, outline_of
+from findsum.filings.outline.places import COVER, Outline, outline_of
 from findsum.filings.parts import Paragraph
-from findsum.filings.plain import read_plain
-from findsum.filings.records import SECTIONS, Filing, Item, Section, Segment, table_token
 from findsum.filings.source import is_html, read_source, require_annual
 from findsum.filings.styles import Look
-from findsum.filings.tables import read_tables
+from findsum.filings.tables.captions import attach_captions
+from findsum.filings.tables.cells import read_tables
+from findsum.filings.tables.drafts import PlacedSheet
+from findsum.filings.tables.layout import Block, Sheet, resolve
+from findsum.filings.text.paragraphs import read_plain
 from findsum.filings.xbrl import Xbrl
+from findsum.language.dates import is_period
+from findsum.records import SECTIONS, Filing, Item, Section, Segment, table_token
 
 SEGMENT_WORDS = 250
 

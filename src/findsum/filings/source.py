@@ -71,7 +71,7 @@ def _read_bytes(path: Path) -> bytes:
             if magic.startswith(b"\x1f\x8b"):
                 stream = gzip.GzipFile(fileobj=file)
             elif magic == b"\xfd7zXZ\x00":
-                stream = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
+                stream = lzma.LZMAFile(file)
             data = bytearray()
             while len(data) <= MAX_BYTES and (chunk := stream.read(2**23)):
                 data += chunk

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from findsum.filings.parts import clean
-from findsum.filings.records import Unit
+from findsum.records import Unit
 
 _SCALES = {str(power): power for power in range(-19, 20)}
 _MOST_HEADERS = 20

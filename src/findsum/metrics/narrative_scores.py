@@ -8,8 +8,8 @@ import numpy as np
 
 from findsum import __version__
 from findsum.dataset.fns import Gold
+from findsum.language.sentences import tokens, word_count
 from findsum.metrics.scoring import RESAMPLES, SEED, Estimate, resampled_means
-from findsum.text import tokens, word_count
 
 ROUGES = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeSU4": "R-SU4"}
 LABELS = {

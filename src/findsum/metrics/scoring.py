@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from findsum import __version__
 from findsum.checking.checker import MAX_CHARACTERS, Checker
 from findsum.dataset.rows import Pair
-from findsum.filings.records import TABLE_TOKEN
 from findsum.metrics.number_metrics import number_sets
+from findsum.records import TABLE_TOKEN
 
 METRICS = {
     "rouge1": "R-1",

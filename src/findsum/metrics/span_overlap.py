@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.text import tokens
+from findsum.language.sentences import tokens
 
 Ints = NDArray[np.int64]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from findsum.dataset.example import prose_words
 from findsum.dataset.rows import Pair
-from findsum.filings.records import TABLE_TOKEN
+from findsum.language.sentences import sentences, tokens, word_count
 from findsum.metrics.number_metrics.number_sets import numbers_in
-from findsum.text import sentences, tokens, word_count
+from findsum.records import TABLE_TOKEN
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
-from findsum.dataset.example import Example, make_example, require_sections
+from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
-from findsum.filings.records import SECTION_TITLES, SECTIONS, Filing
 from findsum.models.summary import Block, Summary, Text
+from findsum.records import SECTION_TITLES, SECTIONS, Example, Filing
 
 
 class Summarizer(ABC):

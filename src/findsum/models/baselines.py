@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from findsum.dataset.example import REFERENCE_WORDS, Example
+from findsum.dataset.example import REFERENCE_WORDS
 from findsum.models.base import Summarizer
 from findsum.models.summary import Block, join, quoted
+from findsum.records import Example
 from findsum.selection.graph import best_within, prose_sentences
 
 

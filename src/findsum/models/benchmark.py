@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from findsum.dataset.rows import Pair
+from findsum.language.sentences import word_count
 from findsum.metrics.scoring import METRICS, Estimate, Scorer, estimates, p_values
 from findsum.models.base import Summarizer, summarize_example
 from findsum.models.grounded import Grounded
@@ -16,7 +17,6 @@ from findsum.models.summary import Summary
 from findsum.selection.document import Document
 from findsum.selection.salience import passage_overlap, stated_figures
 from findsum.selection.selectors import Outlook, Selectors
-from findsum.text import word_count
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.checking.numbers import Number, Source
-from findsum.quantities import quantities
+from findsum.language.quantities import quantities
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]|(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@")
 _LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))")

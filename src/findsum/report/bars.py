@@ -3,10 +3,10 @@
 from html import escape
 
 from findsum.checking.compounds import stated
-from findsum.checking.periods import Calendar
 from findsum.checking.series import Series, read_series
 from findsum.dataset.example import make_example
-from findsum.filings.records import Filing
+from findsum.periods import Calendar
+from findsum.records import Filing
 from findsum.selection.document import Document
 
 _CHARTED = {

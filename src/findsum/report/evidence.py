@@ -6,9 +6,9 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from findsum.checking.numbers import Number, Source, complaint
-from findsum.filings.records import GROUP_SEPARATOR, SECTION_TITLES, Cell, Filing, Table
+from findsum.language.sentences import sentences, tokens
+from findsum.records import GROUP_SEPARATOR, SECTION_TITLES, Cell, Filing, Table
 from findsum.report.layout import MARKS
-from findsum.text import sentences, tokens
 
 _SCALES = {3: " thousand", 6: " million", 9: " billion"}
 _PLACES = {**SECTION_TITLES, "statements": "Financial statements", "notes": "Notes to the financial statements"}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from findsum.checking.numbers import verdict
 from findsum.files import require_ours, write_atomically
-from findsum.filings.records import Filing
+from findsum.records import Filing
 from findsum.report.bars import charts
 from findsum.report.evidence import Evidence
 from findsum.report.layout import MARKS, Part, render

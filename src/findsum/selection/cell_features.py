@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from findsum.filings.records import Cell
+from findsum.facts.statements import KINDS, scope_of, years_back
+from findsum.language.labels import NON_GAAP
+from findsum.records import Cell
 from findsum.selection.document import Cells, Document, Stated, leading_digits, place_number
 from findsum.selection.features import Columns, Lexicons, log_size
-from findsum.selection.labels import NON_GAAP
 from findsum.selection.paper_features import position_features
-from findsum.selection.statements import KINDS, scope_of, years_back
 from findsum.selection.vocabulary import Grams, name_ids
 
 _UNITS = (None, "money", "per_share", "shares", "percent")

@@ -7,12 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from findsum.dataset.example import Example
-from findsum.filings.records import Cell, Table
-from findsum.quantities import Quantity, quantities
-from findsum.selection.figures import Figure, figures_of
-from findsum.selection.lines import Accounts, read_accounts
-from findsum.selection.passages import Passage, passages_of
+from findsum.facts.figures import Figure, figures_of
+from findsum.facts.items import Accounts, read_accounts
+from findsum.language.passages import Passage, passages_of
+from findsum.language.quantities import Quantity, quantities
+from findsum.records import Cell, Example, Table
 from findsum.selection.vocabulary import Grams
 
 PLACES = (

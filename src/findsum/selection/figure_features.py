@@ -6,12 +6,12 @@ from itertools import count
 
 import numpy as np
 
-from findsum.quantities import Quantity
+from findsum.facts.figures import KINDS, THOUSANDS, WHOLE, Form
+from findsum.facts.sums import step_of
+from findsum.language.quantities import Quantity
 from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document, figure_stated
 from findsum.selection.features import Columns, Lexicons, log_size
-from findsum.selection.figures import KINDS, THOUSANDS, WHOLE, Form
-from findsum.selection.sums import step_of
 from findsum.selection.vocabulary import name_ids
 
 # Of the rows that print a line, the best value of these counts. The rest are those of the row that named it.

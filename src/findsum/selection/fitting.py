@@ -12,7 +12,8 @@ from tqdm import tqdm
 from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
-from findsum.filings.records import SECTIONS
+from findsum.language.sentences import tokens, word_count
+from findsum.records import SECTIONS
 from findsum.selection.cell_features import row_label
 from findsum.selection.classifiers import fit_classifier, fit_trees
 from findsum.selection.document import Document
@@ -26,7 +27,6 @@ from findsum.selection.sampling import Rows
 from findsum.selection.selectors import SCORERS, CellFeatures, Selectors, first_of_line, length_features
 from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.selection.vocabulary import FOLDS, Grams, Tally, name_ids, unpack
-from findsum.text import tokens, word_count
 
 MMRG_EXAMPLES = 1000
 

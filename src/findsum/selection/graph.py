@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.filings.records import Segment
-from findsum.selection.passages import is_heading
-from findsum.text import sentences as split_sentences
-from findsum.text import word_count
+from findsum.language.passages import is_heading
+from findsum.language.sentences import sentences as split_sentences
+from findsum.language.sentences import word_count
+from findsum.records import Segment
 
 MAX_SENTENCES = 6000  # The graph grows with the square of this; it is three times the usual report.
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.filings.records import TABLE_TOKEN, Segment
-from findsum.text import tokens, word_count
+from findsum.language.sentences import tokens, word_count
+from findsum.records import TABLE_TOKEN, Segment
 
 INPUT_WORDS = 2000
 SIZES = (1, 2, 3, 5)

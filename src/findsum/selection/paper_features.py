@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from findsum.errors import FindsumError
-from findsum.filings.records import GROUP_SEPARATOR, Cell
+from findsum.language.sentences import tokens
+from findsum.records import GROUP_SEPARATOR, Cell
 from findsum.selection.document import PLACES, Cells, Document, place_number
 from findsum.selection.features import Columns
 from findsum.selection.vocabulary import Floats
-from findsum.text import tokens
 
 PHRASES = 50
 MAX_DIMENSIONS = 1024

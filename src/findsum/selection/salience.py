@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum.dataset.tokenised import is_selected, unsigned
-from findsum.filings.records import PAIRED, Cell
-from findsum.quantities import Quantity, quantities
+from findsum.language.labels import key_words
+from findsum.language.quantities import Quantity, quantities
+from findsum.language.sentences import sentences
+from findsum.records import PAIRED, Cell
 from findsum.selection.document import Document, figure_stated, stated
-from findsum.selection.labels import key_words
 from findsum.selection.vocabulary import Floats, Grams
-from findsum.text import sentences
 
 _TELLING_DIGITS = 4
-_TOO_COMMON = frozenset("year ended december fiscal million was were as at with increase decrease change".split())  # noqa: SIM905
+_TOO_COMMON = frozenset("year ended december fiscal million was were as at with increase decrease change".split())
 _KINDS = {"percent": "percent", "money": "money", "per_share": "money"}
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.text import tokens
+from findsum.language.sentences import tokens
 
 Ids = NDArray[np.int64]
 Floats = NDArray[np.float32]

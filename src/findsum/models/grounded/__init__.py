@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from findsum.dataset.example import Example
 from findsum.errors import FindsumError
 from findsum.models.base import Summarizer
 from findsum.models.grounded.note import write_note
 from findsum.models.summary import Block
+from findsum.records import Example
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors
 

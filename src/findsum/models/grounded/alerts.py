@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from findsum.filings.dates import YEAR
+from findsum.language.dates import YEAR
+from findsum.language.passages import Passage
 from findsum.models.summary import Text, quoted
-from findsum.selection.passages import Passage
 
 
 @dataclass(frozen=True, slots=True)

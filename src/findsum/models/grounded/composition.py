@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from findsum.selection.lines import Line
+from findsum.facts.items import Line
 
 _SUBTOTAL = re.compile(
     r"\b(?:before|after)\b|from (?:continuing )?operations|operating (?:income|loss|profit)"

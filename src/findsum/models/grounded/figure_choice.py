@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from findsum.facts.figures import Figure, Form
+from findsum.facts.items import Line
 from findsum.models.grounded.topics import ACTIVITIES, topic_of_line
 from findsum.selection.document import Document
-from findsum.selection.figures import Figure, Form
-from findsum.selection.lines import Line
 from findsum.selection.vocabulary import Floats
 
 # About how many numbers a reference shares with the input, beyond the figures.

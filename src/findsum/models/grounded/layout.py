@@ -3,7 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from findsum.filings.records import SECTION_TITLES
+from findsum.facts.figures import Figure, Form
+from findsum.facts.items import Line
+from findsum.facts.prose_unit import caveat, has_bare_amount
+from findsum.language.sentences import word_count
 from findsum.models.grounded import topics
 from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice
@@ -12,11 +15,8 @@ from findsum.models.grounded.periods import Periods
 from findsum.models.grounded.quotes import Quote
 from findsum.models.grounded.wording import components_sentence, line_sentences
 from findsum.models.summary import Block, Text, join
+from findsum.records import SECTION_TITLES
 from findsum.selection.document import Document, figure_stated
-from findsum.selection.figures import Figure, Form
-from findsum.selection.lines import Line
-from findsum.selection.prose_unit import caveat, has_bare_amount
-from findsum.text import word_count
 
 _NAMED_EVERY = 2  # Sentences between these leave the years to the title.
 _PARAGRAPH_WORDS = 90

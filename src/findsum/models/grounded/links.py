@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from findsum.filings.subjects import Subject, subject_of
-from findsum.quantities import Quantity, quantities
-from findsum.selection.labels import key_words
-from findsum.selection.lines import Line
-from findsum.selection.passages import Passage
-from findsum.selection.prose_unit import scaled
+from findsum.facts.items import Line
+from findsum.facts.prose_unit import scaled
+from findsum.filings.outline.subjects import Subject, subject_of
+from findsum.language.labels import key_words
+from findsum.language.passages import Passage
+from findsum.language.quantities import Quantity, quantities
 
 CAUSE = re.compile(
     r"(?i)\b(?:due (?:\w+ )?to|attributable (?:\w+ )?to(?! (?:common|non|the company))|driven"

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 
 from findsum.errors import FindsumError
+from findsum.facts.prose_unit import prose_power
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
@@ -13,7 +14,6 @@ from findsum.models.grounded.quotes import Quote, Said, quotes_of
 from findsum.models.summary import Block
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.features import Lexicons
-from findsum.selection.prose_unit import prose_power
 from findsum.selection.selectors import Outlook
 from findsum.selection.vocabulary import Floats
 

@@ -3,10 +3,10 @@
 import datetime
 import re
 
-from findsum.dataset.example import Example
-from findsum.selection.lines import Line
+from findsum.facts.items import Line
+from findsum.records import Example
 
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTHS = "January February March April May June July August September October November December".split()
 
 
 class Periods:

@@ -6,17 +6,17 @@ from itertools import islice
 
 import numpy as np
 
+from findsum.language.quantities import quantities
+from findsum.language.sentences import sentences
 from findsum.models.grounded import topics
 from findsum.models.grounded.links import CAUSE, Link, link
 from findsum.models.grounded.readable import readable
 from findsum.models.grounded.relevance import is_relevant
 from findsum.models.summary import Text, join, quoted
-from findsum.quantities import quantities
 from findsum.selection.document import Document, Stated, stated
 from findsum.selection.features import Lexicons
 from findsum.selection.selectors import Outlook
 from findsum.selection.vocabulary import Grams
-from findsum.text import sentences
 
 # Tuned on held-out companies, none from test.
 CANDIDATES = 150

@@ -2,12 +2,12 @@
 
 import re
 
-from findsum.checking.periods import Calendar
-from findsum.checking.recollections import heading_age, recalled_age
-from findsum.dataset.example import Example
-from findsum.filings.dates import YEAR
+from findsum.language.dates import YEAR
+from findsum.language.passages import LEANS_BACK, Passage
+from findsum.language.time import heading_age, recalled_age
+from findsum.periods import Calendar
+from findsum.records import Example
 from findsum.selection.document import Document
-from findsum.selection.passages import LEANS_BACK, Passage
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
 _ASIDE = re.compile(

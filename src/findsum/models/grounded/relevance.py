@@ -2,9 +2,9 @@
 
 import re
 
-from findsum.dataset.example import Example
-from findsum.filings.dates import YEAR
-from findsum.quantities import quantities
+from findsum.language.dates import YEAR
+from findsum.language.quantities import quantities
+from findsum.records import Example
 
 _PRESENTATION = re.compile(
     r"(?i)consolidated (?:balance sheets?|statements?)|approximates?|presentation|rounding"

@@ -2,7 +2,7 @@
 
 import re
 
-from findsum.selection.lines import Line
+from findsum.facts.items import Line
 
 ALERTS = "Matters to note"
 SEGMENTS = "Segment results"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from findsum.checking.numbers import Number, sources_of
+from findsum.facts.figures import Figure
+from findsum.facts.items import Line
 from findsum.models.grounded.periods import Periods
 from findsum.models.summary import Text, join
-from findsum.selection.figures import Figure
-from findsum.selection.lines import Line
 
 Told = Mapping[str, Figure]  # The figures of one line that a note gives, by kind.
 

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from findsum.language.sentences import sentences, tokens, word_count
 from findsum.models.narrative.base import MOST_WORDS
-from findsum.text import sentences, tokens, word_count
 
 SENTENCES = 60
 

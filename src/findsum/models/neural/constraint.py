@@ -9,12 +9,11 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
-from findsum.filings.amounts import SCALE_WORDS
-from findsum.filings.records import TABLE_TOKEN, Cell, Table
-from findsum.quantities import unit_after
+from findsum.facts.figures import Figure, in_form, money_forms
+from findsum.facts.sums import step_of
+from findsum.language.quantities import SCALE_WORDS, unit_after
+from findsum.records import TABLE_TOKEN, Cell, Table
 from findsum.selection.document import Document
-from findsum.selection.figures import Figure, in_form, money_forms
-from findsum.selection.sums import step_of
 
 _NUMBER = re.compile(r"(?:(?<![^\s$(])\.)?\d+(?:[.,]\d+)*")
 _UNITS = {0: "", **{power: word for word, power in SCALE_WORDS.items()}}

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from findsum.dataset.tokenised import is_selected, own_segments
-from findsum.filings.records import TABLE_TOKEN, Cell, Table
+from findsum.facts.figures import Figure
+from findsum.facts.items import Line
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.wording import cite
 from findsum.models.recipes import Recipe
+from findsum.records import TABLE_TOKEN, Cell, Table
 from findsum.selection.document import Document
-from findsum.selection.figures import Figure
-from findsum.selection.lines import Line
 from findsum.selection.selectors import Selectors, top_cells
 
 MOST_TUPLES = 200

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from findsum.language.sentences import sentences, tokens, word_count
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.selection.mmrg import Gram, ngrams
-from findsum.text import sentences, tokens, word_count
 
 _REPEATED = 0.8
 _ENDS = re.compile(r"[.!?:][\"”’)]*$")

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from findsum.checking.checker import Checker
-from findsum.dataset.example import REFERENCE_WORDS, Example, hiding
+from findsum.dataset.example import REFERENCE_WORDS, hiding
 from findsum.dataset.tokenised import as_released, is_selected
-from findsum.filings.records import Cell, Table
+from findsum.language.sentences import word_count
 from findsum.models.base import Summarizer
 from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.inputs import Piece, cell_pieces, figure_pieces, selected_rows, text_pieces, tuple_text
@@ -15,10 +15,10 @@ from findsum.models.neural.joining import whole_sentences, within, without_repea
 from findsum.models.neural.network import Network, Tokens
 from findsum.models.recipes import Recipe
 from findsum.models.summary import Block, Text
+from findsum.records import Cell, Example, Table
 from findsum.selection import mmrg
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors
-from findsum.text import word_count
 
 _BEAMS_A_BATCH = 60
 _MOST_ROWS_A_BATCH = 24

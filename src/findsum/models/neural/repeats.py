@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
-from findsum.filings.amounts import SCALE_WORDS
-from findsum.filings.dates import MONTH
+from findsum.language.dates import MONTH
+from findsum.language.quantities import SCALE_WORDS
 
 LONGEST_REPEAT = 24  # Tokens. Stock's blocking, at this length, still ends a loop of figures.
 

@@ -9,12 +9,12 @@ from sacrebleu.metrics.bleu import BLEU
 from findsum import __version__
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
-from findsum.filings.records import Cell, Segment, Table
+from findsum.language.labels import key_words
+from findsum.language.passages import passages_of
 from findsum.models.neural.inputs import in_table_order
 from findsum.models.neural.methods import Neural
+from findsum.records import Cell, Segment, Table
 from findsum.selection.document import Document
-from findsum.selection.labels import key_words
-from findsum.selection.passages import passages_of
 from findsum.selection.salience import CellIndex
 
 _LONGEST = 70

@@ -1,0 +1,1 @@
+"""Headings, Items, and the two sections of MD&A."""

@@ -1,0 +1,183 @@
+"""Give each block its place in the report: an Item, a part of MD&A, the statements or their notes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from findsum.filings.outline.headings import Heading, find_headings
+from findsum.filings.outline.items import MDA_TITLE, ItemStart, cover_end, find_items
+from findsum.filings.outline.sections import find_sections
+from findsum.filings.parts import Paragraph
+from findsum.filings.tables.layout import Block
+from findsum.records import SECTION_TITLES, SECTIONS
+
+COVER = "cover"
+
+_STATEMENTS = re.compile(
+    r"(?i)(?:reports? of )?independent (?:registered|certified|public|auditor|accountant).{0,60}(?:firms?"
+    r"|accountants?|report|auditors?)$"
+    r"|index to (?:the )?(?:consolidated )?financial statements|report of management$"
+    r"|management.s (?:annual )?report on internal"
+    r"|management.s responsibility for financial"
+)
+_STATEMENT_TITLE = re.compile(
+    r"(?i)consolidated (?:balance sheets?|statements? of (?:income|operations|earnings|financial position))$"
+)
+_NOTES = re.compile(
+    r"(?i)(?:.{0,60} )?notes to (?:the )?(?:\w+ ){0,3}financial statements\W*(?:for|dec|jun|sep|mar|year|as of|$)"
+)
+_FIRST_NOTE = re.compile(
+    r"(?i)note (?:1|a|one)\b(?!\.\d)|\(?1\b\W*(?:the |summary |description |nature |basis |organi[sz]"
+    r"|business|significant |general|accounting)"
+)
+_CLOSING = re.compile(r"(?i)signatures?$|exhibit index$|index (?:to|of) exhibits$")
+_OTHER_MDA_TITLE = re.compile(r"(?i)(?:management.s )?financial (?:review|discussion|section)$|MD&A$")
+_STUB_LETTERS = 3000
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    places: list[str]
+    headings: list[Heading]
+    items: list[ItemStart]
+    sections: dict[str, range]
+    missing: dict[str, str]
+
+
+def outline_of(blocks: Sequence[Block], exhibit: int) -> Outline:
+    """`exhibit` is the index of Exhibit 13's first block, or the number of blocks."""
+    headings = find_headings(blocks)
+    items = find_items(blocks[:exhibit], [heading for heading in headings if heading.index < exhibit])
+    front = cover_end(blocks, items[0].index if items else exhibit)
+    starts = {0: COVER, front: "front", exhibit: "exhibit13"} | {item.index: f"item{item.number}" for item in items}
+    starts |= _back_matter(blocks, headings, starts)
+    places = _fill(starts, len(blocks))
+    mda, sections = _find_mda(blocks, headings, starts, places)
+    if mda:
+        first = min((span.start for span in sections.values()), default=mda.stop)
+        last = max((span.stop for span in sections.values()), default=mda.stop)
+        for index in mda:
+            places[index] = "mda_before" if index < first else "mda_after" if index >= last else "mda_between"
+    for name, span in sections.items():
+        places[span.start : span.stop] = [name] * len(span)
+    missing = {name: _why_missing(name, blocks, mda) for name in SECTIONS if name not in sections}
+    return Outline(places, headings, items, sections, missing)
+
+
+def _fill(starts: dict[int, str], count: int) -> list[str]:
+    places, place = [], COVER
+    for index in range(count):
+        place = starts.get(index, place)
+        places.append(place)
+    return places
+
+
+def _back_matter(blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str]) -> dict[int, str]:
+    """The statements stand under Item 8, under Item 15 or after the signatures, and are one place wherever they are."""
+    places = _fill(starts, len(blocks))
+    found: dict[int, str] = {}
+    current = outer = COVER
+    for heading in headings:
+        block = blocks[heading.index]
+        if places[heading.index] != outer:
+            current = outer = places[heading.index]
+        if (
+            heading.style.run_in
+            or heading.index in starts
+            or outer == COVER
+            or (isinstance(block, Paragraph) and block.link)
+        ):
+            continue
+        may_hold = outer in ("item8", "item14", "item15", "item16", "exhibit13", "front") or current == "closing"
+        place = None
+        if _CLOSING.match(heading.text):
+            place = "closing"
+        elif _NOTES.match(heading.text) and (may_hold or current in ("statements", "item7", "item7A")):
+            place = "notes" if _opens_prose(blocks, heading.index) and not heading.text[-1].isdigit() else None
+        elif (may_hold or current == "statements") and isinstance(block, Paragraph) and _FIRST_NOTE.match(block.text):
+            place = "notes" if _opens_prose(blocks, heading.index) else None
+        elif current != "notes" and _STATEMENTS.match(heading.text):
+            auditor = "independent" in heading.text.lower() and _opens_prose(blocks, heading.index)
+            place = "statements" if may_hold or (auditor and outer[:5] not in ("item9", "item1")) else None
+        elif current != "notes" and may_hold and outer[:4] == "item" and _STATEMENT_TITLE.match(heading.text):
+            place = "statements"
+        if place and place != current:
+            current = found[heading.index] = place
+    return found
+
+
+def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> bool:
+    return any(isinstance(block, Paragraph) and len(block.text) > letters for block in blocks[index + 1 : index + 10])
+
+
+def _find_mda(
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
+) -> tuple[range | None, dict[str, range]]:
+    best: tuple[range | None, dict[str, range]] = (None, {})
+    for span, titled in _mda_spans(blocks, headings, starts, places):
+        sections = find_sections(blocks, headings, span, titled)
+        if (best[0] is None and titled) or len(sections) > len(best[1]):
+            best = (span, sections)
+        if len(best[1]) == len(SECTIONS):
+            break
+    return best
+
+
+def _mda_spans(
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
+) -> Iterator[tuple[range, bool]]:
+    """Item 7 first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title.
+
+    Last come the places that might hold it without a title. The flag says whether a range has one.
+    """
+
+    def onward(start: int) -> range:
+        return range(start, min((index for index in starts if index > start), default=len(blocks)))
+
+    item = next((onward(index) for index, place in starts.items() if place == "item7"), None)
+    if item:
+        yield item, True
+    if item and _letters(blocks, item) > _STUB_LETTERS:
+        return
+    titled = [
+        heading.index
+        for heading in headings
+        if places[heading.index] not in (COVER, "item7")
+        and (MDA_TITLE.match(heading.text) or _OTHER_MDA_TITLE.match(heading.text))
+        and _opens_prose(blocks, heading.index, letters=100)
+    ]
+    yield from ((onward(index), True) for index in titled[:10])
+    yield from (
+        (onward(index), False)
+        for index, place in starts.items()
+        if place == "exhibit13" or (place == "front" and not item)
+    )
+
+
+def _letters(blocks: Sequence[Block], span: range) -> int:
+    return sum(len(block.text) for block in blocks[span.start : span.stop] if isinstance(block, Paragraph))
+
+
+def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
+    if not mda:
+        return "no_mda"
+    if _letters(blocks, mda) <= _STUB_LETTERS:
+        text = " ".join(block.text for block in blocks[mda.start : mda.stop] if isinstance(block, Paragraph))
+        if re.search(
+            r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13"
+            r"|(?:appears|set forth|included) (?:on|in|under)",
+            text,
+        ):
+            return "mda_elsewhere"
+        if len(text) < 500:
+            return "mda_omitted"
+    return "not_in_mda"
+
+
+def explain_missing(name: str, reason: str) -> str:
+    return {
+        "no_mda": "the filing has no MD&A",
+        "mda_elsewhere": "Item 7 refers to a document that is not in this file, usually Exhibit 13",
+        "mda_omitted": "Item 7 is left empty",
+        "not_in_mda": f"no part of MD&A discusses {SECTION_TITLES[name].lower()} on its own",
+    }[reason]

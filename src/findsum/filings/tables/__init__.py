@@ -1,0 +1,1 @@
+"""Grids to cells, each with its names, value, unit and date."""

@@ -1,0 +1,67 @@
+"""What the text above a table says about it."""
+
+import re
+
+from findsum.filings.parts import Paragraph
+from findsum.filings.tables.layout import Block, Sheet
+from findsum.filings.tables.scales import Scale, scale_in
+
+_SWEEPING = re.compile(
+    r"(?i)\bunless\b|\btabular\b|\ball (?:\w+ ){0,3}(?:amounts|dollars|figures|tables)|\btables\b|\bthroughout\b"
+    r"|except (?:as|where) (?:otherwise )?(?:noted|indicated|specified|stated)"
+    r"|\b(?:are|is) (?:\w+ )?(?:presented|stated|expressed|reported|shown) in"
+)
+_NOTES_TITLE = re.compile(r"(?i)notes to|management.s discussion|^item \d")
+_SHORT = 200
+_REACH = 6
+
+
+def attach_captions(blocks: list[Block]) -> None:
+    """Give each table its caption, the scale stated there, and the scale last stated for all tables."""
+    above: list[Paragraph] = []
+    standing: Scale | None = None
+    for block in blocks:
+        if isinstance(block, Sheet):
+            prose = [paragraph.text for paragraph in above if not paragraph.furniture]
+            block.caption = _caption(prose[-3:])
+            block.stated_scale = _stated(prose[-_REACH:])
+            block.standing_scale = standing
+            block.follows_table = not prose
+            above = []
+            continue
+        if scale := _for_all_tables(block, above[-3:]):
+            standing = scale
+        above.append(block)
+
+
+def _for_all_tables(paragraph: Paragraph, above: list[Paragraph]) -> Scale | None:
+    text = paragraph.text
+    if not ("ousands" in text or "illions" in text or "LIONS" in text or "SANDS" in text or "000" in text):
+        return None
+    under_title = any(len(other.text) < _SHORT and _NOTES_TITLE.search(other.text) for other in [*above, paragraph])
+    for sentence in text.split(". "):
+        if (scale := scale_in(sentence)) and (
+            (len(text) < _SHORT and (paragraph.furniture or under_title))
+            or (_SWEEPING.search(sentence) and not re.search(r"(?i)following|follows|below", sentence))
+        ):
+            return scale if scale.money is not None else None
+    return None
+
+
+def _stated(prose: list[str]) -> Scale | None:
+    """The nearest statement: in the paragraph that leads in, or in the short lines between that and the table."""
+    for text in reversed(prose):
+        if scale := scale_in(text[-300:]):
+            return scale
+        if len(text) > _SHORT:
+            return next(
+                (scale for part in reversed(text.split(". ")) if "(" in part and (scale := scale_in(part))), None
+            )
+    return None
+
+
+def _caption(prose: list[str]) -> str:
+    for text in reversed(prose):
+        if re.search(r"(?:19|20)\d\d", text[-300:]) or len(text) > _SHORT or text.endswith((":", ".")):
+            return re.split(r"(?<=[a-z0-9)]{2})\. (?=[A-Z])", text[-400:])[-1]
+    return ""

@@ -1,0 +1,90 @@
+"""The date of each figure in a table. Where the table gives none, or two, it stays empty."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from findsum.filings.tables.structure import Slot
+from findsum.language.dates import YEAR, date_in, is_period
+
+_BALANCE = re.compile(
+    r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b"
+    r"|^(?:beginning|ending)"
+)
+_NAMES_A_THING = re.compile(
+    r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b"
+)
+_OPENING = re.compile(r"(?i)\bbeginning (?:of|balance)|\bopening balance|\bbeginning$")
+_COMPARISON = re.compile(r"(?i)\bvs\b|\bversus\b|\bcompared\b")
+
+
+def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[str | None]:
+    """A year after the fiscal year is when something falls due: such a figure is dated by the caption, if at all."""
+    as_of = date_in(caption) if not _COMPARISON.search(caption) else None
+    horizon = str((fiscal_year or 9998) + 1)
+    if as_of and as_of[:4] > horizon:
+        as_of = None
+    by_row = _row_dates(slots)
+    # Other labels have no bearing on the date, and leaving them out lets the cache answer.
+    special = {row for row, label in {slot.row: slot.label for slot in slots}.items() if _bears_on_date(label)}
+    own = [
+        _own_date(slot.header.name, slot.label if slot.row in special else "", by_row.get(slot.row)) for slot in slots
+    ]
+    schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in own)
+    undated = not any(own) or schedule
+    dates = []
+    for slot, date in zip(slots, own, strict=True):
+        if as_of and undated and (schedule or not YEAR.search(slot.header.name)):
+            date = as_of
+        dates.append(date)
+    return dates
+
+
+def _bears_on_date(label: str) -> bool:
+    return bool(_BALANCE.match(label) or "beginning" in label.lower() or "opening" in label.lower())
+
+
+@lru_cache(maxsize=4096)
+def _own_date(column: str, label: str, row_date: str | None) -> str | None:
+    in_column = date_in(column)
+    if in_column and _NAMES_A_THING.search(column) and (row_date or len(in_column) == 4):
+        return row_date
+    if (
+        _OPENING.search(label if in_column else column)
+        and (period := in_column or row_date)
+        and not YEAR.search(label if in_column else column)
+    ):
+        # A year opens with the balance that the year before closed with.
+        return None if re.search(r"(?i)months|quarter", column) else str(int(period[:4]) - 1)
+    if in_column and len(in_column) == 4 and not row_date:
+        # "Balance at December 31" under "2023".
+        return (date_in(f"{label} {in_column}") if _BALANCE.match(label) else None) or in_column
+    if in_column and not (row_date and _BALANCE.match(label)):
+        return in_column
+    if row_date:
+        return (date_in(f"{column} {row_date}") if len(row_date) == 4 and is_period(column) else None) or row_date
+    return None
+
+
+def _row_dates(slots: list[Slot]) -> dict[int, str]:
+    """A row's own date, else its group's, else that of the closing balance of the roll-forward that it is in."""
+    rows = {slot.row: slot for slot in slots}
+    dates: dict[int, str] = {}
+    balances: list[int] = []
+    for row, slot in rows.items():
+        if date := _label_date(slot.label):
+            dates[row] = date
+            balances += [row] if _BALANCE.search(slot.label) or len(date) > 4 else []
+        elif date := next((date for group in reversed(slot.groups) if (date := _label_date(group))), None):
+            dates[row] = date
+    for opening, closing in pairwise(balances):
+        if dates[opening] < dates[closing]:
+            dates.update({row: dates[closing] for row in range(opening + 1, closing) if row not in dates})
+    return dates
+
+
+def _label_date(label: str) -> str | None:
+    date = date_in(label)
+    if date and (is_period(label) or re.match(r"(?i)balance|(?:19|20)\d\d (?:activity|total)", label)):
+        return date
+    return date if date and _BALANCE.search(label) and not _NAMES_A_THING.search(label) else None

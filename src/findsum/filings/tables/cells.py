@@ -1,0 +1,136 @@
+"""Data tables -> cells, each with its signed and scaled value."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from findsum.filings.tables.cell_dates import dates_of
+from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
+from findsum.filings.tables.scales import Scale, scale_in, without_scale
+from findsum.filings.tables.structure import Slot, Structure, read_structure
+from findsum.filings.tables.units import is_unit_price, units_of
+from findsum.filings.xbrl import Xbrl
+from findsum.language.dates import is_period
+from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit
+
+_DURATION = re.compile(r"(?i)\b(?:years\)|in years|term|life|age|days|ratio)\b|years\)")
+
+
+def read_tables(sheets: Sequence[PlacedSheet], xbrl: Xbrl, fiscal_year: int | None) -> tuple[Table, ...]:
+    drafts: list[Draft] = []
+    structure: Structure | None = None
+    signed = sum(any(e.amount and e.amount.currency for row in source.sheet.rows for e in row) for source in sheets)
+    omits_currency = signed < len(sheets) / 3
+    for source in sheets:
+        structure = read_structure(source.sheet, structure if source.sheet.follows_table else None)
+        drafts.append(_draft(source, structure, xbrl, drafts[-1] if drafts else None, omits_currency))
+    infer_scales(drafts)
+    return tuple(_table(index, draft, fiscal_year) for index, draft in enumerate(drafts))
+
+
+def _draft(
+    source: PlacedSheet, structure: Structure, xbrl: Xbrl, previous: Draft | None, omits_currency: bool
+) -> Draft:
+    slots, sheet = structure.slots, source.sheet
+    facts = [xbrl.fact(slot.entry.fact) if slot.entry.fact is not None else None for slot in slots]
+    printed = Counter(text for header in {slot.header: None for slot in slots} for text in header.printed)
+    most = max(printed.values(), default=0) if len(structure.headers) < 4 else len(structure.headers)
+    general = (text for text, count in printed.items() if count > most / 2 and not _names_column(text))
+    stated = [
+        scale for text in (*structure.remarks, " ".join(structure.remarks), *general) if (scale := scale_in(text))
+    ]
+    stated += [sheet.stated_scale] if sheet.stated_scale else []
+    if sheet.follows_table and previous and previous.scale:
+        stated.append(previous.scale)
+    money = next((scale.money for scale in stated if scale.money is not None), None)
+    shares = next((scale.shares for scale in stated if scale.shares is not None), None)
+    if tagged := Counter(fact.scale for fact in facts if fact and fact.unit == "money"):
+        money = tagged.most_common(1)[0][0]
+    units = units_of(slots, stated_money=money is not None or (omits_currency and source.is_financial))
+    units = [fact.unit if fact and fact.unit else unit for fact, unit in zip(facts, units, strict=True)]
+    return Draft(source, slots, facts, units, None if money is None and shares is None else Scale(money, shares))
+
+
+def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
+    place = draft.source.place
+    # Inside a target section the caption is the prose that gets hidden, so no date may come from it.
+    dates = dates_of(draft.slots, "" if place in SECTIONS else draft.source.sheet.caption, fiscal_year)
+    has_money = "money" in draft.units
+    # Like "$", the cent sign is printed on a column's first row only.
+    in_cents = {
+        slot.column for slot in draft.slots if slot.entry.amount and slot.entry.amount.scale == -2 and slot.row == 0
+    }
+    cells = []
+    for slot, fact, unit, date in zip(draft.slots, draft.facts, draft.units, dates, strict=True):
+        amount, value, power = slot.entry.amount, None, 0
+        if amount and (fact or not slot.entry.is_year) and (slot.column or slot.label != slot.entry.text):
+            if unit != "percent" and not amount.plain:
+                power = fact.scale if fact and (unit or fact.scale > 0) else _power(slot, unit, draft.scale, has_money)
+                power = -2 if slot.column in in_cents and not amount.currency and not fact else power
+            value = (
+                float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0
+            )  # Via text: multiplying corrupts digits.
+        row_name = _row_name(slot.groups, slot.label)
+        date = fact.date if fact and fact.date else date
+        unit = unit if value is not None else None
+        cells.append(Cell(row_name, slot.header.name, slot.entry.text, value, unit, power, date, slot.row, slot.column))
+    return Table(index, place, draft.source.title, tuple(cells))
+
+
+@lru_cache(maxsize=16)
+def _row_name(groups: tuple[str, ...], label: str) -> str:
+    return GROUP_SEPARATOR.join(filter(None, (*groups, label)))
+
+
+def _power(slot: Slot, unit: Unit | None, table: Scale | None, has_money: bool) -> int:
+    amount = slot.entry.amount
+    assert amount
+    if amount.scale is not None:
+        return amount.scale
+    if unit == "per_share":
+        return 0
+    own = _first_scale((slot.label, *reversed(slot.groups)), unit)
+    if own is None and unit == "money" and is_unit_price(slot):
+        return 0
+    if own is None:
+        printed = slot.header.printed
+        named = (text for text in printed[::-1] if unit or not has_money or _names_column(text))
+        own = _first_scale((*named, " ".join(printed)) if unit else tuple(named), unit)
+    if (
+        own is None
+        and table
+        and not (unit is None and _DURATION.search(" ".join((*slot.groups, slot.label, slot.header.name))))
+    ):
+        own = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
+        if own in (3, 6) and len(amount.digits.partition(".")[2]) >= 2 + (own == 6 and unit == "shares"):
+            return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
+        if unit == "shares" and not own and table.money and _is_scaled_share_count(slot, float(amount.digits)):
+            own = table.money if float(amount.digits) < 2e4 else 3
+    if unit == "shares" and own and float(amount.digits) * 10**own > MOST_SHARES:
+        return 0
+    return own or 0
+
+
+def _is_scaled_share_count(slot: Slot, printed: float) -> bool:
+    """A caption like "dollars in millions" is silent on shares, but no such company has so few."""
+    return (
+        printed < 2e5
+        and re.search(r"(?i)average", " ".join((*slot.groups, slot.label))) is not None
+        and not re.search(r"(?i)anti", slot.label)
+    )
+
+
+def _names_column(text: str) -> bool:
+    """A header like "Shares (in thousands)" speaks of its own column, and "(in thousands)" of the table."""
+    return re.search(r"[A-Za-z]{3}.*\(", text) is not None and not is_period(without_scale(text))
+
+
+@lru_cache(maxsize=1024)
+def _first_scale(texts: tuple[str, ...], unit: Unit | None) -> int | None:
+    for text in texts:
+        if scale := scale_in(text):
+            power = scale.money if unit == "money" else scale.shares
+            if power is not None:
+                return power
+    return None

@@ -1,0 +1,78 @@
+"""Statements of scale, such as "(in thousands, except per share data)"."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from findsum.language.quantities import SCALE_WORDS
+
+_WORD = r"(?:thousand|million|billion)"
+_STATEMENT = re.compile(
+    rf"\bin (?:(?:the|U\.?S\.? ?\$|\$) ?)?(?P<a>{_WORD})(?:s|\b)"
+    rf"|\b(?P<b>{_WORD})s(?: ?of (?:U\.?S\.? )?(?:dollars|\$|shares|euros)"
+    rf"| omitted| ?[,;]? except| ?\)|$)"
+    rf"|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
+    rf"|(?<=[$'’]000)$)"
+    r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b"
+    r"|\b(?:whole|actual) (?:dollars|amounts))",
+    re.I,
+)
+_HINT = re.compile(r"thousand|illion|000|mm\b|\$ ?m\b|dollars|whole|actual")
+_EXCEPT = re.compile(r"(?i)\b(?:except|other than|excluding)\b")
+_SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units?|options)\b(?! price| repurchase)")
+_MONEY = re.compile(r"(?i)\$|dollars?\b|\bUSD\b|\bvalues?\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """Powers of ten. None where the statement is silent."""
+
+    money: int | None
+    shares: int | None
+
+
+@lru_cache(maxsize=4096)
+def scale_in(text: str) -> Scale | None:
+    if not _HINT.search(text.lower()):
+        return None
+    money = shares = None
+    general, start, excepted = False, 0, False
+    for match in _STATEMENT.finditer(text):
+        word = match["a"] or match["b"] or match["c"]
+        power = SCALE_WORDS[word.lower()] if word else 3 if match["zeros"] else 6 if match["mm"] else 0
+        subject = re.split(r"[(.]", text[max(start, match.start() - 70) : match.start()])[-1]
+        if not subject.strip() and match.start() < 40:
+            subject = text[start : match.start()]
+        subject += match[0] + text[match.end() : match.end() + 12].split(",")[0] * text.startswith(" of", match.end())
+        excepted, start = excepted or bool(_EXCEPT.search(subject[:-6])), match.end()
+        if match["whole"] and (
+            re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start : start + 70])
+        ):
+            continue
+        if re.search(r"(?i)\bnot $", text[max(0, match.start() - 5) : match.start()]):
+            continue
+        of_shares = _SHARES.search(subject) is not None
+        of_money = _MONEY.search(subject) is not None
+        if of_shares and shares is None and not match["whole"]:
+            shares = power
+        if money is None and not excepted and (of_money or not of_shares or "amounts" in subject.lower()):
+            money, general = power, not of_money
+    if money is None and shares is None:
+        return None
+    if shares is None:
+        exceptions = _EXCEPT.split(text, maxsplit=1)[1:]
+        if exceptions and _SHARES.search(exceptions[0][:80]):
+            shares = 0
+        elif general:
+            shares = money
+    return Scale(money, shares)
+
+
+def without_scale(text: str) -> str:
+    """A header with its statement of scale taken out."""
+    if not scale_in(text):
+        return text
+    text = re.sub(r"\([^()]*\)", lambda match: "" if scale_in(match[0]) else match[0], text)
+    if scale_in(text):
+        text = re.sub(rf"(?i)[,(]? ?(?:(?:all |dollar )?(?:dollars|amounts|\$) )?(?:in )?\$? ?{_WORD}s\b.*", "", text)
+    return " ".join(text.split())

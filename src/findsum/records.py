@@ -1,0 +1,142 @@
+"""The frozen records that a parsed filing is made of."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from decimal import ROUND_HALF_UP, Decimal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SECTIONS = ("roo", "liquidity")
+SECTION_TITLES = {"roo": "Results of operations", "liquidity": "Liquidity and capital resources"}
+GROUP_SEPARATOR = " > "
+PAIRED = " & "  # Between a tuple's rounded and original value.
+TABLE_TOKEN = re.compile(r"replace_table_token_(\d+)_th")
+
+Unit = Literal["money", "per_share", "shares", "percent"]
+
+
+def table_token(table_id: int) -> str:
+    return f"replace_table_token_{table_id}_th"
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """`value` is signed and in whole units: the printed number times ten to the power of `scale`."""
+
+    row_name: str
+    column_name: str
+    text: str
+    value: float | None
+    unit: Unit | None
+    scale: int
+    date: str | None
+    row: int
+    column: int
+
+    @property
+    def rounded(self) -> str | None:
+        """The size of the value as prose gives it, in millions or billions: "2.4" for 2,390,944."""
+        if self.value is None or self.unit in ("percent", "per_share") or abs(self.value) < 1e5 or PAIRED in self.text:
+            return None
+        amount = Decimal(repr(abs(self.value))).scaleb(-9 if abs(self.value) >= 1e9 else -6)
+        return str(amount.quantize(Decimal("0.1"), ROUND_HALF_UP))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """`place` is the part of the report that holds the table, as in a segment's id. `title` is the heading above it."""
+
+    id: int
+    place: str
+    title: str
+    cells: tuple[Cell, ...]
+
+    def tuples(self) -> list[tuple[str, str, str, str, int, int, int]]:
+        """The paper's tuples: row name, column name, "rounded & original", date, table, row and column."""
+        return [
+            (
+                cell.row_name.replace(GROUP_SEPARATOR, " & "),
+                cell.column_name,
+                f"{cell.rounded}{PAIRED}{cell.text}" if cell.rounded else cell.text,
+                cell.date or "",
+                self.id,
+                cell.row,
+                cell.column,
+            )
+            for cell in self.cells
+            if cell.value is not None
+        ]
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """One row a cell. A pivot would merge the rows and columns that filings give the same name."""
+        import pandas as pd
+
+        names = [field.name for field in fields(Cell)]
+        return pd.DataFrame([[getattr(cell, name) for name in names] for cell in self.cells], columns=names)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A few paragraphs, one a line. The id is `<place>.<n>`, such as `item1A.3`, and means the same in any filing."""
+
+    id: str
+    text: str
+
+    @property
+    def place(self) -> str:
+        return self.id.rpartition(".")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    number: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class Filing:
+    """`sections` has None for a section that the filing lacks, and `missing` then says why."""
+
+    form: str
+    company: str | None
+    cik: str | None
+    fiscal_year: int | None
+    period_end: str | None
+    accession: str | None
+    items: tuple[Item, ...]
+    segments: tuple[Segment, ...]
+    sections: Mapping[str, Section | None]
+    missing: Mapping[str, str]
+    tables: tuple[Table, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """The input for a summary of `section`. The prose of the `hidden` section is not in it."""
+
+    section: str
+    hidden: str | None
+    company: str | None
+    fiscal_year: int | None
+    period_end: str | None
+    segments: tuple[Segment, ...]
+    tables: tuple[Table, ...]
+    transition: bool = False  # The report covers the months between two fiscal years.
+
+    @property
+    def text(self) -> str:
+        return "\n".join(segment.text for segment in self.segments)
+
+    @property
+    def evidence(self) -> str:
+        """D of the number metrics: the text, and each cell as printed and as rounded."""
+        cells = (f"{cell.text} ; {cell.rounded or ''}" for table in self.tables for cell in table.cells)
+        return "\n".join((self.text, *cells))
