@@ -33,7 +33,7 @@ def test_every_number_of_every_summary_follows_from_its_source(filings, hide):
 
 
 def test_other_forms_are_refused_by_name(corpus):
-    others = [row for row in corpus if re.match("10-Q|8-K|20-F", row["form"])]
+    others = [row for row in corpus if re.match("8-K|20-F", row["form"])]
     assert others
     for row in others:
         with pytest.raises(findsum.FindsumError, match=f"Form {row['form'][:3]}"):

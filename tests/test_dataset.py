@@ -183,6 +183,6 @@ def test_a_newer_or_damaged_dataset_gets_one_line(dataset, tmp_path, refusal):
     next((folder / "roo").glob("test*")).write_text("broken")
     assert "missing or damaged" in refusal("stats", "--dataset", folder)
     card = folder / "README.md"
-    card.write_text(card.read_text().replace("findsum_format: 1", "findsum_format: 99"))
+    card.write_text(card.read_text().replace("findsum_format: 2", "findsum_format: 99"))
     assert "upgrade findsum" in refusal("stats", "--dataset", folder)
     assert "no dataset here" in refusal("stats", "--dataset", tmp_path)

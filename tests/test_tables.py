@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -134,7 +135,9 @@ def test_xbrl_scale_and_period_win_over_the_page():
 
 def test_the_printed_page_alone_gives_what_the_tags_give():
     untagged = re.sub(r"(?s)<ix:header.*</ix:header>|</?ix:[^>]*>", "", path_of(KETTLES).read_text())
-    assert read_markup(untagged).tables == findsum.read_filing(path_of(KETTLES)).tables
+    tagged = [cell for table in findsum.read_filing(path_of(KETTLES)).tables for cell in table.cells]
+    printed = [cell for table in read_markup(untagged).tables for cell in table.cells]
+    assert any(cell.tag for cell in tagged) and printed == [replace(cell, start=None, tag=None) for cell in tagged]
 
 
 def test_dates_of_a_roll_forward_and_none_for_a_change():

@@ -26,7 +26,7 @@ class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     """`Findsum(config_name="roo", data_dir=FILINGS)`, then `download_and_prepare()` and `as_dataset()`."""
 
     VERSION = datasets.Version(f"{FORMAT}.0.0")
-    BUILDER_CONFIGS = [
+    BUILDER_CONFIGS = [  # noqa: RUF012
         datasets.BuilderConfig(name=name, version=f"{FORMAT}.0.0", description=title)
         for name, title in SECTION_TITLES.items()
     ]

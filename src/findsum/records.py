@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from decimal import ROUND_HALF_UP, Decimal
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,9 +22,24 @@ def table_token(table_id: int) -> str:
     return f"replace_table_token_{table_id}_th"
 
 
+class Tag(NamedTuple):
+    """What inline XBRL says of a cell, beside its period and unit."""
+
+    concept: str
+    dimensions: tuple[str, ...] = ()  # Each as "axis=member". None at all means the whole company.
+    negative: bool = False  # XBRL's sign, which need not be the printed one.
+    other_concepts: tuple[str, ...] = ()  # One number can be tagged twice, as basic and as diluted.
+
+    def __str__(self) -> str:
+        return " ".join(("-" * self.negative + self.concept, *self.other_concepts, *self.dimensions))
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`value` is signed and in whole units: the printed number times ten to the power of `scale`."""
+    """`value` is signed as printed, and in whole units: the printed number times ten to the power of `scale`.
+
+    `date` is the end of its period. Only a tagged cell has a `start`.
+    """
 
     row_name: str
     column_name: str
@@ -35,6 +50,9 @@ class Cell:
     date: str | None
     row: int
     column: int
+    start: str | None = None
+    currency: str | None = None
+    tag: Tag | None = None
 
     @property
     def rounded(self) -> str | None:
@@ -43,6 +61,19 @@ class Cell:
             return None
         amount = Decimal(repr(abs(self.value))).scaleb(-9 if abs(self.value) >= 1e9 else -6)
         return str(amount.quantize(Decimal("0.1"), ROUND_HALF_UP))
+
+
+CELL_FIELDS = tuple(field.name for field in fields(Cell))
+
+
+def cell_record(cell: Cell) -> dict[str, Any]:
+    """The cell for JSON or Parquet."""
+    return {name: getattr(cell, name) for name in CELL_FIELDS} | {"tag": cell.tag and cell.tag._asdict()}
+
+
+def cell_row(cell: Cell) -> list[object]:
+    """The cell for a flat table, in the order of `CELL_FIELDS`."""
+    return [str(cell.tag) if name == "tag" and cell.tag else getattr(cell, name) for name in CELL_FIELDS]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +105,23 @@ class Table:
         """One row a cell. A pivot would merge the rows and columns that filings give the same name."""
         import pandas as pd
 
-        names = [field.name for field in fields(Cell)]
-        return pd.DataFrame([[getattr(cell, name) for name in names] for cell in self.cells], columns=names)
+        return pd.DataFrame(list(map(cell_row, self.cells)), columns=list(CELL_FIELDS))
+
+
+def table_record(table: Table) -> dict[str, Any]:
+    return {"id": table.id, "place": table.place, "title": table.title, "cells": list(map(cell_record, table.cells))}
 
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """A few paragraphs, one a line. The id is `<place>.<n>`, such as `item1A.3`, and means the same in any filing."""
+    """A few paragraphs, one a line. The id is `<place>.<n>`, such as `item1A.3`, and means the same in any filing.
+
+    `headings` are the spans of `text` that the filing sets as headings; None for text that did not keep them.
+    """
 
     id: str
     text: str
+    headings: tuple[tuple[int, int], ...] | None = None
 
     @property
     def place(self) -> str:
@@ -103,7 +141,10 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Filing:
-    """`sections` has None for a section that the filing lacks, and `missing` then says why."""
+    """`sections` has None for a section that the filing lacks, and `missing` then says why.
+
+    `period_start` opens the period that ends on `period_end`: a 10-Q's year to date. Few untagged filings state it.
+    """
 
     form: str
     company: str | None
@@ -116,6 +157,16 @@ class Filing:
     sections: Mapping[str, Section | None]
     missing: Mapping[str, str]
     tables: tuple[Table, ...]
+    period_start: str | None = None
+
+
+def is_quarterly(form: str) -> bool:
+    return form.upper().replace("-", "").startswith("10Q")
+
+
+def is_transition(form: str) -> bool:
+    """Whether the report covers the months between two fiscal years."""
+    return form.startswith("10-KT")
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +180,8 @@ class Example:
     period_end: str | None
     segments: tuple[Segment, ...]
     tables: tuple[Table, ...]
-    transition: bool = False  # The report covers the months between two fiscal years.
+    form: str = "10-K"
+    period_start: str | None = None
 
     @property
     def text(self) -> str:

@@ -1,7 +1,7 @@
 """Show a filing's identity, Items, two MD&A sections and table cells."""
 
 import argparse
-from dataclasses import fields
+from dataclasses import asdict
 from typing import Any
 
 from findsum.cli.output import for_each_file, show_table
@@ -9,9 +9,7 @@ from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
 from findsum.filings.reader import read_filing
-from findsum.records import SECTION_TITLES, SECTIONS, Cell, Filing
-
-_CELL_FIELDS = [field.name for field in fields(Cell)]
+from findsum.records import SECTION_TITLES, SECTIONS, Filing, table_record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,19 +51,12 @@ def _record(filing: Filing) -> dict[str, Any]:
         **{
             name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end", "accession")
         },
+        "period_start": filing.period_start,
         "items": [{"number": item.number, "title": item.title} for item in filing.items],
         "sections": {name: section and {"text": section.text} for name, section in filing.sections.items()},
         "missing": filing.missing,
-        "segments": [{"id": segment.id, "text": segment.text} for segment in filing.segments],
-        "tables": [
-            {
-                "id": table.id,
-                "place": table.place,
-                "title": table.title,
-                "cells": [{name: getattr(cell, name) for name in _CELL_FIELDS} for cell in table.cells],
-            }
-            for table in filing.tables
-        ],
+        "segments": [asdict(segment) for segment in filing.segments],
+        "tables": list(map(table_record, filing.tables)),
     }
 
 

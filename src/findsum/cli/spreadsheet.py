@@ -5,14 +5,13 @@ import io
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import astuple, fields
 
 from findsum.cli.output import printable, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.records import Cell, Filing, Table
+from findsum.records import CELL_FIELDS, Filing, Table, cell_row
 
-_HEADER = ("path", "company", "fiscal_year", "table", "place", "title", *(field.name for field in fields(Cell)))
+_HEADER = ("path", "company", "fiscal_year", "table", "place", "title", *CELL_FIELDS)
 _A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 # Some locales split CSV at semicolons, where the text after one starts a new cell.
 _AFTER_A_SEMICOLON = re.compile(r"""(?<=;)(?=[\s"]*[=+@-])""")
@@ -28,7 +27,7 @@ def print_cells(paths: Sequence[str], only: int | None) -> int:
             filing = read_filing(path)
             for table in filing.tables if only is None else [table_of(filing, path, only)]:
                 about = (path, filing.company, filing.fiscal_year, table.id, table.place, table.title)
-                writer.writerows(map(_inert, (*about, *astuple(cell))) for cell in table.cells)
+                writer.writerows(map(_inert, (*about, *cell_row(cell))) for cell in table.cells)
         except FindsumError as error:
             failed = True
             warn(str(error))

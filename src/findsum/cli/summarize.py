@@ -6,13 +6,12 @@ from typing import Any
 from findsum.checking.numbers import as_record, verdict
 from findsum.cli.edgar import add_identity_argument, filing_path
 from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
-from findsum.dataset.example import is_transition
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import is_partial_amendment, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.models.summary import escape_markdown
-from findsum.records import SECTIONS
+from findsum.records import SECTIONS, is_transition
 from findsum.report.layout import of_summary
 from findsum.report.page import check_report_path, write_report
 
@@ -56,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
             raise FindsumError(f"{path}: {error}") from None
         if is_partial_amendment(filing):
             warn(f"{path}: this amendment has no MD&A; the original 10-K gives a fuller summary")
-        if is_transition(filing):
+        if is_transition(filing.form):
             warn(f"{path}: this is a transition report; a quoted sentence may be about the fiscal year before it")
         if options.report:
             write_report(options.report, title_of(filing, path), of_summary(summary), filing)

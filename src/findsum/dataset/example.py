@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from findsum.errors import FindsumError
 from findsum.language.sentences import sentences, word_count
-from findsum.records import SECTIONS, TABLE_TOKEN, Example, Filing, Segment, table_token
+from findsum.records import SECTIONS, TABLE_TOKEN, Example, Filing, Segment, Table, table_token
 
 SEGMENT_COUNTS = {"roo": 2, "liquidity": 3}
 REFERENCE_WORDS = {"roo": 700, "liquidity": 1050}
@@ -17,10 +17,6 @@ def require_sections(*names: str | None) -> None:
             raise FindsumError(f"there is no section {name!r}; choose {' or '.join(SECTIONS)}")
 
 
-def is_transition(filing: Filing) -> bool:
-    return filing.form.startswith("10-KT")
-
-
 def make_example(filing: Filing, section: str, hide: str | None) -> Example:
     whole = Example(
         section,
@@ -30,16 +26,17 @@ def make_example(filing: Filing, section: str, hide: str | None) -> Example:
         filing.period_end,
         filing.segments,
         filing.tables,
-        is_transition(filing),
+        filing.form,
+        filing.period_start,
     )
     return hiding(whole, hide) if hide else whole
 
 
 def hiding(example: Example, hide: str) -> Example:
-    """A hidden section leaves one segment with its tables' placeholders, and its tables lose their titles."""
+    """A hidden section leaves one segment with its tables' placeholders, and its tables lose their titles and tags."""
     placeholders = "\n".join(table_token(table.id) for table in example.tables if table.place == hide)
     segments = [
-        Segment(segment.id, placeholders) if segment.place == hide else segment
+        Segment(segment.id, placeholders, ()) if segment.place == hide else segment
         for segment in example.segments
         if segment.place != hide or segment.id == f"{hide}.0"
     ]
@@ -47,8 +44,14 @@ def hiding(example: Example, hide: str) -> Example:
         example,
         hidden=hide,
         segments=tuple(segment for segment in segments if segment.text),
-        tables=tuple(replace(table, title="") if table.place == hide else table for table in example.tables),
+        tables=tuple(_as_printed(table) if table.place == hide else table for table in example.tables),
     )
+
+
+def _as_printed(table: Table) -> Table:
+    """A tag can name the segment or the item that only the hidden heading gave."""
+    cells = (replace(cell, start=None, tag=None) if cell.tag else cell for cell in table.cells)
+    return replace(table, title="", cells=tuple(cells))
 
 
 def reference_segments(target: str, section: str) -> list[str]:

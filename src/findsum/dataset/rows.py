@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pyarrow as pa
 
 from findsum.dataset.example import SEGMENT_COUNTS, make_example, prose_words, reference_segments
-from findsum.records import Cell, Example, Filing, Segment, Table
+from findsum.records import Cell, Example, Filing, Segment, Table, Tag, is_quarterly, table_record
 
 MIN_INPUT_WORDS = 1000
 MAX_INPUT_WORDS = 100_000
 MIN_TARGET_WORDS = 30
 
+_NAMES = pa.list_(pa.string())
+_TAG = pa.struct({"concept": pa.string(), "dimensions": _NAMES, "negative": pa.bool_(), "other_concepts": _NAMES})
+_SEGMENT = pa.struct({"id": pa.string(), "text": pa.string(), "headings": pa.list_(pa.list_(pa.int32()))})
 _CELL = pa.struct(
     {
         "row_name": pa.string(),
@@ -25,6 +28,9 @@ _CELL = pa.struct(
         "date": pa.string(),
         "row": pa.int32(),
         "column": pa.int32(),
+        "start": pa.string(),
+        "currency": pa.string(),
+        "tag": _TAG,
     }
 )
 _TABLE = pa.struct({"id": pa.int32(), "place": pa.string(), "title": pa.string(), "cells": pa.list_(_CELL)})
@@ -34,13 +40,14 @@ SCHEMA = pa.schema(
         "fiscal_year": pa.int32(),
         "period_end": pa.string(),
         "source": pa.string(),
-        "segments": pa.list_(pa.struct({"id": pa.string(), "text": pa.string()})),
+        "segments": pa.list_(_SEGMENT),
         "tables": pa.list_(_TABLE),
         "target": pa.string(),
         "reference_segments": pa.list_(pa.string()),
+        "period_start": pa.string(),
     }
 )
-_CELL_FIELDS = [field.name for field in _CELL]
+_IDENTITY = ("company", "cik", "accession", "form", "fiscal_year", "period_end", "period_start")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +67,8 @@ class Pair:
 
 def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
     """The row, less the fields that depend on where the file lies; or the name of the reason why there is none."""
+    if is_quarterly(filing.form):
+        return "not_annual_report"
     target = filing.sections[section]
     if target is None:
         return filing.missing[section]
@@ -70,32 +79,44 @@ def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
     if prose_words(example.text) < MIN_INPUT_WORDS:
         return "short_input"
     return {
-        **{
-            name: getattr(filing, name) for name in ("company", "cik", "accession", "form", "fiscal_year", "period_end")
-        },
-        "segments": [{"id": segment.id, "text": segment.text} for segment in _cut(example.segments)],
-        "tables": [
-            {
-                "id": table.id,
-                "place": table.place,
-                "title": table.title,
-                "cells": [{name: getattr(cell, name) for name in _CELL_FIELDS} for cell in table.cells],
-            }
-            for table in example.tables
-        ],
+        **{name: getattr(filing, name) for name in _IDENTITY},
+        "segments": [asdict(segment) for segment in _cut(example.segments)],
+        "tables": list(map(table_record, example.tables)),
         "target": target.text,
         "reference_segments": reference,
     }
 
 
 def read_row(row: Mapping[str, Any], section: str) -> Pair:
+    """A row of any format. What format 1 lacks is None."""
     tables = (
-        Table(table["id"], table["place"], table["title"], tuple(Cell(**cell) for cell in table["cells"]))
+        Table(table["id"], table["place"], table["title"], tuple(map(_read_cell, table["cells"])))
         for table in row["tables"]
     )
-    segments = tuple(Segment(**segment) for segment in row["segments"])
-    example = Example(section, section, row["company"], row["fiscal_year"], row["period_end"], segments, tuple(tables))
+    example = Example(
+        section,
+        section,
+        row["company"],
+        row["fiscal_year"],
+        row["period_end"],
+        tuple(map(_read_segment, row["segments"])),
+        tuple(tables),
+        row["form"] or "10-K",
+        row.get("period_start"),
+    )
     return Pair(row["id"], row["company_id"], example, row["target"], tuple(row["reference_segments"]))
+
+
+def _read_cell(cell: dict[str, Any]) -> Cell:
+    if tag := cell.get("tag"):
+        tag = Tag(tag["concept"], tuple(tag["dimensions"]), tag["negative"], tuple(tag["other_concepts"]))
+        return Cell(**cell | {"tag": tag})
+    return Cell(**cell)
+
+
+def _read_segment(segment: Mapping[str, Any]) -> Segment:
+    spans = segment.get("headings")
+    return Segment(segment["id"], segment["text"], None if spans is None else tuple((a, b) for a, b in spans))
 
 
 def _cut(segments: tuple[Segment, ...]) -> list[Segment]:

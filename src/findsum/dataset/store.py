@@ -16,7 +16,7 @@ from findsum.errors import FindsumError
 from findsum.files import read_text
 from findsum.hub import Kind
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "findsum_format"
 CARD = "README.md"
 REPORT = "build_report.json"

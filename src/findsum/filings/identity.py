@@ -13,7 +13,8 @@ _NAME_LABEL = re.compile(
 )
 _DATE = rf"{MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}}"
 _YEAR_END = re.compile(
-    rf"(?i)(?:(?:year|period) end(?:ed|ing):?|transition period from:? ?(?:{_DATE}),? (?:to|through)) ?({_DATE})"
+    rf"(?i)(?:(?:year|period) end(?:ed|ing):?|transition period from:? ?(?P<start>{_DATE}),? (?:to|through))"
+    rf" ?(?P<end>{_DATE})"
 )
 _LEGAL_NAME = re.compile(
     r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?"
@@ -30,6 +31,7 @@ class Identity:
     fiscal_year: int | None
     period_end: str | None
     accession: str | None
+    period_start: str | None
 
 
 def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
@@ -40,7 +42,7 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
     page = " ".join(cover)
     cik = header("CENTRAL INDEX KEY") or xbrl.cover.get("EntityCentralIndexKey") or ""
     printed_end = _YEAR_END.search(page)
-    period_end = xbrl.period_end or (date_in(printed_end[1]) if printed_end else None)
+    period_end = xbrl.period.end or (date_in(printed_end["end"]) if printed_end else None)
     if not period_end and (stamp := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", header("CONFORMED PERIOD OF REPORT") or "")):
         period_end = "-".join(stamp.groups())
     return Identity(
@@ -50,6 +52,7 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
         fiscal_year=_fiscal_year(xbrl.cover.get("DocumentFiscalYearFocus", ""), period_end),
         period_end=period_end,
         accession=header("ACCESSION NUMBER"),
+        period_start=xbrl.period.start or (date_in(printed_end["start"] or "") if printed_end else None),
     )
 
 

@@ -4,8 +4,8 @@ import gc
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from findsum.errors import FilingError
@@ -13,9 +13,10 @@ from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.html.blocks import BlockReader
 from findsum.filings.html.markup import parse_markup
 from findsum.filings.identity import identify
+from findsum.filings.outline.headings import Heading
 from findsum.filings.outline.places import COVER, Outline, outline_of
 from findsum.filings.parts import Paragraph
-from findsum.filings.source import is_html, read_source, require_annual
+from findsum.filings.source import is_html, read_source, require_periodic
 from findsum.filings.styles import Look
 from findsum.filings.tables.captions import attach_captions
 from findsum.filings.tables.cells import read_tables
@@ -65,11 +66,11 @@ def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
 
 def _read(path: Path) -> Filing:
     source = read_source(path)
-    require_annual(source.form)
+    require_periodic(source.form)
     xbrl = Xbrl()
     blocks = read_blocks(source.documents[0], xbrl)
     identity = identify(source, xbrl, [block.text for block in blocks[:_COVER_LINES] if isinstance(block, Paragraph)])
-    require_annual(identity.form)
+    require_periodic(identity.form)
     blocks = without_furniture(blocks)
     exhibit = len(blocks)
     for document in source.documents[1:]:
@@ -88,10 +89,11 @@ def _read(path: Path) -> Filing:
         period_end=identity.period_end,
         accession=identity.accession,
         items=tuple(Item(item.number, item.title) for item in outline.items),
-        segments=tuple(_segments(lines, outline.places)),
+        segments=tuple(_segments(lines, outline)),
         sections={name: _section(lines, outline.sections.get(name)) for name in SECTIONS},
         missing=outline.missing,
         tables=read_tables(sheets, xbrl, identity.fiscal_year),
+        period_start=identity.period_start,
     )
 
 
@@ -116,21 +118,31 @@ def _section(lines: list[str], span: range | None) -> Section | None:
     return Section("\n".join(lines[span.start : span.stop])) if span else None
 
 
-def _segments(lines: list[str], places: list[str]) -> Iterator[Segment]:
+def _segments(lines: list[str], outline: Outline) -> Iterator[Segment]:
     counts: Counter[str] = Counter()
-    for place, pairs in groupby(zip(places, lines, strict=True), key=lambda pair: pair[0]):
-        for text in _chunks([line for _, line in pairs]) if place != COVER else ():
-            yield Segment(f"{place}.{counts[place]}", text)
+    lengths = {heading.index: _heading_length(heading, lines[heading.index]) for heading in outline.headings}
+    for place, indexes in groupby(range(len(lines)), outline.places.__getitem__):
+        for chunk in _chunks(lines, indexes) if place != COVER else ():
+            starts = accumulate((len(lines[index]) + 1 for index in chunk), initial=0)
+            spans = ((at, at + lengths[index]) for index, at in zip(chunk, starts, strict=False) if index in lengths)
+            yield Segment(f"{place}.{counts[place]}", "\n".join(lines[index] for index in chunk), tuple(spans))
             counts[place] += 1
 
 
-def _chunks(lines: list[str]) -> Iterator[str]:
+def _heading_length(heading: Heading, line: str) -> int:
+    """How much of its line the heading takes: all, unless it runs into a paragraph."""
+    return min(max(line.find(heading.text), 0) + len(heading.text), len(line)) if heading.style.run_in else len(line)
+
+
+def _chunks(lines: list[str], indexes: Iterable[int]) -> Iterator[list[int]]:
     """Cut only after a sentence, so that a heading or a lead-in stays with what it introduces."""
-    start = words = 0
-    for index, line in enumerate(lines):
-        words += line.count(" ") + 1
-        if (words >= SEGMENT_WORDS and re.search(r"\.\W?$", line[-2:])) or words >= 3 * SEGMENT_WORDS:
-            yield "\n".join(lines[start : index + 1])
-            start, words = index + 1, 0
-    if start < len(lines):
-        yield "\n".join(lines[start:])
+    chunk: list[int] = []
+    words = 0
+    for index in indexes:
+        chunk.append(index)
+        words += lines[index].count(" ") + 1
+        if (words >= SEGMENT_WORDS and re.search(r"\.\W?$", lines[index][-2:])) or words >= 3 * SEGMENT_WORDS:
+            yield chunk
+            chunk, words = [], 0
+    if chunk:
+        yield chunk

@@ -45,7 +45,7 @@ def read_source(path: Path) -> Source:
         raise FilingError("error_page", "this is an error page from EDGAR, not a filing; download it again")
     first = _DOCUMENT.search(text, 0, 200_000)
     if _SUBMISSION.search(text, 0, 5000):
-        require_annual(first[1].upper() if first else None)
+        require_periodic(first[1].upper() if first else None)
         return _split_submission(text, first)
     if _OPENED.search(text, 0, 20_000) and not _CLOSED.search(text, max(0, len(text) - 200_000)):
         raise FilingError("cut_off", "the file is cut off: its HTML never closes")
@@ -54,9 +54,9 @@ def read_source(path: Path) -> Source:
     return Source("", None, (text,))
 
 
-def require_annual(form: str | None) -> None:
-    if form and not re.match(r"10-?K", form.upper()):
-        raise FilingError("not_annual_report", f"this is a Form {form}, not an annual report on Form 10-K")
+def require_periodic(form: str | None) -> None:
+    if form and not re.match(r"10-?[KQ]", form.upper()):
+        raise FilingError("not_annual_report", f"this is a Form {form}, not a 10-K or a 10-Q")
 
 
 def is_html(document: str) -> bool:
@@ -71,7 +71,7 @@ def _read_bytes(path: Path) -> bytes:
             if magic.startswith(b"\x1f\x8b"):
                 stream = gzip.GzipFile(fileobj=file)
             elif magic == b"\xfd7zXZ\x00":
-                stream = lzma.LZMAFile(file)
+                stream = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
             data = bytearray()
             while len(data) <= MAX_BYTES and (chunk := stream.read(2**23)):
                 data += chunk

@@ -14,7 +14,7 @@ from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.vocabulary import Floats, Grams
 
 _TELLING_DIGITS = 4
-_TOO_COMMON = frozenset("year ended december fiscal million was were as at with increase decrease change".split())
+_TOO_COMMON = frozenset("year ended december fiscal million was were as at with increase decrease change".split())  # noqa: SIM905
 _KINDS = {"percent": "percent", "money": "money", "per_share": "money"}
 
 

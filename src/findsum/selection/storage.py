@@ -69,7 +69,7 @@ def load_selectors(path: Path) -> dict[str, Selectors]:
                 raise FindsumError(
                     f"{path}: these selectors have format {header['format']}; upgrade findsum to use them"
                 )
-            arrays = {name: file.get_tensor(name) for name in file.keys()}
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if header["sha256"] != _digest(arrays, header["sections"]):
             raise damaged
         return {section: _section(section, stored, arrays) for section, stored in header["sections"].items()}

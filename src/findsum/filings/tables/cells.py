@@ -10,7 +10,8 @@ from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer
 from findsum.filings.tables.scales import Scale, scale_in, without_scale
 from findsum.filings.tables.structure import Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
-from findsum.filings.xbrl import Xbrl
+from findsum.filings.xbrl import Tagged, Xbrl
+from findsum.language.currencies import DEFAULT_CURRENCY, currency_in
 from findsum.language.dates import is_period
 from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit
 
@@ -33,7 +34,7 @@ def _draft(
     source: PlacedSheet, structure: Structure, xbrl: Xbrl, previous: Draft | None, omits_currency: bool
 ) -> Draft:
     slots, sheet = structure.slots, source.sheet
-    facts = [xbrl.fact(slot.entry.fact) if slot.entry.fact is not None else None for slot in slots]
+    facts = [xbrl.tagged(slot.entry.fact) if slot.entry.fact is not None else None for slot in slots]
     printed = Counter(text for header in {slot.header: None for slot in slots} for text in header.printed)
     most = max(printed.values(), default=0) if len(structure.headers) < 4 else len(structure.headers)
     general = (text for text, count in printed.items() if count > most / 2 and not _names_column(text))
@@ -49,7 +50,17 @@ def _draft(
         money = tagged.most_common(1)[0][0]
     units = units_of(slots, stated_money=money is not None or (omits_currency and source.is_financial))
     units = [fact.unit if fact and fact.unit else unit for fact, unit in zip(facts, units, strict=True)]
-    return Draft(source, slots, facts, units, None if money is None and shares is None else Scale(money, shares))
+    scale = None if money is None and shares is None else Scale(money, shares)
+    return Draft(source, slots, facts, units, scale, _currency(structure, facts, sheet.caption))
+
+
+def _currency(structure: Structure, tagged: Sequence[Tagged | None], caption: str) -> str:
+    """The table's currency, which it prints on a few rows only."""
+    if code := next((one.currency for one in tagged if one and one.currency), None):
+        return code
+    signed = next((slot.entry.text for slot in structure.slots if slot.entry.amount and slot.entry.amount.currency), "")
+    said = " ".join((signed, *structure.remarks, caption if caption.startswith("(") else ""))
+    return currency_in(said) or DEFAULT_CURRENCY
 
 
 def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
@@ -62,7 +73,7 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
         slot.column for slot in draft.slots if slot.entry.amount and slot.entry.amount.scale == -2 and slot.row == 0
     }
     cells = []
-    for slot, fact, unit, date in zip(draft.slots, draft.facts, draft.units, dates, strict=True):
+    for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
         amount, value, power = slot.entry.amount, None, 0
         if amount and (fact or not slot.entry.is_year) and (slot.column or slot.label != slot.entry.text):
             if unit != "percent" and not amount.plain:
@@ -72,9 +83,22 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
                 float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0
             )  # Via text: multiplying corrupts digits.
         row_name = _row_name(slot.groups, slot.label)
-        date = fact.date if fact and fact.date else date
         unit = unit if value is not None else None
-        cells.append(Cell(row_name, slot.header.name, slot.entry.text, value, unit, power, date, slot.row, slot.column))
+        currency = draft.currency if unit in ("money", "per_share") else None
+        start = tag = None
+        if fact:
+            date, start, currency, tag = (
+                fact.context.end or date,
+                fact.context.start,
+                fact.currency or currency,
+                fact.tag,
+            )
+        cells.append(
+            Cell(
+                row_name, slot.header.name, slot.entry.text, value, unit, power, date, slot.row, slot.column,
+                start, currency, tag,
+            )
+        )  # fmt: skip
     return Table(index, place, draft.source.title, tuple(cells))
 
 

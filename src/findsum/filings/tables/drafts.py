@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from findsum.filings.tables.layout import Sheet
 from findsum.filings.tables.scales import Scale
 from findsum.filings.tables.structure import Slot
-from findsum.filings.xbrl import Fact
+from findsum.filings.xbrl import Tagged
 from findsum.records import Unit
 
 # No filer has more of either, so a figure that scaling would take past these was printed whole.
@@ -30,9 +30,10 @@ class PlacedSheet:
 class Draft:
     source: PlacedSheet
     slots: list[Slot]
-    facts: list[Fact | None]
+    tagged: list[Tagged | None]
     units: list[Unit | None]
     scale: Scale | None
+    currency: str
 
     def digits(self, wanted: Unit) -> set[str]:
         pairs = zip(self.slots, self.units, strict=True)

@@ -4,9 +4,9 @@ import datetime
 import re
 
 from findsum.facts.items import Line
-from findsum.records import Example
+from findsum.records import Example, is_transition
 
-_MONTHS = "January February March April May June July August September October November December".split()
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 class Periods:
@@ -22,7 +22,7 @@ class Periods:
     def title(self) -> str:
         """The period of a whole note, so that its sentences need not all repeat it."""
         if date := _in_words(self._end):
-            return f" for the {'transition period' if self._example.transition else 'year'} ended {date}"
+            return f" for the {'transition period' if is_transition(self._example.form) else 'year'} ended {date}"
         return f" for {self._year(0)}" if self._example.fiscal_year else ""
 
     def of(self, line: Line, named: bool) -> tuple[str, str]:
@@ -38,7 +38,7 @@ class Periods:
             date = _in_words(f"{int(self._end[:4]) - back}{self._end[4:]}")
         if line.at_a_date:
             return f" as of {date}" if date else f" at the end of {self._year(back)}"
-        if self._example.transition:
+        if is_transition(self._example.form):
             return f" for the period ended {date}" if date else f" in the {'prior ' * back}period"
         return f" for the year ended {date}" if self._in_full and date else f" in {self._year(back)}"
 

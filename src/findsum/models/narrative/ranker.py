@@ -61,7 +61,7 @@ def load_ranker(path: Path) -> Ranker:
             header = json.loads((file.metadata() or {})[_KEY])
             if header["format"] > FORMAT:
                 raise FindsumError(f"{path}: this ranker has format {header['format']}; upgrade findsum to use it")
-            arrays = {name: file.get_tensor(name) for name in file.keys()}
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         if header["sha256"] != _digest(arrays, stored := header["scorer"]):
             raise ValueError
         scorer = Scorer(tuple(stored["names"]), True, stored["bias"], *(arrays[name] for name in _TREE_ARRAYS))
