@@ -10,7 +10,8 @@ from madeup import COMPANIES
 from support import KETTLES, income, path_of, read_markup, report, statement, table
 
 import findsum
-from findsum.checking.checker import MAX_CHARACTERS, Checker
+from findsum.checking.checker import Checker
+from findsum.checking.numbers import MAX_CHARACTERS
 from findsum.dataset.example import make_example
 
 MDA = (
@@ -132,7 +133,7 @@ def test_a_number_must_fit_its_sentence(text, wanted):
 
 def test_an_unsupported_number_names_its_nearest_candidate():
     (number,) = CHECKER.check("Operating income was $379.2 million in 2023.")
-    assert (number.status, number.nearest) == ("unsupported", "the filing has 397.2 million for Operating income, 2023")
+    assert (number.status, number.nearest) == ("unsupported", "the filing has $397.2 million for Operating income, 2023")
 
 
 def test_a_formula_gives_its_number():
@@ -211,7 +212,7 @@ def test_the_command(run, refusal, tmp_path, monkeypatch):
     path.write_text("Revenue rose 7.4%.\rNet income was $92.7 million in 2023.", encoding="utf-16")
     status, out, _ = run("check", path, filing)
     assert status == 1
-    assert "line 2: Net income was [$92.7 million] in 2023.\n  wrong year; the filing has 92.7 million" in out
+    assert "line 2: Net income was [$92.7 million] in 2023.\n  wrong year; the filing has $92.7 million" in out
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Revenue was $819.3M.")))
     status, out, _ = run("check", "-", filing, "--format", "json")
     (number,) = json.loads(out)["numbers"]

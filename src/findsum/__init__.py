@@ -1,17 +1,22 @@
-"""Summarize SEC 10-K filings with no invented number, and build and score the FINDSum dataset."""
+"""Summarize SEC 10-K and 10-Q filings with no invented number, and build and score the FINDSum dataset."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from findsum.checking.checker import check
-from findsum.checking.numbers import Number, Source
 from findsum.errors import FindsumError
-from findsum.filings.reader import read_filing
-from findsum.models.base import Summarizer
-from findsum.models.loading import load_summarizer
-from findsum.models.narrative.base import Extractor, Narrative
-from findsum.models.narrative.loading import load_extractor
-from findsum.models.summary import Summary
 from findsum.records import Cell, Filing, Table
+
+if TYPE_CHECKING:
+    from findsum.checking.checker import check
+    from findsum.checking.numbers import Number, Source
+    from findsum.dataset.statements import read_facts
+    from findsum.filings.reader import read_filing
+    from findsum.models.base import Summarizer
+    from findsum.models.loading import load_summarizer
+    from findsum.models.narrative.base import Extractor, Narrative
+    from findsum.models.narrative.loading import load_extractor
+    from findsum.models.summary import Summary
 
 __version__ = "0.1.0"
 __all__ = [
@@ -29,8 +34,34 @@ __all__ = [
     "check",
     "load_extractor",
     "load_summarizer",
+    "read_facts",
     "read_filing",
 ]
 
 NUMBER_METRICS = str(Path(__file__).parent / "metrics" / "number_metrics")
 """The folder of the NP, NC and NS module, for `evaluate.load`."""
+
+# Each name is imported when it is first used, so that a command loads only what it needs.
+_MODULES = {
+    "Extractor": "models.narrative.base",
+    "Narrative": "models.narrative.base",
+    "Number": "checking.numbers",
+    "Source": "checking.numbers",
+    "Summarizer": "models.base",
+    "Summary": "models.summary",
+    "check": "checking.checker",
+    "load_extractor": "models.narrative.loading",
+    "load_summarizer": "models.loading",
+    "read_facts": "dataset.statements",
+    "read_filing": "filings.reader",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'findsum' has no attribute {name!r}")
+        return getattr(import_module(f"findsum.{_MODULES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

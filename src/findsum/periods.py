@@ -1,85 +1,331 @@
-"""The periods that prose names, each as an age: how many fiscal years before the report's own it lies."""
+"""Periods, and the company's fiscal calendar, which gives each table cell its period."""
 
-import datetime
 import math
 import re
-from dataclasses import dataclass
+from calendar import monthrange
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import lru_cache
 
-from findsum.language.dates import MONTH
+from findsum.language.dates import MONTH, YEAR, date_in
+from findsum.records import Cell, Example, Table, is_quarterly, is_transition
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+YEAR_TO_DATE = 0  # A length that only the calendar can put into months.
+
+_DAYS_A_MONTH = 365.25 / 12
 _SLACK_DAYS = 12  # A year of 52 or 53 weeks ends on another day each time.
-_MENTION = re.compile(
-    rf"(?i)(?:\b(?P<month>{MONTH})\.? (?:(?P<day>\d\d?)(?:st|nd|rd|th)? ?,? ?|of )?)?"
-    r"(?:(?<![\w$.,])|(?<=fy)|(?<=\d,))(?P<year>(?:19|20)\d\d)(?:-(?P<iso>\d\d-\d\d))?"
-    r"(?![\d%]|[.,]\d| (?:\w+ )?(?:notes|plan|credit|term loan|senior|act|facility|bonds|debentures|program)\b)"
-    r"|\bfy ?['’]?(?P<short>\d\d)\b"
-    r"|\b(?P<last>(?:prior|previous|preceding|last)[ -](?:fiscal )?(?:year|period)|year[ -](?:ago|earlier))\b"
-    r"|\b(?P<this>(?:current|this)[ -](?:fiscal )?(?:year|period))\b"
+_YEARS = range(1900, 2200)
+_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_COUNTS = {word: count for count, word in enumerate(_UNITS.split(), 1)} | {
+    "twenty": 20,
+    "thirty": 30,
+    "forty": 40,
+    "fifty": 50,
+}
+_COUNT = rf"\d\d?|(?:(?:twenty|thirty|forty|fifty)[ -]?)?(?:{'|'.join(_COUNTS)})"
+_ORDINALS = ("first", "second", "third", "fourth")
+LENGTH = re.compile(
+    rf"(?i)\b(?:(?P<count>{_COUNT})(?:[ -]fiscal)?[ -]*(?P<unit>months?|weeks?)"
+    r"|(?P<to_date>year[ -]to[ -]date|ytd)|(?P<half>first[ -]half|two (?:fiscal )?quarters|h1|1h)"
+    r"|(?P<three_quarters>three (?:fiscal )?quarters|9m)|(?P<quarter>quarters?|q[1-4]|[1-4]q|qtd)"
+    r"|(?P<year>years?(?= end)|full[ -]year))(?![a-z])"
 )
-_A_DEADLINE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+)(?: in| on)? $")
-_FILLER = (
-    r"(?:(?:the|our|an?|same|comparable|corresponding|fiscal|fy|calendar|full|years?|periods?|ended|ending|of|in|for"
-    r"|as|at|during|that|twelve|months|end|\d\d|weeks?)[ -]+){0,10}(?:fy)?"
+_WHICH_QUARTER = re.compile(rf"(?i)\b({'|'.join(_ORDINALS)})\b|\bq([1-4])|\b([1-4])(?:q|st|nd|rd|th)")
+_SPAN = re.compile(
+    rf"(?i)(?P<start>{MONTH}\.? \d\d?)(?:,? ?(?P<year>\d{{4}}))?"
+    rf"[^\d]{{0,40}}?(?:\b(?:through|to|thru)\b|[-–—]) ?{MONTH}"
 )
-_A_BASE = re.compile(
-    rf"(?i)\b(?:compar\w+ (?:to|with)|versus|vs\.?|from|over|than|against|relative to|since) {_FILLER}$"
-)
-_IN_A_LIST = re.compile(rf"(?i) ?(?:,|,? and|,? or|&) {_FILLER}")
-_LOOK_BACK = 80
+_OPEN_ENDED = re.compile(r"(?i)inception|cumulative")
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """A `base` is what something is compared with. Mentions in one list, such as "2023 and 2022", share a `run`."""
+class Period:
+    """A balance has no `start`, and neither has a cell whose table does not say how long its period is."""
 
-    start: int
-    end: int
-    age: int
-    base: bool
-    run: int
-    relative: bool  # "The prior year", with no year in the sentence to count from.
+    start: date | None = field(compare=False)
+    end: date
+    fiscal_year: int = field(compare=False)
+    days: int | None = field(init=False, repr=False, compare=False)
+    length: int | None = field(init=False, repr=False)  # In whole months.
+
+    def __post_init__(self) -> None:
+        days = (self.end - self.start).days + 1 if self.start else None
+        object.__setattr__(self, "days", days)
+        object.__setattr__(self, "length", None if days is None else _months_of(days))
+
+    @property
+    def months(self) -> int | None:
+        """Its length in whole quarters, as months: 36 weeks are 9."""
+        return None if self.days is None else 3 * round(self.days / (3 * _DAYS_A_MONTH))
+
+    @property
+    def balance(self) -> "Period":
+        """Its last day."""
+        return Period(None, self.end, self.fiscal_year)
 
 
-@dataclass(frozen=True, slots=True)
+def _months_of(days: int) -> int:
+    """Whole weeks count as the quarters that they stand for, since a quarter may have 12 or 16 of them."""
+    in_weeks = days % 7 == 0 and days // 7 in (12, 13, 14, 16, 17, 24, 26, 27, 28, 36, 39, 40, 41, 52, 53)
+    return 3 * round(days / (3 * _DAYS_A_MONTH)) if in_weeks else round(days / _DAYS_A_MONTH)
+
+
+def parse_day(text: str | None) -> date | None:
+    try:
+        day = date.fromisoformat(text or "")
+    except ValueError:
+        return None
+    return day if day.year in _YEARS else None
+
+
+def in_words(day: date) -> str:
+    """As in "June 30, 2023", whatever the locale."""
+    names = "January February March April May June July August September October November December"
+    return f"{names.split()[day.month - 1]} {day.day}, {day.year}"
+
+
+def add_months(day: date, months: int) -> date:
+    """A month's last day stays its last."""
+    year, month = divmod(12 * day.year + day.month - 1 + months, 12)
+    last = monthrange(year, month + 1)[1]
+    return date(year, month + 1, last if day.day == monthrange(day.year, day.month)[1] else min(day.day, last))
+
+
+def length_of(match: re.Match[str]) -> int:
+    """The months of a match of `LENGTH`, or `YEAR_TO_DATE`."""
+    if not match["count"]:
+        return {"to_date": YEAR_TO_DATE, "half": 6, "three_quarters": 9, "quarter": 3, "year": 12}[
+            match.lastgroup or ""
+        ]
+    words = re.findall(r"twenty|thirty|forty|fifty|[a-z]+", match["count"].lower())
+    count = sum(_COUNTS[word] for word in words) if words else int(match["count"])
+    return max(1, _months_of(7 * count) if match["unit"].lower().startswith("w") else count)
+
+
+@lru_cache(maxsize=4096)
+def length_in(text: str) -> int | None:
+    """The months that a header names. A count wins over a word, as in "Third quarter, nine months"."""
+    found = list(LENGTH.finditer(text))
+    counted = [match for match in found if match["count"] or match["to_date"]]
+    return length_of((counted or found)[-1]) if found else None
+
+
+@dataclass(frozen=True)
 class Calendar:
+    """`end` closes the report's own period, which runs for `months`: a year, a transition period or a year to date.
+
+    `closings` are the dates that the filing's tables print, commonest first.
+    """
+
     fiscal_year: int | None
-    period_end: str | None
+    end: date | None
+    months: int = 12
+    quarterly: bool = False
+    transition: bool = False
+    closings: tuple[date, ...] = ()
+    _known: dict[object, Period | None] = field(default_factory=dict, repr=False, compare=False)
 
-    def age_of_year(self, year: int) -> int:
-        return (self.fiscal_year or year) - year
+    @classmethod
+    def of(cls, example: Example) -> "Calendar":
+        printed = Counter(cell.date for table in example.tables for cell in table.cells)
+        days = Counter({day: count for text, count in printed.items() if (day := parse_day(text))})
+        end = _period_end(example, days)
+        fiscal_year = example.fiscal_year or (end.year if end else None)
+        quarterly, transition = is_quarterly(example.form), is_transition(example.form)
+        months = (
+            12
+            if not end
+            else _months_to_date(example, end, days)
+            if quarterly or transition
+            else _first_year(example, end)
+        )
+        transition = transition or (months != 12 and not quarterly)
+        return cls(fiscal_year, end, months, quarterly, transition, tuple(day for day, _ in days.most_common(60)))
 
-    def age_of_day(self, year: int, month: int, day: int) -> int:
-        if not self.period_end or len(self.period_end) < 10 or not 1 <= month <= 12:
-            return self.age_of_year(year)
-        date = datetime.date(year, month, 1) + datetime.timedelta(day - 1)
-        return math.floor(((datetime.date.fromisoformat(self.period_end) - date).days + _SLACK_DAYS) / 365.25)
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        """The months of the periods that the report is about, the chief one first."""
+        return tuple(dict.fromkeys((3, self.months))) if self.quarterly else (self.months,)
 
-    def name(self, age: int) -> str:
-        return str(self.fiscal_year - age) if self.fiscal_year else ""
+    @property
+    def year_end(self) -> date | None:
+        """The end of the report's fiscal year, which for a 10-Q is still to come."""
+        return add_months(self.end, 12 - self.months) if self.end and self.quarterly else self.end
 
-    def mentions(self, text: str) -> list[Mention]:
-        found: list[Mention] = []
-        day: tuple[int, int] | None = None
-        for match in _MENTION.finditer(text):
-            start, look = match.start(), max(0, match.start() - _LOOK_BACK)
-            if _A_DEADLINE.search(text, max(0, start - 16), start):
-                continue
-            listed = bool(found and _IN_A_LIST.fullmatch(text, found[-1].end, start))
-            day = _day_of(match) or (day if listed else None)
-            anchor = next((one.age for one in found if not (one.base or one.relative)), None)
-            if relative := bool(match["last"] or match["this"]):
-                age = (anchor or 0) + 1 if match["last"] else 0
-            else:
-                year = int(match["year"] or f"20{match['short']}")
-                age = self.age_of_day(year, *day) if day else self.age_of_year(year)
-            base = found[-1].base if listed else bool(_A_BASE.search(text, look, start))
-            run = found[-1].run if listed else len(found)
-            found.append(Mention(start, match.end(), age, base, run, relative))
+    def years_back(self, day: date) -> int:
+        """How many fiscal years before the report's own a day lies."""
+        if not (end := self.year_end):
+            return self.years_back_of(day.year)
+        slack = 2 * _SLACK_DAYS if self.quarterly else _SLACK_DAYS
+        return math.floor(((end - day).days + slack) / 365.25)
+
+    def years_back_of(self, fiscal_year: int) -> int:
+        return (self.fiscal_year or fiscal_year) - fiscal_year
+
+    def year_name(self, years_back: int) -> str:
+        return str(self.fiscal_year - years_back) if self.fiscal_year else ""
+
+    def period(self, end: date, months: int | None = None) -> Period:
+        """The period of so many months that ends on or about `end`."""
+        end = self._closing(end)
+        start = self._closing(add_months(end, -months)) + timedelta(1) if months else None
+        if start and months and _months_of((end - start).days + 1) != months:
+            start = add_months(end, -months) + timedelta(1)
+        return self._between(start, end)
+
+    def as_flow(self, period: Period) -> Period | None:
+        """With a length. None where the report has two that it could be."""
+        if period.start:
+            return period
+        if self.transition and period.end != self.end:
+            return self.period(period.end, 12) if not self.is_anniversary(period.end) else None
+        at_its_time = len(self.lengths) == 1 and self.is_anniversary(period.end)
+        return self.period(period.end, self.months) if at_its_time else None
+
+    def compared(self, periods: Collection[Period | None]) -> tuple[Period | None, Period | None]:
+        """Of a row's periods, the report's own and the one that it is compared with.
+
+        A 10-Q's is its quarter where the row has one. Its balances are compared with the last year end.
+        """
+        dated = [period for period in periods if period]
+        for length in (*self.lengths, None):
+            for current in (one for one in dated if one.length == length and self._near(one.end, 0)):
+                earlier = [one for one in dated if one.length == length or None in (one.length, length)]
+                backs = (self.months, 12) if length is None and self.months != 12 else (12,)
+                priors = (one for back in backs for one in earlier if self._near(one.end, back))
+                return current, next((one for one in priors if one.length in (None, *self.lengths)), None)
+        return None, None
+
+    def periods_of(self, table: Table, caption: str = "") -> list[Period | None]:
+        """The period of each of the table's cells. `caption` may say how long they are."""
+        named = self._named_year(table)
+        said = {length_of(match) for match in LENGTH.finditer(caption)} if self.quarterly else set()
+        default = said.pop() if len(said) == 1 and not re.search(r"(?i)\bthree and\b", caption) else None
+        found = []
+        for cell in table.cells:
+            key = (
+                cell.date,
+                cell.start,
+                bool(cell.tag),
+                cell.column_name,
+                _dating_group(cell.row_name),
+                named,
+                default,
+            )
+            if key not in self._known:
+                self._known[key] = self._of_cell(cell, named, default)
+            found.append(self._known[key])
         return found
 
+    def _of_cell(self, cell: Cell, named: int | None, default: int | None) -> Period | None:
+        end = parse_day(cell.date)
+        if cell.tag and end:
+            start = parse_day(cell.start)
+            return self._between(start if start and start <= end else None, end)
+        if not cell.date or named is None or not self.end:
+            return None
+        header = f"{_dating_group(cell.row_name)} {cell.column_name}"
+        length = length_in(header)
+        length = default if length is None else length
+        length = self.months if length == YEAR_TO_DATE else length
+        end = end or self._end_in(named - int(cell.date[:4]), header, length)
+        if end and (start := _start_in(header, end)):
+            return self._between(start, end)
+        return self.period(end, length) if end and not _OPEN_ENDED.search(header) else None
 
-def _day_of(match: re.Match[str]) -> tuple[int, int] | None:
-    if match["iso"]:
-        return int(match["iso"][:2]), int(match["iso"][3:])
-    return (_MONTHS.index(match["month"][:3].lower()) + 1, int(match["day"] or 15)) if match["month"] else None
+    def _end_in(self, years_back: int, header: str, length: int | None) -> date | None:
+        """The day that a bare year stands for: the report's own in that year, or the end of the quarter named."""
+        if not (self.end and self.year_end) or abs(years_back) > 80:
+            return None
+        if length == 3 and (which := _WHICH_QUARTER.search(header)):
+            quarter = _ORDINALS.index(which[1].lower()) + 1 if which[1] else int(which[2] or which[3])
+            return add_months(self.year_end, 3 * (quarter - 4) - 12 * years_back)
+        return add_months(self.year_end if length == 12 else self.end, -12 * years_back)
+
+    def _named_year(self, table: Table) -> int | None:
+        """What the table calls the report's year, which may be that of either end of it."""
+        if not (self.fiscal_year and self.end):
+            return None
+        years = {int(cell.date) for cell in table.cells if cell.date and len(cell.date) == 4 and cell.date.isdecimal()}
+        ending, day = self.end.year, (self.end.month, self.end.day)
+        if ending in years and ending - self.fiscal_year == 1 and day > (1, 10):
+            return ending
+        if self.fiscal_year not in years and max(years, default=0) < self.fiscal_year:
+            return ending - 1 if day < (3, 0) and not self.quarterly else min(ending, self.fiscal_year)
+        return self.fiscal_year
+
+    def _between(self, start: date | None, end: date) -> Period:
+        return Period(start, end, (self.fiscal_year or end.year) - self.years_back(end))
+
+    def _closing(self, day: date) -> date:
+        """The printed date that a computed one stands for."""
+        known = (self.end, *self.closings) if self.end else self.closings
+        return next((one for one in known if abs((one - day).days) <= 7), day)
+
+    def _near(self, day: date, months_back: int) -> bool:
+        return self.end is not None and abs((self.end - day).days - months_back * _DAYS_A_MONTH) < self._slack(
+            months_back
+        )
+
+    def _slack(self, months_back: int) -> int:
+        return _SLACK_DAYS if months_back % 12 == 0 else 30  # A year to date can be 16 or 36 weeks.
+
+    def is_anniversary(self, day: date) -> bool:
+        return self.end is not None and self._near(day, 12 * round((self.end - day).days / 365.25))
+
+
+@lru_cache(maxsize=8192)
+def _dating_group(row_name: str) -> str:
+    """The group label that names a row's period, where the columns name something else."""
+    groups = row_name.split(" > ")[:-1]
+    return next((group for group in reversed(groups) if LENGTH.search(group) and YEAR.search(group)), "")
+
+
+@lru_cache(maxsize=1024)
+def _start_in(header: str, end: date) -> date | None:
+    if not (span := _SPAN.search(header)):
+        return None
+    start = parse_day(date_in(f"{span['start']}, {span['year'] or end.year}"))
+    return start and (start if start <= end else add_months(start, -12))
+
+
+def _period_end(example: Example, days: Counter[date]) -> date | None:
+    """The cover's date, unless the tables clearly close on another one shortly before it."""
+    stated = parse_day(example.period_end)
+    common = [day for day, count in days.items() if 3 * count >= max(days.values()) and count >= 6]
+    if stated and (not common or any(abs((stated - day).days) < _SLACK_DAYS for day in days)):
+        return stated
+    if stated:
+        return max((day for day in common if 0 < (stated - day).days < 300), default=stated)
+    year = example.fiscal_year or (int(example.period_end[:4]) if example.period_end else None)
+    fitting = [day for day in common if year is None or abs(day.year - year) <= 1]
+    return max(fitting, default=date(year, 12, 31) if year in _YEARS and year else None)
+
+
+def _months_to_date(example: Example, end: date, days: Counter[date]) -> int:
+    """From the cover; else the longest period that the tables end then; else since the balance that they compare."""
+    if (start := parse_day(example.period_start)) and 0 < (stated := _months_of((end - start).days + 1)) < 12:
+        return max(stated, *_lengths_ending(example.tables, end), 0) if is_quarterly(example.form) else stated
+    since = Counter[int]()
+    for day, count in days.items():
+        since[3 * round((end - day).days / (3 * _DAYS_A_MONTH))] += count
+    return max(_lengths_ending(example.tables, end), default=0) or max((3, 6, 9), key=since.__getitem__)
+
+
+def _first_year(example: Example, end: date) -> int:
+    """The months of a 10-K's period, which are not 12 where its statements start at the company's founding."""
+    lengths = Counter[int]()
+    for cell in (one for table in example.tables if table.place == "statements" for one in table.cells):
+        if cell.date == end.isoformat():
+            start = parse_day(cell.start) or _start_in(cell.column_name, end)
+            lengths[_months_of((end - start).days + 1) if start else length_in(cell.column_name) or 0] += 1
+    del lengths[0]
+    return 12 if lengths[12] or not lengths else max(1, lengths.most_common(1)[0][0])
+
+
+def _lengths_ending(tables: Iterable[Table], end: date) -> list[int]:
+    dates = (end.isoformat(), str(end.year))
+    lengths = Counter(length_in(cell.column_name) for table in tables for cell in table.cells if cell.date in dates)
+    return [length for length, count in lengths.items() if length and length < 12 and 12 * count > lengths[3]]

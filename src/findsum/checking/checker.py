@@ -8,22 +8,21 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from findsum.checking import compounds
+from findsum.checking.agreement import Evidence, direction_of, evidence_of, fault_of, gives, same_unit, states
+from findsum.checking.candidates import Candidate, candidates_of, of_item
 from findsum.checking.claims import Claim
-from findsum.checking.facts import Fact, direction_of, facts_of, fault_of, gives, same_unit, states
 from findsum.checking.fit import CLOSE, ENOUGH, EXACT, SLIGHT, retells, row_fit, sentence_fit
-from findsum.checking.numbers import Number, Reason, Source, placed, sources_of
-from findsum.checking.series import Series, read_series
-from findsum.checking.statements import Prose, Quoted, Said, rescaled, said_in
+from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, Source, placed, sources_of
+from findsum.checking.sentences import Located, Prose, Quoted, located_claims, rescaled
 from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
+from findsum.facts.formatting import exact_form, written
 from findsum.facts.prose_unit import prose_power
+from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity
 from findsum.language.terms import Terms, specific
 from findsum.periods import Calendar
 from findsum.records import Example, Filing
-from findsum.selection.document import Document
-
-MAX_CHARACTERS = 500_000
 
 _TELLING_DIGITS = 3
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)
@@ -42,7 +41,7 @@ def check(summary: str, filing: Filing, *, hide: str | None = None) -> tuple[Num
 class _Match:
     """Evidence that has the claim's number. `confirms` are the ways in which it could have disagreed, and does not."""
 
-    evidence: Fact | Quoted
+    evidence: Evidence | Quoted
     fit: float
     fault: Reason | None
     confirms: frozenset[Reason]
@@ -50,27 +49,20 @@ class _Match:
 
 class Checker:
     def __init__(self, example: Example) -> None:
-        document = Document(example)
-        self._calendar = Calendar(example.fiscal_year, example.period_end)
-        self._prose = Prose(document, self._calendar)
-        self._power = prose_power(document, (quantity for quantity, _ in self._prose.quantities))
-        self._series = read_series(document, self._calendar)
-        self._series += compounds.defined(self._series)
-        self._stated = {name: compounds.stated(self._series, name) for name in ("REVENUE", "PRETAX")}
-        self._by_term: dict[str, list[Series]] = defaultdict(list)
-        self._by_table: dict[int | None, list[Series]] = defaultdict(list)
-        for series in self._series:
-            self._by_table[series.table].append(series)
-            for term in series.around:
-                self._by_term[term].append(series)
-        self._facts = cache(lambda series: list(facts_of(series)))
+        reading = Reading(example)
+        self._calendar, self._prose = reading.calendar, Prose(reading)
+        self._power = prose_power(reading, (quantity for quantity, _ in self._prose.quantities))
+        self._candidates = candidates_of(reading.accounts)
+        self._standard = reading.accounts.standard
+        self._by_term: dict[str, list[Candidate]] = defaultdict(list)
+        self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
+        for candidate in self._candidates:
+            self._by_table[candidate.table].append(candidate)
+            for term in candidate.around:
+                self._by_term[term].append(candidate)
+        self._facts = cache(lambda candidate: list(evidence_of(candidate, self._calendar)))
         self._cells = sorted(
-            (
-                (abs(value.amount), at)
-                for at, one in enumerate(self._series)
-                for values in one.values.values()
-                for value in values
-            )
+            ((abs(value.amount), at) for at, one in enumerate(self._candidates) for value in one.item.printed.values())
         )
         self._in_prose = sorted(
             (size, line) for quantity, line in self._prose.quantities for size in self._sizes(quantity)
@@ -80,19 +72,19 @@ class Checker:
         if len(summary) > MAX_CHARACTERS:
             raise FindsumError(f"the summary is over the limit of {MAX_CHARACTERS:,} characters")
         return tuple(
-            placed(self._judge(said), summary[said.start : said.end], said.start)
-            for said in said_in(summary, self._calendar)
+            placed(self._judge(located), summary[located.start : located.end], located.start)
+            for located in located_claims(summary, self._calendar)
         )
 
-    def _judge(self, said: Said) -> Number:
-        claim = said.claim
-        if source := self._prose.verbatim(said.sentence):
+    def _judge(self, located: Located) -> Number:
+        claim = located.claim
+        if source := self._prose.verbatim(located.sentence):
             if claim and (year := self._other_year(claim, source, claim)):
                 return Number("", 0, 0, "unsupported", (source,), None, "year", f"the filing says this of {year}")
             return Number("", 0, 0, "found", (source,))
         if claim is None:
             return Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number")
-        readings = self._readings(claim.quantity, said.power)
+        readings = self._readings(claim.quantity, located.power)
         rows = self._rows(claim)
         quotes = list(self._quotes(claim, readings))
         matches = [
@@ -116,16 +108,18 @@ class Checker:
 
     def _other_year(self, claim: Claim, source: Source, theirs: Claim) -> str | None:
         """The earlier year in which the filing sets the source's number, unless the claim has that year too."""
-        looks_back = max(claim.ages, default=0) > claim.earlier
+        looks_back = max(claim.years_back, default=0) > claim.earlier
         if not claim.dated and (claim.timeless or looks_back):
             return None
         if theirs.dated:
-            ages = theirs.ages
+            years_back = theirs.years_back
         else:
-            ages = frozenset(age + theirs.earlier for age in self._prose.recalled_ages(source.sentence or ""))
-        if min(ages, default=0) <= 0 or ages & claim.ages:
+            years_back = frozenset(
+                back + theirs.earlier for back in self._prose.implied_years_back(source.sentence or "")
+            )
+        if min(years_back, default=0) <= 0 or years_back & claim.years_back:
             return None
-        return self._calendar.name(min(ages)) or "an earlier year"
+        return self._calendar.year_name(min(years_back)) or "an earlier year"
 
     def _readings(self, quantity: Quantity, declared: int) -> list[Quantity]:
         bare = quantity.kind != "percent" and not quantity.power
@@ -135,52 +129,52 @@ class Checker:
     def _sizes(self, quantity: Quantity) -> list[float]:
         return [one.value for one in self._readings(quantity, 0)]
 
-    def _rows(self, claim: Claim) -> list[tuple[float, Series]]:
+    def _rows(self, claim: Claim) -> list[tuple[float, Candidate]]:
         """Those that the claim's words touch, best first."""
         touched = dict.fromkeys(
-            series for term in sorted(specific(claim.name)) for series in self._by_term.get(term, ())
+            candidate for term in sorted(specific(claim.name)) for candidate in self._by_term.get(term, ())
         )
-        scored = [(fit, series) for series in touched if (fit := row_fit(claim, series))]
+        scored = [(fit, candidate) for candidate in touched if (fit := row_fit(claim, candidate))]
         return sorted(scored, key=lambda pair: (-round(pair[0], 2), not pair[1].stated))
 
     def _in_rows(
-        self, claim: Claim, readings: Sequence[Quantity], rows: Sequence[tuple[float, Series]]
+        self, claim: Claim, readings: Sequence[Quantity], rows: Sequence[tuple[float, Candidate]]
     ) -> list[_Match]:
         # Where one row is just what the claim names, a row that is only somewhat like it is another item.
         least = CLOSE if rows and rows[0][0] >= EXACT else _least_fit(claim, rows)
         found = [
             _of_fact(claim, fact, fit)
-            for fit, series in rows
+            for fit, candidate in rows
             if fit >= least
-            for fact in self._facts(series)
+            for fact in self._facts(candidate)
             if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
         ]
         if any(not one.fault for one in found):
             return found
         return found + [
             _of_fact(claim, fact, fit)
-            for series in self._compounds(claim, rows)
-            if (fit := row_fit(claim, series)) >= least
-            for fact in facts_of(series)
+            for candidate in self._compounds(claim, rows)
+            if (fit := row_fit(claim, candidate)) >= least
+            for fact in evidence_of(candidate, self._calendar)
             if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
         ]
 
-    def _compounds(self, claim: Claim, rows: Sequence[tuple[float, Series]]) -> Iterator[Series]:
+    def _compounds(self, claim: Claim, rows: Sequence[tuple[float, Candidate]]) -> Iterator[Candidate]:
         touched = dict.fromkeys(one for term in sorted(claim.name) for one in self._by_term.get(term, ()))
         spelled_out = [one for one in touched if specific(one.name) <= claim.name]
         yield from compounds.shares(claim, [one for _, one in rows], lambda part: self._wholes(claim, part))
         yield from compounds.ratios(claim, spelled_out)
         yield from compounds.sums(claim, spelled_out)
 
-    def _wholes(self, claim: Claim, part: Series) -> list[Series]:
+    def _wholes(self, claim: Claim, part: Candidate) -> list[Candidate]:
         """Revenue, or income before tax for a tax; and the totals and revenues of the part's own table."""
-        statement = self._stated["PRETAX" if "TAX" in part.name and "rate" in claim.name else "REVENUE"]
+        statement = self._standard.get("pretax_income" if "TAX" in part.name and "rate" in claim.name else "revenue")
         own = [
             one
             for one in (self._by_table[part.table] if part.table is not None else ())
-            if one.unit == part.unit and (specific(one.name) == {"REVENUE"} or _is_total(one, claim.context))
+            if one.item.unit == part.item.unit and (specific(one.name) == {"REVENUE"} or _is_total(one, claim.context))
         ]
-        return [*filter(None, [statement]), *own]
+        return [of_item(statement), *own] if statement else own
 
     def _quotes(self, claim: Claim, readings: Sequence[Quantity]) -> Iterator[_Match]:
         lines = {line for one in readings for _, line in _near(self._in_prose, claim, one)}
@@ -192,7 +186,7 @@ class Checker:
                 match = _of_quote(claim, quoted)
                 yield replace(match, fault="year") if self._other_year(claim, quoted.source, quoted.claim) else match
 
-    def _explain(self, claim: Claim, rows: Sequence[tuple[float, Series]], quotes: Sequence[_Match]) -> Number:
+    def _explain(self, claim: Claim, rows: Sequence[tuple[float, Candidate]], quotes: Sequence[_Match]) -> Number:
         quantity = claim.quantity
         for power in _WRONG_SCALES if quantity.kind == "money" or quantity.power > 0 else ():
             other = [rescaled(quantity, power)]
@@ -200,16 +194,24 @@ class Checker:
                 if not match.fault and match.fit >= ENOUGH:
                     return self._number(match.evidence, "scale")
         facts = [
-            fact for fit, series in rows[:8] if fit >= max(CLOSE, rows[0][0] - 0.1) for fact in self._facts(series)
+            fact
+            for fit, candidate in rows[:8]
+            if fit >= max(CLOSE, rows[0][0] - 0.1)
+            for fact in self._facts(candidate)
         ]
         shares = self._compounds(claim, rows[:2]) if claim.of_a_whole else ()
-        facts += [fact for series in shares if row_fit(claim, series) >= CLOSE for fact in facts_of(series)]
+        facts += [
+            fact
+            for candidate in shares
+            if row_fit(claim, candidate) >= CLOSE
+            for fact in evidence_of(candidate, self._calendar)
+        ]
         if quantity.digits > 2:
             for fact in facts:
                 if not same_unit(claim, fact) and quantity.states(fact.value.amount):
                     return self._number(fact, "unit")
-            others = (self._series[at] for _, at in _near(self._cells, claim, quantity))
-            for fact in (one for series in others for one in self._facts(series) if one.role != "change"):
+            others = (self._candidates[at] for _, at in _near(self._cells, claim, quantity))
+            for fact in (one for candidate in others for one in self._facts(candidate) if one.role != "change"):
                 if same_unit(claim, fact) and quantity.states(fact.value.amount) and quantity.digits > 2 + (not facts):
                     return self._number(fact, "item")
             if quotes and quantity.digits > 3:
@@ -219,7 +221,7 @@ class Checker:
             return self._number(nearest, "value")
         return Number("", 0, 0, "unsupported", (), None, "value", None)
 
-    def _number(self, evidence: Fact | Quoted, reason: Reason | None = None) -> Number:
+    def _number(self, evidence: Evidence | Quoted, reason: Reason | None = None) -> Number:
         if isinstance(evidence, Quoted):
             sources: tuple[Source, ...] = (evidence.source,)
             formula, nearest = None, f'the filing says "{_excerpt(evidence)}"'
@@ -231,7 +233,7 @@ class Checker:
         return Number("", 0, 0, "derived" if formula else "found", sources, formula)
 
 
-def _least_fit(claim: Claim, rows: Sequence[tuple[float, Series]]) -> float:
+def _least_fit(claim: Claim, rows: Sequence[tuple[float, Candidate]]) -> float:
     """A long number is seldom there by chance, so a loose name will do, unless it is some row's own."""
     return SLIGHT if claim.quantity.digits >= _TELLING_DIGITS and not (rows and rows[0][0] >= CLOSE) else ENOUGH
 
@@ -242,21 +244,19 @@ def _near(sizes: Sequence[tuple[float, int]], claim: Claim, quantity: Quantity) 
 
 
 def _is_derived(match: _Match) -> bool:
-    return isinstance(match.evidence, Fact) and match.evidence.value.formula is not None
+    return isinstance(match.evidence, Evidence) and match.evidence.value.formula is not None
 
 
-def _is_total(series: Series, context: Terms) -> bool:
-    if not series.values:
-        return False
-    printed = next(iter(series.values.values()))[0].cells[0][1].row_name
+def _is_total(candidate: Candidate, context: Terms) -> bool:
+    printed = candidate.item.rows[0].first.row_name
     return bool(re.search(r"(?i)\btotal\b|> $|^$", printed)) and (
-        specific(series.name) <= context or printed.lower() == "total"
+        specific(candidate.name) <= context or printed.lower() == "total"
     )
 
 
-def _of_fact(claim: Claim, fact: Fact, fit: float) -> _Match:
+def _of_fact(claim: Claim, fact: Evidence, fit: float) -> _Match:
     known: dict[Reason, object] = {
-        "year": fact.age is not None,
+        "year": fact.years_back is not None,
         "direction": direction_of(claim, fact) or fact.polarity,
     }
     return _Match(fact, fit, fault_of(claim, fact), frozenset(point for point, is_known in known.items() if is_known))
@@ -268,11 +268,12 @@ def _of_quote(claim: Claim, quoted: Quoted) -> _Match:
     comparable = (claim.polarity < 0) == (theirs.polarity < 0)
     faults: dict[Reason, object] = {
         "measure": "any" not in (claim.role, theirs.role) and claim.role != theirs.role,
-        "year": (claim.dated and not claim.ages & theirs.ages)
+        "year": (claim.months and theirs.months and not claim.months & theirs.months)
+        or (claim.dated and not claim.years_back & theirs.years_back)
         or (
             retells(claim, theirs)
-            and theirs.sentence.ages
-            and claim.sentence.ages - theirs.sentence.ages - _around(theirs)
+            and theirs.sentence.years_back
+            and claim.sentence.years_back - theirs.sentence.years_back - _around(theirs)
         )
         or (None not in (claim.base, theirs.base) and claim.base != theirs.base),
         "direction": claim.contradicts_itself
@@ -287,7 +288,9 @@ def _of_quote(claim: Claim, quoted: Quoted) -> _Match:
 def _around(claim: Claim) -> frozenset[int]:
     """The years that a sentence implies without naming them."""
     return (
-        frozenset() if len(claim.sentence.ages) > 1 else claim.ages | {age + 1 for age in claim.ages if claim.direction}
+        frozenset()
+        if len(claim.sentence.years_back) > 1
+        else claim.years_back | {back + 1 for back in claim.years_back if claim.direction}
     )
 
 
@@ -298,15 +301,17 @@ def _excerpt(quoted: Quoted) -> str:
     return f"{'…' * bool(start)}{sentence[start:end]}{'…' * (end < len(sentence))}"
 
 
-def _described(fact: Fact, calendar: Calendar) -> str:
-    size, series = abs(fact.value.amount), fact.series
-    power = 9 if size >= 1e9 else 6 if size >= 1e6 else 0
-    decimals = 1 if fact.is_rate else 3 if power == 9 else 2 if size < 1000 or 1e6 <= size < 1e7 else 1 if power else 0
-    amount = f"{size / 10**power:,.{decimals}f}{'%' if fact.is_rate else {0: '', 6: ' million', 9: ' billion'}[power]}"
-    if fact.role == "change":
-        rising = fact.trend * (fact.polarity or 1)
+def _described(evidence: Evidence, calendar: Calendar) -> str:
+    value, item, period = evidence.value, evidence.fact.item, evidence.fact.period
+    form = exact_form(abs(value.amount), 0 if evidence.is_rate else value.step)
+    amount = written(value.amount, form, "percent" if evidence.is_rate else item.unit, item.currency)
+    if evidence.role == "change":
+        rising = evidence.trend * (evidence.polarity or 1)
         amount = f"{'an increase' if rising > 0 else 'a decrease' if rising < 0 else 'a change'} of {amount}"
-    elif fact.value.amount < 0:
+    elif value.amount < 0:
         amount = f"-{amount}"
-    years = " against ".join(calendar.name(age) for age in (fact.age, fact.base) if age is not None)
-    return f"{amount} for {series.label}{f', {years}' if years.strip() else ''}"
+    years = " against ".join(
+        calendar.year_name(back) for back in (evidence.years_back, evidence.base) if back is not None
+    )
+    length = f"{period.length} months of " if period and period.length not in (None, 12) else ""
+    return f"{amount} for {evidence.candidate.label}{f', {length}{years}' if years.strip() else ''}"

@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from findsum.facts.values import Value
 
+MAX_CHARACTERS = 500_000  # Of a summary.
+
 Reason = Literal["value", "scale", "unit", "item", "measure", "year", "direction"]
 
 _REASONS = {

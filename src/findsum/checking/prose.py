@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from findsum.language.passages import is_heading
+from findsum.language.passages import looks_like_a_heading
 
 ADDED = -1  # The place of a character that the original does not have.
 
@@ -102,7 +102,7 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
 
 
 def is_title(text: str) -> bool:
-    return is_heading(text) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
+    return looks_like_a_heading(text) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
 
 
 def _is_row(line: Words) -> bool:

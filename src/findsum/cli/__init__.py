@@ -16,6 +16,7 @@ from findsum.errors import FindsumError
 COMMANDS = (
     "summarize",
     "check",
+    "facts",
     "narrative",
     "parse",
     "download",

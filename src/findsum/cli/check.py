@@ -6,8 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from findsum.checking.checker import MAX_CHARACTERS, check
-from findsum.checking.numbers import Number, as_record, complaint, verdict
+from findsum.checking.numbers import MAX_CHARACTERS, Number, as_record, complaint, verdict
 from findsum.cli.output import add_report_argument, printable, show_table, title_of
 from findsum.errors import FindsumError
 from findsum.files import decode, read_text
@@ -30,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from findsum.checking.checker import check
+
     try:
         if options.report:
             check_report_path(options.report)

@@ -1,4 +1,4 @@
-"""Fit the text and cell selectors on a dataset's train split, or the narrative ranker on FNS's training reports."""
+"""Fit the selectors or the concept model on a dataset's train split, or the narrative ranker on FNS's reports."""
 
 import argparse
 from functools import partial
@@ -11,10 +11,14 @@ from findsum.selection.choices import CLASSIFIERS, FEATURE_SETS
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "what", nargs="?", choices=("selectors", "narrative"), default="selectors", help="default: selectors"
+        "what",
+        nargs="?",
+        choices=("selectors", "concepts", "narrative"),
+        default="selectors",
+        help="default: selectors",
     )
     add_dataset_argument(parser, or_fns=True)
-    parser.add_argument("--output", type=Path, help="default: selectors.safetensors, or narrative.safetensors")
+    parser.add_argument("--output", type=Path, help="default: what is fitted, with .safetensors")
     parser.add_argument("--classifier", choices=CLASSIFIERS, default="xgboost", help="for cells (default: %(default)s)")
     parser.add_argument(
         "--features",
@@ -29,7 +33,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     options.output = options.output or Path(f"{options.what}.safetensors")
-    return _narrative(options) if options.what == "narrative" else _selectors(options)
+    if options.what == "selectors":
+        return _selectors(options)
+    if (options.classifier, options.features, options.vectors, options.workers) != ("xgboost", "report", None, 2):
+        raise FindsumError(f"--classifier, --features, --vectors and --workers do not apply to `fit {options.what}`")
+    return _narrative(options) if options.what == "narrative" else _concepts(options)
+
+
+def _concepts(options: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from findsum.dataset.store import open_dataset
+    from findsum.facts.concept_model import check_output, save_model
+    from findsum.facts.fitting import fit_concepts
+
+    dataset = open_dataset(options.dataset)
+    check_output(options.output)
+    section = next(iter(dataset.files))
+    pairs = tqdm(dataset.pairs(section, "train"), "Reading", dataset.size(section, "train"), unit="row", disable=None)
+    model, counts = fit_concepts((pair.company_id, pair.example) for pair in pairs)
+    save_model(model, {"statements": counts}, options.output)
+    fitted = f"Fitted on {sum(counts.values()):,} tagged statements."
+    print(printable(f"{fitted} Use it with: findsum facts FILE --model {options.output}"))
+    return 0
 
 
 def _narrative(options: argparse.Namespace) -> int:
@@ -37,8 +63,6 @@ def _narrative(options: argparse.Namespace) -> int:
     from findsum.models.narrative.fitting import fit_ranker
     from findsum.models.narrative.ranker import check_output, save_ranker
 
-    if (options.classifier, options.features, options.vectors, options.workers) != ("xgboost", "report", None, 2):
-        raise FindsumError("--classifier, --features, --vectors and --workers do not apply to `fit narrative`")
     data = open_fns(options.dataset, "training")
     check_output(options.output)
     names = list(data.golds)

@@ -55,7 +55,7 @@ def show_table(rows: Iterable[Sequence[object]], headers: Sequence[str], style: 
     return tabulate(list(rows), headers, tablefmt="github" if style == "markdown" else "simple", disable_numparse=True)
 
 
-def for_each_file(paths: Sequence[str], style: str, work: Callable[[str], str | dict[str, Any]]) -> int:
+def for_each_file(paths: Sequence[str], style: str, work: Callable[[str], str | dict[str, Any] | None]) -> int:
     """Print each file's result in order. One that fails does not stop the others."""
     failed = False
     for number, path in enumerate(_with_progress(paths)):
@@ -69,7 +69,7 @@ def for_each_file(paths: Sequence[str], style: str, work: Callable[[str], str | 
             continue
         if isinstance(result, dict):
             print(json.dumps({"path": path, **result}))
-        else:
+        elif result is not None:
             print("\n" * bool(number) + printable(result))
     return int(failed)
 

@@ -1,10 +1,10 @@
-"""Table cells as CSV that a spreadsheet reads as text and numbers, never as formulas."""
+"""CSV that a spreadsheet reads as text and numbers, never as formulas."""
 
 import csv
 import io
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from findsum.cli.output import printable, warn
 from findsum.errors import FindsumError
@@ -17,17 +17,24 @@ _A_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _AFTER_A_SEMICOLON = re.compile(r"""(?<=;)(?=[\s"]*[=+@-])""")
 
 
-def print_cells(paths: Sequence[str], only: int | None) -> int:
+def csv_writer() -> Callable[[Iterable[object]], object]:
+    """Prints a row."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
-    writer, failed = csv.writer(sys.stdout), False
-    writer.writerow(_HEADER)
+    writer = csv.writer(sys.stdout)
+    return lambda row: writer.writerow(map(_inert, row))
+
+
+def print_cells(paths: Sequence[str], only: int | None) -> int:
+    write, failed = csv_writer(), False
+    write(_HEADER)
     for path in paths:
         try:
             filing = read_filing(path)
             for table in filing.tables if only is None else [table_of(filing, path, only)]:
                 about = (path, filing.company, filing.fiscal_year, table.id, table.place, table.title)
-                writer.writerows(map(_inert, (*about, *cell_row(cell))) for cell in table.cells)
+                for cell in table.cells:
+                    write((*about, *cell_row(cell)))
         except FindsumError as error:
             failed = True
             warn(str(error))

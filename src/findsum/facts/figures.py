@@ -1,57 +1,46 @@
-"""The figures that a line gives, read or derived, in each form in which prose might write them."""
+"""The facts of the report's own period, in each form in which prose might write them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
-from typing import NamedTuple
+from decimal import Decimal
 
-from findsum.facts import values as derivations
-from findsum.facts.items import Accounts, Line
+from findsum.facts.accounts import Accounts
+from findsum.facts.derivations import Fact, comparisons, level, share
+from findsum.facts.formatting import WHOLE, Form, as_printed, in_form, money_forms, written
+from findsum.facts.items import LineItem
 from findsum.facts.values import Value
 
+# Selector files store positions in this list.
 KINDS = ("current", "prior", "change", "growth", "share", "prior_share")
+
 _MOST_GROWTH = 1000  # Percent. Past this the base is too small for a rate to mean much.
-
-
-class Form(NamedTuple):
-    power: int
-    decimals: int
-
-    @property
-    def step(self) -> float:
-        return 10.0 ** (self.power - self.decimals)
-
-
-WHOLE, THOUSANDS = Form(0, 0), Form(0, -3)
-# Each form of money, and the sizes that it suits.
-MONEY_FORMS = {
-    WHOLE: (0, 1e9),
-    THOUSANDS: (1e4, 1e7),
-    Form(6, 2): (1e6, 1e8),
-    Form(6, 1): (1e5, 1e11),
-    Form(6, 0): (1e7, 1e12),
-    Form(9, 2): (1e9, 1e11),
-    Form(9, 1): (1e9, float("inf")),
-}
 _RATE_FORMS = (Form(0, 1), WHOLE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Figure:
-    """`value` is exact and signed."""
+    """A fact in one form. `kind` is its measure, and for a level or a share which of the two periods it is of."""
 
-    line: Line
+    fact: Fact
     kind: str
-    value: Value
     form: Form
 
     @property
+    def item(self) -> LineItem:
+        return self.fact.item
+
+    @property
+    def value(self) -> Value:
+        return self.fact.value
+
+    @property
     def amount(self) -> float:
-        return self.value.amount
+        """Exact, and signed."""
+        return self.fact.value.amount
 
     @property
     def is_rate(self) -> bool:
-        return self.kind in ("growth", "share", "prior_share") or self.line.unit == "percent"
+        return self.fact.is_rate
 
     @property
     def number(self) -> Decimal:
@@ -59,56 +48,59 @@ class Figure:
         return in_form(abs(self.amount), self.form)
 
     @property
+    def text(self) -> str:
+        """Its size in words. The sentence around it carries the sign."""
+        if self.item.unit == "percent" and self.kind == "change":
+            digits = f"{self.number:,f}"
+            return f"{digits} percentage point{'s' * (digits != '1')}"
+        return written(self.amount, self.form, "percent" if self.is_rate else self.item.unit, self.item.currency)
+
+    @property
     def band(self) -> int:
         """A band keeps one form in a summary: rates; money under a million; under a billion; and above."""
-        if self.line.unit != "money":
+        if self.item.unit != "money":
             return -1
         return 0 if self.is_rate else 1 + (abs(self.amount) >= 1e6) + (abs(self.amount) >= 1e9)
 
 
-def in_form(size: float, form: Form) -> Decimal:
-    return Decimal(repr(round(size, 6))).scaleb(-form.power).quantize(Decimal(1).scaleb(-form.decimals), ROUND_HALF_UP)
-
-
 def figures_of(accounts: Accounts) -> list[Figure]:
-    return [figure for line in accounts.lines for figure in _figures(line, accounts.revenue)]
+    return [
+        Figure(fact, kind, form)
+        for item in accounts.items
+        for kind, fact in facts_worth_telling(item, accounts.revenue).items()
+        for form in _forms(fact)
+    ]
 
 
-def _figures(line: Line, revenue: Line | None) -> Iterator[Figure]:
-    current, prior = line.current, line.prior
-    values = {"current": current}
-    if prior:
-        values["prior"] = prior
+def facts_worth_telling(item: LineItem, revenue: LineItem | None) -> dict[str, Fact]:
+    """By kind."""
+    periods = {kind: period for kind, period in (("current", item.period), ("prior", item.base)) if period}
+    facts = {kind: level(item, period) for kind, period in periods.items()}
+    current, prior = item.current, item.prior
     # Across zero neither a difference in size nor a rate of change means anything.
-    if prior and current.amount * prior.amount > 0 and current.amount != prior.amount:
-        values["change"], growth = derivations.change(current, prior), derivations.growth(current, prior)
-        if line.unit != "percent" and abs(growth.amount) < _MOST_GROWTH and abs(prior.amount) >= 20 * prior.step:
-            yield from _rates(line, "growth", growth)
-    for kind, value in values.items():
-        for form in _forms(line, abs(value.amount), value.step):
-            yield Figure(line, kind, value, form)
-    if revenue and line is not revenue and line.statement == "income" and line.unit == "money" and line.names:
-        for kind, part, whole in (("share", current, revenue.current), ("prior_share", prior, revenue.prior)):
-            if part and whole and 0 < abs(part.amount) < whole.amount and line.names[0] == line.names[1]:
-                yield from _rates(line, kind, derivations.share(part, whole))
+    if item.period and item.base and prior and current.amount * prior.amount > 0 and current.amount != prior.amount:
+        facts |= {fact.measure: fact for fact in comparisons(item, item.period, item.base)}
+        if (
+            (growth := facts.pop("growth", None))
+            and abs(growth.value.amount) < _MOST_GROWTH
+            and abs(prior.amount) >= 20 * prior.step
+        ):
+            facts = {"growth": growth} | facts
+    one_sided = item.names is not None and item.names[0] == item.names[1]
+    if revenue and item is not revenue and item.statement == "income" and item.unit == "money" and one_sided:
+        shares = zip(
+            ("share", "prior_share"), (share(item, period, revenue) for period in periods.values()), strict=False
+        )
+        facts |= {kind: fact for kind, fact in shares if fact}
+    return facts
 
 
-def _rates(line: Line, kind: str, rate: Value) -> Iterator[Figure]:
-    """Not in a form that rounds it to nothing, or a fall to all."""
-    fitting = (form for form in _RATE_FORMS if abs(rate.amount) >= form.step and rate.amount > form.step / 2 - 100)
-    return (Figure(line, kind, rate, form) for form in fitting)
-
-
-def _forms(line: Line, size: float, step: float) -> list[Form]:
-    """Never more precise than the cells."""
-    printed = Form(0, max(0, -Decimal(repr(step)).adjusted()))
-    if line.unit != "money" or (step < 1 and size < 1000):
-        return [printed]
-    return money_forms(size, step)
-
-
-def money_forms(size: float, step: float) -> list[Form]:
-    forms = [form for form, (least, most) in MONEY_FORMS.items() if least <= size < most and form.step >= step * 0.99]
-    if step >= 1e6 and 1e6 <= size < 1e7:
-        forms.append(Form(6, 0))
-    return forms or [Form(9, 1) if step >= 1e8 and size else WHOLE]
+def _forms(fact: Fact) -> Iterator[Form]:
+    """None is more precise than the cells, or rounds a rate to nothing or a fall to all."""
+    amount, step = fact.value.amount, fact.value.step
+    if fact.measure in ("growth", "share"):
+        yield from (form for form in _RATE_FORMS if abs(amount) >= form.step and amount > form.step / 2 - 100)
+    elif fact.item.unit != "money" or (step < 1 and abs(amount) < 1000):
+        yield as_printed(step)
+    else:
+        yield from money_forms(abs(amount), step)

@@ -5,31 +5,31 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
+from findsum.facts.formatting import SCALE_NAMES
+from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity, quantities
-from findsum.selection.document import Document
 
-_NAMES = {3: "thousands", 6: "millions"}
 _LEAST_MATCHES = 5
 
 
-def prose_power(document: Document, stated: Iterable[Quantity] | None = None) -> int:
+def prose_power(reading: Reading, stated: Iterable[Quantity] | None = None) -> int:
     """The scale of the prose's bare amounts, where they are the digits of scaled cells; else 0."""
-    stated = chain.from_iterable(document.quantities) if stated is None else stated
+    stated = chain.from_iterable(reading.quantities) if stated is None else stated
     bare = {one.number for one in stated if _is_bare(one) and one.digits >= 3}
     scales: dict[float, set[int]] = {number: set() for number in bare}
-    for _, cell in document.cells:
+    for _, cell in reading.cells:
         scales.get(round(abs(cell.value or 0) / 10**cell.scale, 4), set()).add(
             cell.scale if cell.unit == "money" else 0
         )
     votes = Counter(max(found) for found in scales.values() if found and 0 not in found)
     for scale, count in votes.most_common(1):
-        if scale in _NAMES and count >= max(_LEAST_MATCHES, len(bare) / 5):
+        if scale in (3, 6) and count >= max(_LEAST_MATCHES, len(bare) / 5):
             return scale
     return 0
 
 
 def caveat(power: int) -> str:
-    return f"As in the filing, amounts without a unit are in {_NAMES[power]}, except per share." if power else ""
+    return f"As in the filing, amounts without a unit are in {SCALE_NAMES[power]}s, except per share." if power else ""
 
 
 def scaled(quantity: Quantity, power: int) -> Quantity:

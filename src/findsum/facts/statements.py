@@ -1,156 +1,235 @@
-"""Which tables are the financial statements, and each table's rows as this year beside last year."""
+"""The primary statements: which tables they are, and which of their rows is which concept."""
 
-import datetime
-import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-from findsum.language.dates import MONTH
-from findsum.records import GROUP_SEPARATOR, Cell, Example, Table
+from findsum.facts.concept_model import ConceptModel
+from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, label_pattern, title_pattern
+from findsum.facts.rows import Row
+from findsum.facts.signs import signs_of
+from findsum.facts.sums import Addends, sums_in
+from findsum.facts.tables import ReadTable
+from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
+from findsum.facts.ties import IDENTITIES, holds
 
-KINDS = ("other", "income", "balance", "cash_flow", "equity")
-
-_INCOME_TITLE = re.compile(
-    r"(?i)statements? of (?:consolidated )?(?:\(?loss|income|operations|earnings)|(?:income|earnings) statements?"
-)
-_PARENT_ONLY = re.compile(r"(?i)\bparent(?: company)?[ -]only|\(parent(?: company)?\)|information of registrant")
-_BOTTOM_LINE = re.compile(r"\bnet \(?(?:income|loss|earnings|profit|increase \(decrease\) in net assets)")
-_TOP_LINE = re.compile(
-    r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative"
-    r"|total expenses|professional fees"
-)
-_PART_OF_A_YEAR = re.compile(
-    r"(?i)\b(?:three|six|nine|3|6|9)[ -]months|quarter|\bq[1-4]\b|\b(?:13|thirteen) weeks|inception|cumulative"
-)
-_DATE_WORDS = re.compile(
-    rf"(?i)\b(?:{MONTH}|for|the|as|of|at|and|or|fiscal|fy\d*|calendar|years?|months|weeks?|periods?"
-    rf"|end(?:ed|ing)?|twelve|fifty|two|three"
-    r"|\d+(?:st|nd|rd|th)?|amounts?|total|consolidated|actual|(?:un)?audited|restated|revised|successor"
-    r"|reported|dollars|balance)\b|[^\w&/. -]|(?<![a-z])[-/.]|[-/](?![a-z])"
-)
+# A whole statement has one of each of these groups.
+_CORE: dict[Statement, tuple[tuple[str, ...], ...]] = {
+    "income": (
+        ("net_income", "net_income_including_noncontrolling"),
+        ("revenue", "net_interest_income", "operating_income", "operating_expenses", "general_and_administrative"),
+    ),
+    "balance": (("total_assets",), ("liabilities_and_equity",)),
+    "cash_flow": (("operating_cash_flow",), ("financing_cash_flow", "change_in_cash")),
+}
+_MOST_TRIED = 6
+_MOST_PARTS = 4  # Tables that one statement is split over.
+_MOST_ROWS = 400
+_LIKELY = 0.5
+_POSSIBLE = 0.02
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
-    """`scope` is what its columns say besides their dates: a segment, say, or "Level 2"."""
+@dataclass(slots=True, eq=False)
+class PrimaryStatement:
+    """`signs` turn the printed figures of each concept's row into XBRL's."""
 
-    table: Table
-    groups: tuple[str, ...]
-    label: str
-    scope: str
-    current: Cell
-    prior: Cell | None
+    kind: Statement
+    tables: list[ReadTable]
+    rows: list[Row]
+    sums: dict[int, Addends]
+    concepts: dict[Concept, Row] = field(default_factory=dict)
+    signs: dict[Concept, int] = field(default_factory=dict)
+    twin: "PrimaryStatement | None" = None  # A 10-Q may print its quarter and its year to date as two statements.
 
+    def amounts(self) -> dict[str, tuple[float, float]]:
+        """Each concept's current amount, signed, and the worth of its last digit."""
+        values = ((concept, row.current) for concept, row in self.concepts.items())
+        return {concept.id: (self.signs[concept] * value.amount, value.step) for concept, value in values if value}
 
-def table_kind(table: Table) -> str:
-    names = list(dict.fromkeys(cell.row_name.lower() for cell in table.cells))
-    text = "\n".join(names)
-    activities = len(set(re.findall(r"(operating|investing|financing) activities", text)))
-    if activities >= 2 or (activities and table.place == "statements"):
-        return "cash_flow"
-    titled_balance = table.place == "statements" and "balance sheet" in table.title.lower() and "cash" in text
-    if titled_balance or re.search(r"total assets$|total liabilities,? (?:and|&|redeemable)", text, re.M):
-        return "balance"
-    if len(re.findall(r"^balances?\b", text, re.M)) >= 2 and table.place == "statements":
-        return "equity"
-    titled = _INCOME_TITLE.search(table.title) is not None
-    if (
-        (titled or _BOTTOM_LINE.search(text))
-        and _TOP_LINE.search(text)
-        and not re.search(r"ebitda|non-gaap|pro forma", text)
-    ):
-        return "income"
-    return "other"
+    @property
+    def coverage(self) -> float:
+        ids = {concept.id for concept in self.concepts}
+        return sum(not ids.isdisjoint(group) for group in _CORE[self.kind]) / len(_CORE[self.kind])
+
+    @property
+    def ties(self) -> bool | None:
+        """Whether its identity holds; None where it lacks the rows to tell."""
+        return holds(self.kind, self.amounts())
 
 
-def primary_statements(example: Example, kinds: dict[int, str]) -> set[int]:
-    """The first of each kind among the statements, with its continuation; else the fullest one elsewhere."""
-    primary: set[int] = set()
-    for kind in KINDS[1:4]:
-        tables = [table for table in example.tables if kinds[table.id] == kind and next(rows_of(table, example), None)]
-        tables = [table for table in tables if not _PARENT_ONLY.search(table.title)]
-        filed = [table for table in tables if table.place == "statements"]
-        if filed:
-            primary.add(filed[0].id)
-            names = {cell.row_name for cell in filed[0].cells}
-            for table in filed[1:2]:
-                if (
-                    table.id == filed[0].id + 1
-                    and sum(cell.row_name in names for cell in table.cells) < len(table.cells) / 4
-                ):
-                    primary.add(table.id)
-        elif whole := [table for table in tables if any(cell.unit == "money" for cell in table.cells)]:
-            primary.add(
-                max(whole, key=lambda table: len({cell.row_name for cell in table.cells if cell.unit == "money"})).id
-            )
-    return primary
+def find_statements(tables: Sequence[ReadTable], model: ConceptModel | None) -> dict[Statement, PrimaryStatement]:
+    """Without a `model`, only tags tell the concepts."""
+    found = {}
+    for kind in STATEMENTS:
+        starts = [at for at, table in enumerate(tables) if table.kind == kind and _may_be_primary(table)]
+        starts.sort(key=lambda at: -_standing(tables[at], kind))
+        best, most = None, 0.0
+        for order, at in enumerate(starts[:_MOST_TRIED]):
+            standing = _standing(tables[at], kind) - order / 2
+            if standing + _merit(None) <= most:
+                break
+            statement = _read(kind, list(_with_continuations(tables, at, kind)), model)
+            # Away from the statements and with no title, a table must show that it is a whole statement.
+            if (
+                statement.coverage >= (0.5 if _standing(tables[at], kind) >= 2 else 1)
+                and standing + _merit(statement) > most
+            ):
+                best, most = statement, standing + _merit(statement)
+        if best:
+            found[kind], best.twin = best, _twin(best, tables, model)
+    return found
 
 
-def years_back(table: Table, example: Example) -> dict[str | None, int]:
-    """How many years before the report's own each of a table's dates lies. A bare year may name either end of it."""
-    dates = {cell.date for cell in table.cells if cell.date}
-    if example.fiscal_year is None:
-        return {}
-    end = example.period_end or str(example.fiscal_year)
-    years = {int(date) for date in dates if len(date) == 4}
-    named = (
-        int(end[:4])
-        if int(end[:4]) in years and int(end[:4]) - example.fiscal_year == 1 and end[5:] > "01-10"
-        else example.fiscal_year
-    )
-    if named not in years and end[5:7] in ("01", "02") and not any(year > named for year in years):
-        named = int(end[:4]) - 1
-    back: dict[str | None, int] = {}
-    for date in dates:
-        if len(date) == 4 or len(end) == 4:
-            back[date] = named - int(date[:4])
-        elif (days := _days_between(date, end)) is not None and abs(days - 365.25 * round(days / 365.25)) < 12:
-            back[date] = round(days / 365.25)
-    return back
+def _twin(
+    statement: PrimaryStatement, tables: Sequence[ReadTable], model: ConceptModel | None
+) -> PrimaryStatement | None:
+    at, period = tables.index(statement.tables[0]), statement.rows[0].period
+    for table in tables[max(0, at - 3) : at + 4]:
+        if table.kind == statement.kind and table not in statement.tables and _may_be_primary(table):
+            other = _own_rows(table)[0].period
+            if period and other and period.length != other.length and None not in (period.length, other.length):
+                return _read(statement.kind, [table], model)
+    return None
 
 
-def rows_of(table: Table, example: Example) -> Iterator[Row]:
-    back = years_back(table, example)
-    found: dict[tuple[int, str, str], list[tuple[int, Cell]]] = defaultdict(list)
-    for cell in table.cells:
-        age = back.get(cell.date)
-        if age in (0, 1) and cell.value is not None and cell.unit and (scope := scope_of(cell.column_name)) is not None:
-            found[cell.row, scope, cell.unit].append((age or 0, cell))
-    # Where each year has its own block of rows, a row finds its twin by name.
-    blocks: dict[tuple[object, ...], list[Cell]] = defaultdict(list)
-    for (_, scope, unit), cells in found.items():
-        if [age for age, _ in cells] == [1]:
-            blocks[_undated(cells[0][1].row_name), scope, unit].append(cells[0][1])
-    for (_, scope, unit), cells in found.items():
-        current, prior = ([cell for age, cell in cells if age == wanted] for wanted in (0, 1))
-        if len({cell.value for cell in current}) != 1:
-            continue
-        names = _undated(current[0].row_name)
-        prior = prior or blocks.get((names, scope, unit), [])
-        only = prior[0] if len({cell.value for cell in prior}) == 1 else None
-        yield Row(table, names[:-1], names[-1], scope, current[0], only)
-
-
-@lru_cache(maxsize=4096)
-def scope_of(column_name: str) -> str | None:
-    """None for a column that covers less or more than the year."""
+def _standing(table: ReadTable, kind: Statement) -> int:
+    """How far its place and its title make it the primary statement."""
+    place = table.table.place
+    discussed = place.startswith(("mda", "roo", "liquidity"))
     return (
-        None
-        if _PART_OF_A_YEAR.search(column_name)
-        else " ".join(word for word in _DATE_WORDS.sub(" ", column_name).split() if word.strip(".-"))
+        3 * (place == "statements") + (1 if discussed else 2) * table.is_titled(kind) + (place != "notes") - discussed
     )
 
 
-@lru_cache(maxsize=8192)
-def _undated(row_name: str) -> tuple[str, ...]:
-    *groups, label = row_name.split(GROUP_SEPARATOR)
-    return (*(group for group in groups if scope_of(group) != ""), label)
+def _merit(statement: PrimaryStatement | None) -> float:
+    """For None, the most that a statement can have."""
+    if statement is None:
+        return 7.0
+    return 4 * statement.coverage + 2 * bool(statement.ties) + min(len(statement.rows) / 25, 1)
 
 
-def _days_between(first: str, second: str) -> int | None:
-    try:
-        return (datetime.date.fromisoformat(second) - datetime.date.fromisoformat(first)).days
-    except ValueError:
-        return None
+def _may_be_primary(table: ReadTable) -> bool:
+    rows = _own_rows(table)
+    if not any(row.unit == "money" for row in rows) or table.table.place == "item6":
+        return False
+    if tagged := [row for row in rows if tag_of(row)]:
+        return 3 * sum(not members_of(row) for row in tagged) > len(tagged)
+    introduced = table.table.place != "statements" and title_pattern("excluded").search(table.caption.lead_in)
+    parent = table.table.place != "statements" and any(title_pattern("parent_rows").search(row.label) for row in rows)
+    return not (introduced or parent or table.is_titled("excluded"))
+
+
+def _own_rows(table: ReadTable) -> list[Row]:
+    """The rows of the company's own columns. One heading over all of them, such as its name, narrows nothing."""
+    rows = [row for row in table.rows if row.is_current and row.unit != "percent" and not row.holds_changes]
+    scopes = Counter(row.scope for row in rows)
+    only = next(iter(scopes)) if len(scopes) == 1 and table.table.place == "statements" else ""
+    return [row for row in rows if row.scope == only]
+
+
+def _with_continuations(tables: Sequence[ReadTable], start: int, kind: Statement) -> Iterator[ReadTable]:
+    yield (first := tables[start])
+    names = {(row.groups, row.label) for row in first.rows}
+    period = _own_rows(first)[0].period
+    for table in tables[start + 1 : start + _MOST_PARTS]:
+        rows = _own_rows(table)
+        closed = kind == "balance" and any(label.lower().startswith("total liabilities and") for _, label in names)
+        another = table.kind not in (kind, "other") or (table.is_titled("any") and not table.is_titled(kind))
+        alike = rows and period and all(row.period and row.period.end == period.end for row in rows)
+        repeats = 4 * sum((row.groups, row.label) in names for row in rows if row.label) > len(rows)
+        if closed or another or repeats or not alike or table.caption.lead_in or table.table.place != first.table.place:
+            return
+        if table.is_titled("excluded") or (
+            first.table.place != "statements" and table.caption.titles and not table.is_titled(kind)
+        ):
+            return
+        names |= {(row.groups, row.label) for row in rows}
+        yield table
+
+
+def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) -> PrimaryStatement:
+    rows = [row for table in tables for row in _own_rows(table)][:_MOST_ROWS]
+    statement = PrimaryStatement(kind, tables, rows, sums_in(rows, signed=kind == "income"))
+    statement.concepts = {concept: row for concept, row in best_tagged(rows).items() if concept.statement == kind}
+    _add_implied(statement)
+    others = _add_likely(statement, model) if model else {}
+    _add_implied(statement)
+    _drop_parts_of_revenue(statement)
+    _drop_parts_of_costs(statement)
+    statement.signs = signs_of(statement.concepts, rows)
+    _make_it_tie(statement, others)
+    return statement
+
+
+def _add_likely(statement: PrimaryStatement, model: ConceptModel) -> dict[Concept, list[Row]]:
+    """Adds the concepts that no tag gives. Returns the other rows that each of those could be."""
+    others = {}
+    for concept, chances in model[statement.kind].chances(statement.rows, statement.sums).items():
+        if concept in statement.concepts:
+            continue
+        ranked = [at for at in (-chances).argsort(kind="stable")[:3].tolist() if chances[at] > _POSSIBLE]
+        rows = [statement.rows[at] for at in ranked if _may_be(statement.rows[at], concept)]
+        # Two rows with one figure share the chance that it is the right one.
+        if (
+            rows
+            and sum(chances[at] for at in ranked if statement.rows[at].first.value == rows[0].first.value) > _LIKELY
+        ):
+            statement.concepts[concept] = rows.pop(0)
+        if rows:
+            others[concept] = rows
+    return others
+
+
+def _may_be(row: Row, concept: Concept) -> bool:
+    """Where a row is tagged, its concept and its dimensions win."""
+    return row.unit == concept.unit and not members_of(row) and not concepts_of(row)
+
+
+def _add_implied(statement: PrimaryStatement) -> None:
+    """With no noncontrolling interest, all of net income and of equity is the parent's."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    has_minority = any(title_pattern("minority_rows").search(row.label) and row.first.value for row in statement.rows)
+    for concept in (one for one in CONCEPTS.values() if one.alone in found and one.alone):
+        whole = found[concept.alone or ""]
+        if (
+            concept.id not in found
+            and not has_minority
+            and not (concept.unless in found and found[concept.unless or ""].first.value)
+        ):
+            statement.concepts[concept] = found[concept.id] = whole
+        if found.get(concept.id) is whole:
+            del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
+    """Fees from contracts are tagged as revenue also where they are a small part of it, as a bank's are."""
+    revenue = statement.concepts.get(CONCEPTS["revenue"])
+    parts = ("net_interest_income", "noninterest_income", "premiums_earned", "rental_income")
+    rows = (statement.concepts.get(CONCEPTS[name]) for name in parts)
+    if revenue and any(row and (row.first.value or 0) > 1.1 * abs(revenue.first.value or 0) for row in rows):
+        del statement.concepts[CONCEPTS["revenue"]]
+
+
+def _drop_parts_of_costs(statement: PrimaryStatement) -> None:
+    """One of several costs of revenue, with no total under them, is not the cost of revenue."""
+    if row := statement.concepts.get(CONCEPTS["cost_of_revenue"]):
+        others = (one for one in statement.rows if one is not row and one.unit == "money" and not members_of(one))
+        several = any(label_pattern("cost_of_revenue").match(one.label) and one.first.value for one in others)
+        if several and statement.rows.index(row) not in statement.sums and not row.label.lower().startswith("total"):
+            del statement.concepts[CONCEPTS["cost_of_revenue"]]
+
+
+def _make_it_tie(statement: PrimaryStatement, others: dict[Concept, list[Row]]) -> None:
+    """Takes a less likely row where that makes the statement tie. A balance sheet that cannot loses its totals."""
+    if statement.ties:
+        return
+    concepts, signs = statement.concepts, statement.signs
+    for concept, row in ((one, row) for one in others if one.id in IDENTITIES[statement.kind] for row in others[one]):
+        statement.concepts = concepts | {concept: row}
+        statement.signs = signs_of(statement.concepts, statement.rows)
+        if statement.ties and sum(other is row for other in statement.concepts.values()) == 1:
+            return
+    statement.concepts, statement.signs = concepts, signs
+    if statement.kind == "balance" and statement.ties is False:
+        doubted = IDENTITIES["balance"]
+        statement.concepts = {one: row for one, row in concepts.items() if one.id not in doubted or tag_of(row)}

@@ -1,56 +1,51 @@
-"""Which rows add up to which. The arithmetic of both years must agree, so labels need not be trusted."""
+"""Which rows add up to which. The arithmetic of both periods must agree, so labels need not be trusted."""
 
-import re
 from collections.abc import Sequence
-from itertools import product
 
-from findsum.facts.statements import Row
-from findsum.records import Cell
+from findsum.facts.rows import Row
+from findsum.facts.values import step_of
 
-Terms = list[tuple[int, int]]  # A sign, and a row's index.
+Addends = list[tuple[int, int]]  # Each a sign, and a row's index.
+Amounts = tuple[float, float]  # The current one and the prior one.
 
-_MOST_TERMS = 25
-_MOST_SIGNED_TERMS = 7
-
-
-def step_of(cell: Cell) -> float:
-    """The worth of its last printed digit."""
-    decimals = re.search(r"\.(\d+)", cell.text)
-    return 10.0 ** (cell.scale - (len(decimals[1]) if decimals else 0))
+_MOST_ADDENDS = 40
+_MOST_SIGNED_ADDENDS = 7
 
 
-def sums_in(rows: Sequence[Row], signed: bool) -> dict[int, Terms]:
-    """For each row that totals the rows above it, its terms. With `signed`, a term may also be subtracted."""
-    found: dict[int, Terms] = {}
-    stack: list[int] = []
+def sums_in(rows: Sequence[Row], signed: bool) -> dict[int, Addends]:
+    """For each row that totals the rows above it, those rows. With `signed`, one may also be subtracted."""
+    found: dict[int, Addends] = {}
+    open_rows: list[int] = []
+    amounts = [_amounts(row) for row in rows]
     for index, row in enumerate(rows):
-        if row.scope or row.current.unit != "money" or not (row.current.value or (row.prior and row.prior.value)):
+        if row.scope or row.unit != "money" or not any(amounts[index]):
             continue
-        if terms := _terms(rows, stack[-_MOST_TERMS:], row, signed):
-            found[index] = terms
-            del stack[-len(terms) :]
-        stack.append(index)
+        above = [amounts[at] for at in open_rows[-_MOST_ADDENDS:]]
+        if signs := _signs(above, amounts[index], step_of(row.first), signed):
+            found[index] = list(zip(signs, open_rows[-len(signs) :], strict=True))
+            del open_rows[-len(signs) :]
+        open_rows.append(index)
     return found
 
 
-def _terms(rows: Sequence[Row], above: list[int], total: Row, signed: bool) -> Terms:
-    values = [_both_years(rows[index]) for index in above]
-    wanted, step = _both_years(total), step_of(total.current)
-    for count in range(2, len(above) + 1):
-        free = signed and count <= _MOST_SIGNED_TERMS and abs(wanted[0]) + abs(wanted[1]) > 50 * step
-        choices = (
-            product((1, -1), repeat=count - 1) if free else [(1,) * (count - 1), (-1,) * (count - 1)][: 1 + signed]
-        )
-        for rest in choices:
-            signs = (1, *rest)
-            if all(
-                abs(sum(sign * pair[year] for sign, pair in zip(signs, values[-count:], strict=True)) - wanted[year])
-                <= 1.01 * step
-                for year in (0, 1)
-            ):
-                return list(zip(signs, above[-count:], strict=True))
-    return []
+def _signs(above: list[Amounts], wanted: Amounts, step: float, signed: bool) -> tuple[int, ...]:
+    """The signs with which the fewest last rows give `wanted`. The first is positive."""
+    telling = signed and abs(wanted[0]) + abs(wanted[1]) > 50 * step
+    # Each way to add up the rows after the first: its two sums, and its signs.
+    ways: list[tuple[float, float, tuple[int, ...]]] = [(0.0, 0.0, ())]
+    for count, (now, then) in enumerate(reversed(above), 1):
+        for sum_now, sum_then, signs in ways if count > 1 else ():
+            if abs(now + sum_now - wanted[0]) <= 1.01 * step and abs(then + sum_then - wanted[1]) <= 1.01 * step:
+                return (1, *signs)
+        ways = [
+            (a + sign * now, b + sign * then, (sign, *signs)) for sign in (1, -1)[: 1 + signed] for a, b, signs in ways
+        ]
+        if not telling or count >= _MOST_SIGNED_ADDENDS:
+            ways = [way for way in ways if len(set(way[2])) == 1]
+    return ()
 
 
-def _both_years(row: Row) -> tuple[float, float]:
-    return row.current.value or 0.0, (row.prior.value or 0.0) if row.prior else 0.0
+def _amounts(row: Row) -> Amounts:
+    return (row.cells[row.period].value or 0.0) if row.period else 0.0, (
+        row.cells[row.base].value or 0.0
+    ) if row.base else 0.0

@@ -36,7 +36,7 @@ def date_in(text: str) -> str | None:
     years = {int(year) for year in YEAR.findall(text)} or {_full_year(year) for year in _SHORT_YEAR.findall(text)}
     if len(years) != 1 or numeric:
         return None
-    days = {(_MONTHS.index((a or d).lower()[:3]) + 1, int(b or c)) for a, b, c, d in _MONTH_DAY.findall(text)}
+    days = {(month_number(a or d), int(b or c)) for a, b, c, d in _MONTH_DAY.findall(text)}
     only_year = years.pop()
     return (_iso(only_year, *days.pop()) if len(days) == 1 else None) or str(only_year)
 
@@ -45,6 +45,10 @@ def date_in(text: str) -> str | None:
 def is_period(text: str) -> bool:
     """Whether the text names a period and nothing else: "Year ended December 31,"."""
     return _PERIOD.fullmatch(text) is not None
+
+
+def month_number(name: str) -> int:
+    return _MONTHS.index(name.lower()[:3]) + 1
 
 
 def _full_year(digits: str) -> int:

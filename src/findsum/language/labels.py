@@ -3,15 +3,6 @@
 import re
 from functools import lru_cache
 
-REVENUE = re.compile(
-    r"(?i)(?:(?:total|net|operating|consolidated) )*(?:revenues?|sales|sales and (?:other )?(?:operating "
-    r"|service )?revenues?)(?:,? net| to customers)?$"
-)
-NON_GAAP = re.compile(
-    r"(?i)non-? ?gaap|\badjusted\b|\bebit(?:dar?)?\b|free cash flow|\borganic\b"
-    r"|^core (?:earnings|net|operating)|funds from operations"
-)
-
 _ASIDE = re.compile(
     r"(?i) ?\((?:[^()]*\d[^()]*|see [^()]*|[a-z]|[“\"][^()]*|(?:exclu|inclu|net of|in |un|gaap|non-gaap"
     r"|as reported|related)[^()]*)\)"
@@ -58,19 +49,6 @@ _OPPOSITES = (
     (r"\bequity$", "deficit"),
     (r"^working capital$", "working capital deficit"),
 )
-_SMALL = frozenset(
-    {"a", "an", "and", "or", "of", "in", "on", "for", "from", "to", "by", "the", "net", "total", "other", "our"}
-)
-_SYNONYMS = {
-    "sale": "revenue",
-    "earning": "income",
-    "loss": "income",
-    "profit": "income",
-    "cost": "expense",
-    "taxe": "tax",
-    "provision": "expense",
-    "operation": "operating",
-}
 
 
 @lru_cache(maxsize=8192)
@@ -82,7 +60,7 @@ def in_sentence(text: str) -> str:
     """Lower case, but for acronyms and names with a capital inside."""
     shouting = text.isupper() and len(text) > 7
     words = text.split()
-    titled = shouting or all(not word[0].islower() or word in _SMALL or len(word) < 5 for word in words)
+    titled = shouting or all(not word[0].islower() or len(word) < 5 for word in words)
 
     def lowered(index: int, word: str) -> str:
         if re.fullmatch(r"EBITDAR?|GAAP|U\.S\.|[A-Z]{1,2}&[A-Z]|EPS|IPO", word) or (
@@ -126,14 +104,3 @@ def _with_preposition(name: str) -> str:
     name = re.sub(r"(?i)\b(provision|benefit|expense|credit) (?=income taxes|taxes)", r"\1 for ", name)
     name = re.sub(r"(?i)\bprovided(?: by)? (?:in|for) ", "provided by ", name)
     return re.sub(r"(?i)\bprovision from\b", "provision for", re.sub(r"(?i)\bbenefit for\b", "benefit from", name))
-
-
-@lru_cache(maxsize=16384)
-def key_words(text: str) -> frozenset[str]:
-    """The words that carry a name's meaning, with synonyms made one."""
-    words = (
-        word if word.endswith("ss") else word.removesuffix("s")
-        for word in re.findall(r"[a-z]{2,}", text.lower())
-        if word not in _SMALL
-    )
-    return frozenset(_SYNONYMS.get(word, word) for word in words)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from findsum.language.sentences import sentences
 from findsum.records import TABLE_TOKEN, Segment
@@ -41,7 +41,8 @@ class Passage:
         return " ".join(self.sentences)
 
 
-def is_heading(text: str) -> bool:
+def looks_like_a_heading(text: str) -> bool:
+    """By its words alone, for text that has lost its type styles."""
     if len(text) > 120 or "$" in text or not text[0].isalnum():
         return False
     words = text.split()
@@ -53,56 +54,64 @@ def is_heading(text: str) -> bool:
     return not text.endswith((",", ";", " and")) and not text[0].islower()
 
 
+def lines_of(segment: Segment) -> Iterator[tuple[str, str]]:
+    """Each line as its heading and its prose. Either may be empty."""
+    ends, start = dict(segment.headings or ()), 0
+    for line in segment.text.split("\n"):
+        length = _guessed_heading(line) if segment.headings is None else ends.get(start, start) - start
+        yield line[:length].strip(" .:-–—"), line[length:].lstrip(" .:-–—") if length else line
+        start += len(line) + 1
+
+
+def _guessed_heading(line: str) -> int:
+    """How many of its characters look like a heading."""
+    if not line or TABLE_TOKEN.match(line) or _FOOTNOTE.match(line):
+        return 0
+    if (run_in := _RUN_IN.match(line)) and looks_like_a_heading(run_in[0].strip()):
+        return run_in.end()
+    first = sentences(line[:200])[:1]
+    return len(first[0]) if first and looks_like_a_heading(first[0]) else 0
+
+
 def passages_of(segments: Iterable[Segment]) -> list[Passage]:
     found: list[Passage] = []
     headings: tuple[str, ...] = ()
     place, open_ended = "", False
-    for paragraph, (segment, text) in enumerate(_paragraphs(segments)):
+    for paragraph, (segment, heading, text) in enumerate(_paragraphs(segments)):
         if segment.place != place:
             place, headings, open_ended = segment.place, (), False
+        if heading:
+            headings, open_ended = (*headings[-7:], heading), False
         if TABLE_TOKEN.match(text) or _FOOTNOTE.match(text):
             open_ended = False
             continue
         for position, sentence in enumerate(sentences(text)):
-            if position == 0 and (run_in := _RUN_IN.match(sentence)) and is_heading(run_in[0].strip()):
-                headings, open_ended, sentence = (*headings[-7:], run_in[1]), False, sentence[run_in.end() :]
-            if position == 0 and is_heading(sentence):
-                headings, open_ended = (*headings[-7:], sentence.rstrip(".:")), False
-            elif open_ended and LEANS_BACK.match(sentence) and len(found[-1].sentences) < _MOST_SENTENCES:
-                last = found.pop()
-                found.append(
-                    Passage(
-                        (*last.sentences, sentence),
-                        (*last.segments, segment.id),
-                        place,
-                        headings,
-                        last.paragraph,
-                        last.position,
-                    )
-                )
+            if open_ended and LEANS_BACK.match(sentence) and len(found[-1].sentences) < _MOST_SENTENCES:
+                last = found[-1]
+                found[-1] = replace(last, sentences=(*last.sentences, sentence), segments=(*last.segments, segment.id))
             else:
                 found.append(Passage((sentence,), (segment.id,), place, headings, paragraph, position))
                 open_ended = True
     return found
 
 
-def _paragraphs(segments: Iterable[Segment]) -> Iterator[tuple[Segment, str]]:
-    """A short list is folded into the sentence that introduces it."""
+def _paragraphs(segments: Iterable[Segment]) -> Iterator[tuple[Segment, str, str]]:
+    """Each with its heading, if it has one. A short list is folded into the sentence that introduces it."""
     for segment in segments:
-        lines = segment.text.split("\n")
+        lines = list(lines_of(segment))
         at = 0
         while at < len(lines):
-            end = at + 1
-            while lines[at].endswith(":") and end < len(lines) and _BULLET.match(lines[end]):
+            (heading, text), end = lines[at], at + 1
+            while text.endswith(":") and end < len(lines) and _BULLET.match(lines[end][1]):
                 end += 1
-            items = [_BULLET.sub("", line, count=1) for line in lines[at + 1 : end]]
+            items = [_BULLET.sub("", line, count=1) for _, line in lines[at + 1 : end]]
             if 0 < len(items) <= _MOST_BULLETS and all(item and len(sentences(item)) == 1 for item in items):
-                yield segment, f"{lines[at]} {_as_clauses(items)}"
+                yield segment, heading, f"{text} {_as_clauses(items)}"
                 at = end
                 continue
-            if lines[at]:
-                bullet = _BULLET.match(lines[at])
-                yield segment, lines[at][bullet.end() :] or "-" if bullet else lines[at]
+            if heading or text:
+                bullet = _BULLET.match(text)
+                yield segment, heading, text[bullet.end() :] if bullet else text
             at += 1
 
 

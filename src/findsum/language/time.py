@@ -1,17 +1,35 @@
-"""Sentences that tell of an earlier year without naming it. Away from their page, they would pass for this year's."""
+"""The period that a sentence is about: by its own words, or else by its paragraph and its headings."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
 
+from findsum.language.dates import MONTH, month_number
+from findsum.language.lexicon import AGAINST, BECAUSE
 from findsum.language.passages import Passage
 from findsum.language.quantities import quantities
-from findsum.periods import Calendar
+from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, length_of
 
-# A year that comes after these belongs to a reason or a comparison, and not to the sentence's subject.
-_AN_ASIDE = re.compile(
-    r"\b(?:due (?:\w+ly )?to|driven|attributable (?:\w+ly )?to|because|result of|reflecting|offset|consistent with"
-    r"|versus|than|from \$?\d(?!\d{3}\b))|(?<=.{20})\bcompared\b"
+_MENTION = re.compile(
+    rf"(?i)(?:\b(?P<month>{MONTH})\.? (?:(?P<day>\d\d?)(?:st|nd|rd|th)? ?,? ?|of )?)?"
+    r"(?:(?<![\w$.,])|(?<=fy)|(?<=\d,))(?P<year>(?:19|20)\d\d)(?:-(?P<iso>\d\d-\d\d))?"
+    r"(?![\d%]|[.,]\d| (?:\w+ )?(?:notes|plan|credit|term loan|senior|act|facility|bonds|debentures|program)\b)"
+    r"|\bfy ?['’]?(?P<short>\d\d)\b"
+    r"|\b(?P<last>(?:prior|previous|preceding|last)[ -](?:fiscal )?(?:year|period)|year[ -](?:ago|earlier))\b"
+    r"|\b(?P<this>(?:current|this)[ -](?:fiscal )?(?:year|period))\b"
 )
+_MAY_MENTION = re.compile(r"(?i)19|20|fy|year|period")
+_A_DEADLINE = re.compile(r"(?i)\b(?:due|matur\w+|expir\w+)(?: in| on)? $")
+_FILLER = (
+    r"(?:(?:the|our|an?|same|comparable|corresponding|fiscal|fy|calendar|full|years?|periods?|ended|ending|of|in|for"
+    r"|as|at|during|that|three|six|nine|twelve|months?|end|\d\d|weeks?|quarters?|first|second|third|fourth|half|q\d)"
+    r"[ -]+){0,10}(?:fy)?"
+)
+_A_BASE = re.compile(rf"(?i)\b(?:{AGAINST}|from|over|than|since) {_FILLER}$")
+_IN_A_LIST = re.compile(rf"(?i) ?(?:,|,? and|,? or|&) {_FILLER}")
+# A year that comes after these belongs to a reason or a comparison, and not to the sentence's subject.
+_AN_ASIDE = re.compile(rf"\b(?:{BECAUSE}|consistent with|versus|than|from \$?\d(?!\d{{3}}\b))|(?<=.{{20}})\bcompared\b")
 _TENSE = re.compile(
     r"(?P<past>\b(?:was|were|had|did|made|paid|repaid|sold|spent|rose|fell|grew|ha(?:s|ve) (?:been )?\w+ed)\b"
     r"|\b(?:[Ww]e|[Cc]ompany) (?:\w+ly |also )?\w+ed\b|\wed (?:approximately |by |to )?\$?\d)"
@@ -19,23 +37,96 @@ _TENSE = re.compile(
     r"|intends?|anticipates?|provides?|requires?|contains?|includes?|allows?|permits?|remains?|continues?|consists?)\b"
 )
 _NAMES_NO_PERIOD = re.compile(r"(?i)notes|plan|facility|loan|act\b")
-_LONGEST_HEADING = 110
+_A_TERM = re.compile(
+    r"(?i)\b(?:next|within|least|than|every|each|per|trailing|past|remaining|following|future) (?:\w+ )?$"
+)
+_LOOK_BACK = 80
+_LONGEST_HEADING = 140
 _OPENING = 25
 _PARAGRAPHS_BACK = 3
 _PASSAGES_BACK = 40
 
 
-def recalled_age(passages: Sequence[Passage], index: int, at: int, calendar: Calendar) -> int:
-    """How many years back sentence `at` of a passage is set. It is 0 if it names its year, or says what still holds."""
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A year or a date in a text. A `base` is what something is compared with.
+
+    Mentions in one list, such as "2023 and 2022", share a `run`.
+    """
+
+    start: int
+    end: int
+    years_back: int  # From the report's own fiscal year.
+    base: bool
+    run: int
+    relative: bool  # As "the prior year" is.
+
+
+def mentions(text: str, calendar: Calendar) -> list[Mention]:
+    found: list[Mention] = []
+    day: tuple[int, int] | None = None
+    for match in _MENTION.finditer(text) if _MAY_MENTION.search(text) else ():
+        start = match.start()
+        if _A_DEADLINE.search(text, max(0, start - 16), start):
+            continue
+        listed = bool(found and _IN_A_LIST.fullmatch(text, found[-1].end, start))
+        day = _day_of(match) or (day if listed else None)
+        if relative := bool(match["last"] or match["this"]):
+            anchor = next((one.years_back for one in found if not (one.base or one.relative)), 0)
+            years_back = anchor + 1 if match["last"] else 0
+        else:
+            years_back = _years_back(int(match["year"] or f"20{match['short']}"), day, calendar)
+        base = found[-1].base if listed else bool(_A_BASE.search(text, max(0, start - _LOOK_BACK), start))
+        found.append(Mention(start, match.end(), years_back, base, found[-1].run if listed else len(found), relative))
+    return found
+
+
+def lengths_in(text: str, calendar: Calendar) -> list[tuple[int, int]]:
+    """Where the text says how long a past period is, and its months. "The next 12 months" is no such period."""
+    matches = (one for one in LENGTH.finditer(text) if not _A_TERM.search(text, max(0, one.start() - 24), one.start()))
+    found = [(one.start(), calendar.months if length_of(one) == YEAR_TO_DATE else length_of(one)) for one in matches]
+    both = [(one.start(), 3) for one in re.finditer(r"(?i)\bthree-? and (?=six|nine)", text)]
+    return sorted(pair for pair in (*both, *found) if pair[1] in (3, 6, 9, 12, calendar.months))
+
+
+def named_years_back(sentence: str, calendar: Calendar) -> int | None:
+    """How many years back the sentence's own words set it. None where they do not say."""
+    aside = _AN_ASIDE.search(sentence)
+    # A later date is a deadline and "the prior year" a comparison, unless the sentence opens with it.
+    named = [
+        one for one in mentions(sentence, calendar) if one.start < _OPENING or not (one.years_back < 0 or one.relative)
+    ]
+    own = [one for one in named if not one.base and (not aside or one.start < aside.start())]
+    if own:
+        return max(0, min(one.years_back for one in own if one.run == own[0].run))
+    # What is compared with last year is this year's.
+    return 0 if any(one.years_back == 0 or (one.base and one.years_back == 1) for one in named) else None
+
+
+def implied_years_back(passages: Sequence[Passage], index: int, at: int, calendar: Calendar) -> int:
+    """How many years back its page sets sentence `at` of a passage.
+
+    It is 0 if the sentence names its year, or says what still holds.
+    """
     passage = passages[index]
-    if still_holds(passage.sentences[at]) or _age(passage.sentences[at], calendar) is not None:
+    if still_holds(passage.sentences[at]) or named_years_back(passage.sentences[at], calendar) is not None:
         return 0
-    for earlier in _leaned_on(passages, index, at):
-        if (age := _age(earlier, calendar)) is not None:
-            return age
+    for earlier in _sentences_above(passages, index, at):
+        if (years_back := named_years_back(earlier, calendar)) is not None:
+            return years_back
     # Only the results run on for many headings under one pair of years.
-    headings = passage.headings if passage.place == "roo" else passage.headings[-1:]
-    return heading_age(headings, calendar) or 0
+    return heading_years_back(passage.headings if passage.place == "roo" else passage.headings[-1:], calendar) or 0
+
+
+def months_of(passages: Sequence[Passage], index: int, calendar: Calendar) -> set[int]:
+    """The lengths of period that a passage names; or else the nearest sentence or heading above it that names any."""
+    above = (passages[index].sentences[0], *_sentences_above(passages, index, 0), *reversed(passages[index].headings))
+    return next(({months for _, months in found} for text in above if (found := lengths_in(text, calendar))), set())
+
+
+def is_recent(sentence: str, calendar: Calendar) -> bool:
+    """Whether it names no year, or one that is not before last year."""
+    return min((one.years_back for one in mentions(sentence, calendar)), default=0) <= 1
 
 
 def still_holds(sentence: str) -> bool:
@@ -44,16 +135,16 @@ def still_holds(sentence: str) -> bool:
     return verb is not None and not verb["past"]
 
 
-def heading_age(headings: Sequence[str], calendar: Calendar) -> int | None:
+def heading_years_back(headings: Sequence[str], calendar: Calendar) -> int | None:
     """That of the latest year in the nearest heading that names one."""
     for heading in reversed(headings):
-        ages = [one.age for one in calendar.mentions(heading) if not one.relative]
-        if ages and len(heading) < _LONGEST_HEADING and not _NAMES_NO_PERIOD.search(heading):
-            return max(0, min(ages))
+        named = [one.years_back for one in mentions(heading, calendar) if not one.relative]
+        if named and len(heading) < _LONGEST_HEADING and not _NAMES_NO_PERIOD.search(heading):
+            return max(0, min(named))
     return None
 
 
-def _leaned_on(passages: Sequence[Passage], index: int, at: int) -> Iterator[str]:
+def _sentences_above(passages: Sequence[Passage], index: int, at: int) -> Iterator[str]:
     """Nearest first: its own paragraph and, for a figure, the openings of the few above it under the same heading."""
     passage = passages[index]
     reach = _PARAGRAPHS_BACK if quantities(passage.sentences[at]) else 0
@@ -68,12 +159,13 @@ def _leaned_on(passages: Sequence[Passage], index: int, at: int) -> Iterator[str
             yield above.sentences[0]
 
 
-def _age(sentence: str, calendar: Calendar) -> int | None:
-    aside = _AN_ASIDE.search(sentence)
-    # A later date is a deadline and "the prior year" a comparison, unless the sentence opens with it.
-    mentions = [one for one in calendar.mentions(sentence) if one.start < _OPENING or not (one.age < 0 or one.relative)]
-    own = [one for one in mentions if not one.base and (not aside or one.start < aside.start())]
-    if own:
-        return max(0, min(one.age for one in own if one.run == own[0].run))
-    # What is compared with last year is this year's.
-    return 0 if any(one.age == 0 or (one.base and one.age == 1) for one in mentions) else None
+def _years_back(year: int, day: tuple[int, int] | None, calendar: Calendar) -> int:
+    if not day or not calendar.end or not 1 <= day[0] <= 12:
+        return calendar.years_back_of(year)
+    return calendar.years_back(date(year, day[0], 1) + timedelta(day[1] - 1))
+
+
+def _day_of(match: re.Match[str]) -> tuple[int, int] | None:
+    if match["iso"]:
+        return int(match["iso"][:2]), int(match["iso"][3:])
+    return (month_number(match["month"]), int(match["day"] or 15)) if match["month"] else None

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum import __version__
-from findsum.checking.checker import MAX_CHARACTERS, Checker
+from findsum.checking.checker import Checker
+from findsum.checking.numbers import MAX_CHARACTERS
 from findsum.dataset.rows import Pair
 from findsum.metrics.number_metrics import number_sets
 from findsum.records import TABLE_TOKEN

@@ -16,7 +16,7 @@ from findsum.models.loading import load_summarizer
 from findsum.models.summary import Summary
 from findsum.selection.document import Document
 from findsum.selection.salience import passage_overlap, stated_figures
-from findsum.selection.selectors import Outlook, Selectors
+from findsum.selection.selectors import Prediction, Selectors
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -71,7 +71,7 @@ def _oracle(pair: Pair, selectors: Selectors) -> Summary:
     document = Document(pair.example)
     overlap, numbers = passage_overlap(document, pair.reference)
     figures = stated_figures(document, pair.reference).astype(np.float32)
-    truth = Outlook(figures, overlap, np.nan_to_num(numbers), word_count(pair.reference))
+    truth = Prediction(figures, overlap, np.nan_to_num(numbers), word_count(pair.reference))
     return Summary(tuple(write_note(document, truth, selectors.lexicons, None, "")))
 
 

@@ -1,15 +1,12 @@
 """A summary, and where each of its numbers comes from."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~$#&]|(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@")
-_LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))")
+from findsum.text_tables import escape_markdown as escape_markdown
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +81,3 @@ class Summary:
 def _marked(text: Text) -> str:
     cuts = [0, *(number.end for number in text.numbers if not number.supported), len(text.text)]
     return " [unsupported]".join(text.text[start:end] for start, end in pairwise(cuts))
-
-
-def escape_markdown(text: str) -> str:
-    return _LIST_MARK.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))

@@ -2,44 +2,37 @@
 
 from html import escape
 
-from findsum.checking.compounds import stated
-from findsum.checking.series import Series, read_series
 from findsum.dataset.example import make_example
-from findsum.periods import Calendar
+from findsum.facts.accounts import Accounts
+from findsum.facts.formatting import SCALE_NAMES, Form, common_power, in_form
+from findsum.facts.items import LineItem
+from findsum.periods import Period
 from findsum.records import Filing
-from findsum.selection.document import Document
 
 _CHARTED = {
-    "REVENUE": "Revenue",
-    "NET_INCOME": "Net income or loss",
-    "OPERATING_CASH": "Operating cash flow",
-    "CASH": "Cash and equivalents",
+    "revenue": "Revenue",
+    "net_income": "Net income or loss",
+    "operating_cash_flow": "Operating cash flow",
+    "cash": "Cash and equivalents",
 }
-_YEARS = (2, 1, 0)
 _WIDTH, _HEIGHT, _MARGIN = 180, 70, 16
 
 
 def charts(filing: Filing) -> str:
-    calendar = Calendar(filing.fiscal_year, filing.period_end)
-    rows = read_series(Document(make_example(filing, "roo", None)), calendar)
-    found = {title: stated(rows, concept) for concept, title in _CHARTED.items()}
-    return "".join(_chart(title, series, calendar) for title, series in found.items() if series)
+    items = Accounts(make_example(filing, "roo", None)).standard
+    return "".join(_chart(title, items[name]) for name, title in _CHARTED.items() if name in items)
 
 
-def _chart(title: str, series: Series, calendar: Calendar) -> str:
-    values = {calendar.name(age): series.values[age][0] for age in _YEARS if age in series.values}
-    amounts = {year: (series.polarity(one) or 1) * abs(one.amount) for year, one in values.items()}
+def _chart(title: str, item: LineItem) -> str:
+    periods = sorted(
+        (one for one in item.values if item.period and one.length == item.period.length), key=lambda one: one.end
+    )
+    amounts = {_name(period): item.values[period].amount for period in periods}
     if not any(amounts.values()):
         return ""
-    top, bottom = max(0, *amounts.values()), min(0, *amounts.values())
-    power, unit = next(
-        one
-        for one in ((9, "billions"), (6, "millions"), (3, "thousands"), (0, ""))
-        if max(top, -bottom) >= 10 ** one[0] or not one[0]
-    )
-    labels = {
-        year: f"{amount / 10**power:,.{2 if power == 9 else 1}f}".replace("-", "−") for year, amount in amounts.items()
-    }
+    top, bottom, power = max(0, *amounts.values()), min(0, *amounts.values()), common_power(amounts.values())
+    unit, form = f"{SCALE_NAMES[power]}s" if power else "", Form(power, 2 if power == 9 else 1)
+    labels = {year: f"{in_form(amount, form):,f}".replace("-", "−") for year, amount in amounts.items()}
     zero, slot, shapes = _MARGIN + _HEIGHT * top / (top - bottom), _WIDTH / len(amounts), []
     for index, (year, amount) in enumerate(amounts.items()):
         middle, height = slot * (index + 0.5), _HEIGHT * abs(amount) / (top - bottom)
@@ -49,9 +42,13 @@ def _chart(title: str, series: Series, calendar: Calendar) -> str:
             f'<text x="{middle:.1f}" y="{y - 4:.1f}">{labels[year]}</text>'
             f'<text x="{middle:.1f}" y="{_HEIGHT + 2 * _MARGIN}">{year}</text>'
         )
-    said = escape(f"{series.label}: {', '.join(f'{label} in {year}' for year, label in labels.items())}")
+    said = escape(f"{title}: {', '.join(f'{label} in {year}' for year, label in labels.items())}")
     return (
         f'<figure><figcaption>{title} <small>{unit}</small></figcaption><svg role="img" aria-label="{said}" '
         f'viewBox="0 0 {_WIDTH} {_HEIGHT + 2 * _MARGIN + 4}"><title>{said}</title>{"".join(shapes)}'
         f'<path d="M0 {zero:.1f}H{_WIDTH}"/></svg></figure>'
     )
+
+
+def _name(period: Period) -> str:
+    return str(period.fiscal_year) if period.length in (None, 12) else period.end.isoformat()

@@ -6,11 +6,11 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from findsum.checking.numbers import Number, Source, complaint
+from findsum.facts.formatting import SCALE_NAMES
 from findsum.language.sentences import sentences, tokens
 from findsum.records import GROUP_SEPARATOR, SECTION_TITLES, Cell, Filing, Table
 from findsum.report.layout import MARKS
 
-_SCALES = {3: " thousand", 6: " million", 9: " billion"}
 _PLACES = {**SECTION_TITLES, "statements": "Financial statements", "notes": "Notes to the financial statements"}
 _NEARBY = 150
 
@@ -66,7 +66,7 @@ class Evidence:
 
 
 def _scale(cell: Cell) -> str:
-    return "" if any(map(str.isalpha, cell.text)) else _SCALES.get(cell.scale, "")
+    return "" if any(map(str.isalpha, cell.text)) else f" {SCALE_NAMES.get(cell.scale, '')}".rstrip()
 
 
 def _place(place: str) -> str:

@@ -6,10 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from findsum.facts.statements import KINDS, scope_of, years_back
-from findsum.language.labels import NON_GAAP
+from findsum.facts.concepts import label_pattern
+from findsum.facts.reading import Cells
+from findsum.facts.rows import Row, is_other_length, scope_of
+from findsum.facts.tables import KINDS
+from findsum.periods import Calendar, Period
 from findsum.records import Cell
-from findsum.selection.document import Cells, Document, Stated, leading_digits, place_number
+from findsum.selection.document import Document, Stated, leading_digits, place_number
 from findsum.selection.features import Columns, Lexicons, log_size
 from findsum.selection.paper_features import position_features
 from findsum.selection.vocabulary import Grams, name_ids
@@ -45,7 +48,7 @@ def _table_columns(document: Document, cells: Cells) -> Columns:
         table.id: (
             ranks.get(table.id, -1),
             rows_before.get(table.id, -1),
-            KINDS.index(accounts.kinds[table.id]),
+            KINDS.index(accounts.tables[table.id].kind),
             table.id in accounts.primary,
             len({cell.row for cell in table.cells}),
             len({cell.column for cell in table.cells}),
@@ -64,22 +67,18 @@ def _table_columns(document: Document, cells: Cells) -> Columns:
 
 
 def _value_columns(document: Document, cells: Cells) -> Columns:
-    tables = {table.id: table for table, _ in cells}
-    back = {table.id: years_back(table, document.example) for table in tables.values()}
-    by_year: dict[tuple[object, ...], float] = {}
-    for table in tables.values():
-        for cell in table.cells:
-            if cell.value and (age := back[table.id].get(cell.date)) in (0, 1):
-                by_year.setdefault((table.id, cell.row, cell.unit, scope_of(cell.column_name), age), cell.value)
-    rows = [(table.id, cell.row, cell.unit, scope_of(cell.column_name)) for table, cell in cells]
-    now, then = (np.array([by_year.get((*row, age), 0) for row in rows]) for age in (0, 1))
+    accounts, calendar = document.accounts, document.calendar
+    rows = (row for one in {table.id for table, _ in cells} for row in accounts.tables[one].rows)
+    known = {id(cell): (row, period) for row in rows for period, cell in row.cells.items()}
+    places = [known.get(id(cell), (None, None)) for _, cell in cells]
+    now, then = np.array([_amounts(row) for row, _ in places]).T
     change = np.where(now * then, now - then, 0)
     values = np.array([cell.value for _, cell in cells], float)
     revenue = document.accounts.revenue
-    largest = max((abs(line.current.amount) for line in document.accounts.lines if line.unit == "money"), default=1)
+    largest = max((abs(line.current.amount) for line in document.accounts.items if line.unit == "money"), default=1)
     base = abs(revenue.current.amount if revenue else 0) or largest or 1
     return {
-        "age": [back[table.id].get(cell.date, -9 if cell.date is None else -5) for table, cell in cells],
+        "age": [_years_back(period, cell, calendar) for (_, period), (_, cell) in zip(places, cells, strict=True)],
         "unit": [_UNITS.index(cell.unit) for _, cell in cells],
         "negative": values < 0,
         "scale": [cell.scale for _, cell in cells],
@@ -88,8 +87,25 @@ def _value_columns(document: Document, cells: Cells) -> Columns:
         "company_size": log_size(largest),
         "change_against_revenue": log_size(change / base),
         "change_rate": log_size(change / np.maximum(np.abs(then), 1e-6)),
-        "scoped": [{None: 2, "": 0}.get(scope_of(cell.column_name), 1) for _, cell in cells],
+        "scoped": [
+            2 if is_other_length(cell.column_name, calendar) else bool(scope_of(cell.column_name)) for _, cell in cells
+        ],
     }
+
+
+def _amounts(row: Row | None) -> tuple[float, float]:
+    """The row's current amount and its prior one."""
+    now, then = (
+        row.cells[one].value or 0 if row and one else 0 for one in ((row.period, row.base) if row else (None, None))
+    )
+    return now, then
+
+
+def _years_back(period: Period | None, cell: Cell, calendar: Calendar) -> int:
+    """-9 for a cell with no date, and -5 for one whose date closes no year of the report."""
+    if period and (calendar.quarterly or calendar.is_anniversary(period.end)):
+        return calendar.years_back(period.end)
+    return -9 if cell.date is None else -5
 
 
 def _repetition_columns(document: Document, cells: Cells) -> Columns:
@@ -130,7 +146,7 @@ def _name_columns(document: Document, lexicons: Lexicons, cells: Cells) -> Colum
         "name_words": own.lengths,
         "depth": np.array([name.count(" > ") for name in names]),
         "total": np.array([bool(re.match(r"(?i)total|net |$", label)) for label in labels]),
-        "non_gaap": np.array([bool(NON_GAAP.search(label)) for label in labels]),
+        "non_gaap": np.array([bool(label_pattern("non_gaap").search(label)) for label in labels]),
     }
     return {name: values[row_of] for name, values in by_row.items()}
 

@@ -7,11 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from findsum.facts.figures import Figure, figures_of
-from findsum.facts.items import Accounts, read_accounts
-from findsum.language.passages import Passage, passages_of
-from findsum.language.quantities import Quantity, quantities
-from findsum.records import Cell, Example, Table
+from findsum.facts.figures import Figure
+from findsum.facts.reading import Reading
+from findsum.language.quantities import Quantity
+from findsum.records import Cell
 from findsum.selection.vocabulary import Grams
 
 PLACES = (
@@ -20,7 +19,6 @@ PLACES = (
 )  # fmt: skip
 
 Stated = tuple[bool, float]
-Cells = list[tuple[Table, Cell]]
 
 
 def place_number(place: str) -> int:
@@ -42,10 +40,7 @@ def leading_digits(cell: Cell) -> tuple[str | None, str]:
     return cell.unit, f"{size:.2e}" if size < 1e3 * 10.0**cell.scale else f"{size:.3e}"
 
 
-class Document:
-    def __init__(self, example: Example) -> None:
-        self.example = example
-
+class Document(Reading):
     def for_section(self, section: str) -> "Document":
         """The same input for another section's summary. Only `mentions` depends on the section."""
         other = copy(self)
@@ -59,20 +54,12 @@ class Document:
         return any(passage.place == self.example.section for passage in self.passages)
 
     @cached_property
-    def passages(self) -> list[Passage]:
-        return passages_of(self.example.segments)
-
-    @cached_property
     def grams(self) -> Grams:
         return Grams.of((passage.text for passage in self.passages), self.example.fiscal_year)
 
     @cached_property
     def places(self) -> np.typing.NDArray[np.int64]:
         return np.array([place_number(passage.place) for passage in self.passages], np.int64)
-
-    @cached_property
-    def quantities(self) -> list[list[Quantity]]:
-        return [quantities(passage.text) for passage in self.passages]
 
     @cached_property
     def mentions(self) -> tuple[Counter[Stated], Counter[Stated]]:
@@ -87,22 +74,9 @@ class Document:
         return anywhere, in_mda
 
     @cached_property
-    def cells(self) -> Cells:
-        """Those with a value other than zero."""
-        return [(table, cell) for table in self.example.tables for cell in table.cells if cell.value]
-
-    @cached_property
     def tables_with(self) -> dict[tuple[str | None, str], set[int]]:
         """The tables that print each figure, by its `leading_digits`."""
         found = defaultdict(set)
         for table, cell in self.cells:
             found[leading_digits(cell)].add(table.id)
         return found
-
-    @cached_property
-    def accounts(self) -> Accounts:
-        return read_accounts(self.example)
-
-    @cached_property
-    def figures(self) -> list[Figure]:
-        return figures_of(self.accounts)

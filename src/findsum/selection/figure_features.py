@@ -1,13 +1,16 @@
 """What the report at hand says about each figure: its line, its kind, and how this company writes numbers."""
 
+import zlib
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
 
-from findsum.facts.figures import KINDS, THOUSANDS, WHOLE, Form
-from findsum.facts.sums import step_of
+from findsum.facts.figures import KINDS
+from findsum.facts.formatting import THOUSANDS, WHOLE, Form
+from findsum.facts.items import LineItem
+from findsum.facts.values import step_of
 from findsum.language.quantities import Quantity
 from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document, figure_stated
@@ -26,11 +29,11 @@ _HABITS = {
 
 
 def figure_features(document: Document, lexicons: Lexicons) -> Columns:
-    lines, figures = document.accounts.lines, document.figures
+    lines, figures = document.accounts.items, document.figures
     if not figures:
         return {}
     numbers = {line: index for index, line in enumerate(lines)}
-    line_of = np.array([numbers[figure.line] for figure in figures])
+    line_of = np.array([numbers[figure.item] for figure in figures])
     by_line = _line_columns(document, lexicons)
     return {
         **{name: np.asarray(values)[line_of] if np.ndim(values) else values for name, values in by_line.items()},
@@ -40,9 +43,9 @@ def figure_features(document: Document, lexicons: Lexicons) -> Columns:
 
 
 def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
-    lines, section = document.accounts.lines, document.example.section
+    lines, section = document.accounts.items, document.example.section
     printed = [
-        (row.table, row.current if row.current.value else row.prior or row.current)
+        (row.table, row.first if row.first.value or not row.base else row.cells[row.base])
         for line in lines
         for row in line.rows
     ]
@@ -60,9 +63,9 @@ def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
         columns[f"inside_{name}"] = [arrays[name][ats[0]] if ats else -1 for ats in inside]
         columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
     rates = lexicons.row[name_ids([line.name.plus for line in lines])]
-    peers = [(line.statement, line.name.activity, line.name.within, line.name.segment) for line in lines]
+    peers = [(line.statement, line.name.activity, line.name.within, bool(line.name.owner)) for line in lines]
     positions = [[1000 * printed[at][0].id + printed[at][1].row for at in ats] for ats in inside]
-    parts = {part.line for line in lines for part in line.parts}
+    parts = {part.item for line in lines for part in line.parts}
     sizes = [abs(line.current.amount) for line in lines]
     moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
     return {
@@ -74,16 +77,22 @@ def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
         "last_before": _order([max(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "rows": [len(ats) for ats in cells],
         "rows_in_section": [len(ats) for ats in inside],
+        "concept": [_concept_number(line) for line in lines],
         "is_revenue": [line is document.accounts.revenue for line in lines],
-        "segment": [line.name.segment for line in lines],
+        "segment": [bool(line.name.owner) for line in lines],
         "within": [bool(line.name.within) or line.name.part for line in lines],
         "activity": [_ACTIVITIES.index(line.name.activity) for line in lines],
         "derived": [len(line.current.cells) > 1 for line in lines],
         "size_rank": _ranks(peers, sizes),
         "move_rank": _ranks(peers, moves),
-        "segment_lines": sum(line.name.segment for line in lines),
+        "segment_lines": sum(bool(line.name.owner) for line in lines),
         "income_lines": sum(line.statement == "income" for line in lines),
     }
+
+
+def _concept_number(item: LineItem) -> int:
+    """By its name, so that a new concept does not move the others."""
+    return zlib.crc32(item.concept.id.encode()) % 4096 if item.concept else -1
 
 
 def _order(positions: list[int]) -> list[int]:
@@ -106,11 +115,11 @@ def _figure_columns(document: Document) -> Columns:
     inside = [cell for table, cell in document.cells if table.place == section]
     printed = {(cell.unit == "percent", round(abs(cell.value or 0), 4)) for cell in inside}
     mentioned = {
-        (figure.line, figure.kind)
+        (figure.item, figure.kind)
         for figure, key in zip(figures, keys, strict=True)
         if key in in_mda and abs(figure.amount) >= 30 * figure.form.step
     }
-    tabled = {(figure.line, figure.kind) for figure, key in zip(figures, keys, strict=True) if key in printed}
+    tabled = {(figure.item, figure.kind) for figure, key in zip(figures, keys, strict=True) if key in printed}
     said = Counter(kind for _, kind in mentioned)
     return {
         "kind": [KINDS.index(figure.kind) for figure in figures],
@@ -125,9 +134,9 @@ def _figure_columns(document: Document) -> Columns:
         "exact_in_section": [(figure.is_rate, round(abs(figure.amount), 4)) in printed for figure in figures],
         "kind_habit": [said[figure.kind] / max(said["current"], 1) if said["current"] else -1 for figure in figures],
         "kind_said": [said[figure.kind] for figure in figures],
-        "line_said": [sum((figure.line, kind) in mentioned for kind in KINDS) for figure in figures],
-        "line_in_section": [sum((figure.line, kind) in tabled for kind in KINDS) for figure in figures],
-        "kind_in_section": [(figure.line, figure.kind) in tabled for figure in figures],
+        "line_said": [sum((figure.item, kind) in mentioned for kind in KINDS) for figure in figures],
+        "line_in_section": [sum((figure.item, kind) in tabled for kind in KINDS) for figure in figures],
+        "kind_in_section": [(figure.item, figure.kind) in tabled for figure in figures],
         "mda_figures": sum(in_mda.values())
         / max(sum(p.place.startswith(("mda", "roo", "liq")) and p.place != section for p in document.passages), 1),
         "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.language.passages import is_heading
+from findsum.language.passages import looks_like_a_heading
 from findsum.language.sentences import sentences as split_sentences
 from findsum.language.sentences import word_count
 from findsum.records import Segment
@@ -21,7 +21,7 @@ _LEXRANK_THRESHOLD = 0.1
 def prose_sentences(segments: Iterable[Segment]) -> list[tuple[str, str]]:
     """Each sentence with its segment's id. Headings and fragments are left out."""
     found = ((sentence, segment.id) for segment in segments for sentence in split_sentences(segment.text))
-    return [pair for pair in found if word_count(pair[0]) >= _SHORTEST and not is_heading(pair[0])]
+    return [pair for pair in found if word_count(pair[0]) >= _SHORTEST and not looks_like_a_heading(pair[0])]
 
 
 def lexrank(sentences: Sequence[str]) -> NDArray[np.float64]:

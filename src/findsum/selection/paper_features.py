@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from findsum.errors import FindsumError
+from findsum.facts.reading import Cells
 from findsum.language.sentences import tokens
 from findsum.records import GROUP_SEPARATOR, Cell
-from findsum.selection.document import PLACES, Cells, Document, place_number
+from findsum.selection.document import PLACES, Document, place_number
 from findsum.selection.features import Columns
 from findsum.selection.vocabulary import Floats
 

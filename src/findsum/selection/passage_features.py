@@ -103,7 +103,7 @@ def _number_columns(document: Document) -> Columns:
         for figure in document.figures
         if figure.kind in ("current", "change") and not figure.is_rate
     }
-    inside = {key for key, figure in of_lines.items() if any(row.table.place == section for row in figure.line.rows)}
+    inside = {key for key, figure in of_lines.items() if any(row.table.place == section for row in figure.item.rows)}
     rows = np.zeros((len(document.passages), 8), np.float32)
     for index, found in enumerate(document.quantities):
         if found:

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum.dataset.tokenised import is_selected, unsigned
-from findsum.language.labels import key_words
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences
+from findsum.language.terms import key_words
 from findsum.records import PAIRED, Cell
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.vocabulary import Floats, Grams

@@ -20,7 +20,7 @@ SCORERS = ("cells", "figures", "lines", "figures_of_line", "passages", "passage_
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Prediction:
     """What the reference is expected to hold."""
 
     figures: Floats  # For each figure, the chance that it is there in that form.
@@ -65,7 +65,7 @@ class Selectors:
     def passage_scores(self, document: Document) -> Floats:
         return self.scorers["passages"](passage_features(document, self.lexicons), len(document.passages))
 
-    def outlook(self, document: Document) -> Outlook:
+    def predict(self, document: Document) -> Prediction:
         of_figures = figure_features(document, self.lexicons)
         # Where the section can be read, nothing else is quoted, and no passage needs a score.
         of_passages = {} if document.has_section else passage_features(document, self.lexicons)
@@ -74,7 +74,7 @@ class Selectors:
             self.scorers[name](of_figures, len(document.figures)) for name in ("figures", "lines", "figures_of_line")
         )
         # Two estimates that err differently: the figure's own chance, and its line's times its own within that line.
-        return Outlook(
+        return Prediction(
             figures=((direct + line[first_of_line(document)] * of_line) / 2).astype(np.float32),
             passages=self.scorers["passages"](of_passages, len(document.passages)),
             passage_numbers=self.scorers["passage_numbers"](of_passages, len(document.passages)),
@@ -90,14 +90,14 @@ def length_features(document: Document) -> Columns:
         "mda_passages": sum(passage.place.startswith(("mda", "roo", "liquidity")) for passage in outside),
         "tables": len(example.tables),
         "section_tables": sum(table.place == example.section for table in example.tables),
-        "lines": len(document.accounts.lines),
+        "lines": len(document.accounts.items),
     }
 
 
 def first_of_line(document: Document) -> NDArray[np.intp]:
     """For each figure, the index of its line's first figure, whose features stand for the line."""
     first: dict[object, int] = {}
-    return np.array([first.setdefault(figure.line, index) for index, figure in enumerate(document.figures)], np.intp)
+    return np.array([first.setdefault(figure.item, index) for index, figure in enumerate(document.figures)], np.intp)
 
 
 def top_cells(document: Document, scores: Floats, count: int) -> list[int]:

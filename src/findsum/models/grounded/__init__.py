@@ -21,6 +21,6 @@ class Grounded(Summarizer):
             if section not in self._selectors:
                 raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
             document, selectors = document.for_section(section), self._selectors[section]
-            blocks = write_note(document, selectors.outlook(document), selectors.lexicons, words, said)
+            blocks = write_note(document, selectors.predict(document), selectors.lexicons, words, said)
             said += "\n".join(block.content.text for block in blocks)
             yield blocks

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from findsum.language.dates import YEAR
 from findsum.language.passages import Passage
+from findsum.language.time import is_recent
 from findsum.models.summary import Text, quoted
+from findsum.periods import Calendar
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +17,7 @@ class _Matter:
     unless_before: re.Pattern[str]
     unless_anywhere: re.Pattern[str]
     stays_true: bool = False  # Even where the sentence names only earlier years.
-    in_short: str | None = None  # Said instead of a sentence that leans on the one before it.
+    in_short: str | None = None  # Coverage instead of a sentence that leans on the one before it.
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -83,7 +84,7 @@ _PLACE_ORDER = ("liquidity", "roo", "mda", "notes", "item1A")
 _LONGEST = 1200
 
 
-def alerts(passages: Sequence[Passage], fiscal_year: int | None) -> Iterator[Text]:
+def alerts(passages: Sequence[Passage], calendar: Calendar) -> Iterator[Text]:
     """For each matter, the filing's own plainest statement of it."""
     lowered = [passage.text.lower() for passage in passages]
     seen: set[str] = set()
@@ -94,7 +95,7 @@ def alerts(passages: Sequence[Passage], fiscal_year: int | None) -> Iterator[Tex
             for index, text in enumerate(lowered)
             if word in text
             for at, sentence in enumerate(passages[index].sentences)
-            if word in sentence.lower() and _asserts(sentence, matter, fiscal_year)
+            if word in sentence.lower() and _asserts(sentence, matter, calendar)
         ]
         if not found:
             continue
@@ -107,12 +108,11 @@ def alerts(passages: Sequence[Passage], fiscal_year: int | None) -> Iterator[Tex
             yield quoted(sentence[0].upper() + sentence[1:], passages[index].segments[at])
 
 
-def _asserts(sentence: str, matter: _Matter, fiscal_year: int | None) -> bool:
+def _asserts(sentence: str, matter: _Matter, calendar: Calendar) -> bool:
     match = matter.says.search(sentence) if len(sentence) < _LONGEST else None
     if not match or matter.unless_anywhere.search(sentence):
         return False
-    years = [int(year) for year in YEAR.findall(sentence)]
-    recent = matter.stays_true or not years or max(years) >= (fiscal_year or 0) - 1
+    recent = matter.stays_true or is_recent(sentence, calendar)
     return recent and not matter.unless_before.search(sentence[: match.start()].replace("May ", ""))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from findsum.facts.items import Line
+from findsum.facts.items import LineItem
 
 _SUBTOTAL = re.compile(
     r"\b(?:before|after)\b|from (?:continuing )?operations|operating (?:income|loss|profit)"
@@ -12,7 +12,7 @@ _SUBTOTAL = re.compile(
 _MOST_NAMED = 3
 
 
-def composition(line: Line, plainly: bool) -> str:
+def composition(line: LineItem, plainly: bool) -> str:
     """Empty where the total crossed zero, or its main parts have no names. `plainly` is the shorter wording."""
     if not line.prior or line.current.amount * line.prior.amount <= 0 or line.current.amount == line.prior.amount:
         return ""
@@ -21,7 +21,7 @@ def composition(line: Line, plainly: bool) -> str:
     change = line.current.amount - line.prior.amount
     moves = sorted(_moves(line, 1), key=lambda move: -move[0] / change)
     along = [(effect, part) for effect, part in moves if effect / change > 0]
-    main: list[Line | None] = []
+    main: list[LineItem | None] = []
     for _, part in along[:_MOST_NAMED]:
         main.append(part)
         if abs(sum(effect for effect, _ in along[: len(main)])) > 0.7 * abs(sum(effect for effect, _ in along)):
@@ -40,20 +40,20 @@ def composition(line: Line, plainly: bool) -> str:
     return f"{opening} {listed}{f', partially offset by {against}' if against else ''}."
 
 
-def _bare(line: Line) -> str:
+def _bare(line: LineItem) -> str:
     return line.name.plus.removeprefix("total ").removesuffix("s")
 
 
-def _moves(line: Line, sign: int) -> Iterator[tuple[float, Line | None]]:
+def _moves(line: LineItem, sign: int) -> Iterator[tuple[float, LineItem | None]]:
     """Each part's effect on the total. A profit subtotal is opened up: naming it would explain nothing."""
     for part in line.parts:
-        if part.line and part.line.parts and _SUBTOTAL.search(part.line.name.plus):
-            yield from _moves(part.line, sign * part.sign)
+        if part.item and part.item.parts and _SUBTOTAL.search(part.item.name.plus):
+            yield from _moves(part.item, sign * part.sign)
         else:
-            yield sign * part.sign * part.change, part.line
+            yield sign * part.sign * part.change, part.item
 
 
-def _phrase(part: Line | None, plainly: bool) -> str:
+def _phrase(part: LineItem | None, plainly: bool) -> str:
     if not part or not part.prior or not part.names or part.names[0] != part.names[1]:
         return ""
     grew = abs(part.current.amount) > abs(part.prior.amount)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from findsum.facts.figures import Figure, Form
-from findsum.facts.items import Line
-from findsum.models.grounded.topics import ACTIVITIES, topic_of_line
+from findsum.facts.figures import Figure
+from findsum.facts.formatting import Form
+from findsum.facts.items import LineItem
+from findsum.models.grounded.topics import topic_of_line
 from findsum.selection.document import Document
 from findsum.selection.vocabulary import Floats
 
@@ -19,15 +20,11 @@ OTHER_NUMBERS = {"roo": 15.0, "liquidity": 0.0}
 _LEADING_LINES = 12
 _EACH_FURTHER = 0.7
 _LEAST_WORTH = 0.2
-_ALWAYS = {
-    "roo": (r"(?:consolidated )?(?:net )?(?:income|loss|earnings|profit)(?:$| attributable| after| including)",),
-    "liquidity": (r"(?:total )?cash\b(?! paid)", *(rf"net cash provided by {name}" for name in ACTIVITIES)),
-}
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    line: Line
+    item: LineItem
     topic: str
     told: dict[str, Figure]
     gain: float
@@ -63,13 +60,13 @@ def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[
         told = _told_apart({kind: own[kind][0] for kind in kinds}, document.figures)
         choices.append(Choice(line, topic_of_line(section, line) or "", told, gain, line in essential))
     return sorted(
-        choices, key=lambda choice: (not choice.essential, (*leading, choice.line).index(choice.line), -choice.gain)
+        choices, key=lambda choice: (not choice.essential, (*leading, choice.item).index(choice.item), -choice.gain)
     ), threshold
 
 
-def _leading(options: dict[Line, dict[str, tuple[Figure, float]]], section: str) -> list[Line]:
+def _leading(options: dict[LineItem, dict[str, tuple[Figure, float]]], section: str) -> list[LineItem]:
     """The likeliest lines, and not too many of one topic."""
-    by_topic: dict[str | None, list[Line]] = defaultdict(list)
+    by_topic: dict[str | None, list[LineItem]] = defaultdict(list)
     worth = {}
     for line in sorted(options, key=lambda line: -sum(chance for _, chance in options[line].values())):
         peers = by_topic[topic_of_line(section, line)]
@@ -86,7 +83,7 @@ def _threshold(chances: list[float], others: float) -> float:
     return max(0.05, float((expected / (np.arange(1, len(expected) + 1) + expected[-1] + others)).max()))
 
 
-def _tellable(line: Line, own: dict[str, tuple[Figure, float]], kinds: set[str], essential: bool) -> set[str]:
+def _tellable(line: LineItem, own: dict[str, tuple[Figure, float]], kinds: set[str], essential: bool) -> set[str]:
     """The likely figures, with what they need to make a sentence."""
     names = line.names or ("", "")
     if names[0] != names[1] or not line.current.amount:
@@ -106,24 +103,22 @@ def _tellable(line: Line, own: dict[str, tuple[Figure, float]], kinds: set[str],
     return kinds
 
 
-def _essential(document: Document) -> list[Line | None]:
-    lines, section = document.accounts.lines, document.example.section
-    stated = [line for line in lines if line.statement != "other" and not line.name.activity and line.unit == "money"]
-    stated.sort(key=lambda line: "equivalents" not in line.name.plus)  # A bank's "cash" is only a part of that.
-    found = [next((line for line in stated if re.match(pattern, line.name.plus)), None) for pattern in _ALWAYS[section]]
-    return [*found, document.accounts.revenue if section == "roo" else None]
+def _essential(document: Document) -> list[LineItem]:
+    accounts = document.accounts
+    found = [item for item in accounts.items if item.concept and item.concept.essential == document.example.section]
+    return [item for item in found if item.statement != "other" and not item.scope]
 
 
-def _in_one_form(figures: list[Figure], chances: Floats) -> dict[Line, dict[str, tuple[Figure, float]]]:
+def _in_one_form(figures: list[Figure], chances: Floats) -> dict[LineItem, dict[str, tuple[Figure, float]]]:
     """A note writes like sizes alike, in the form that the company itself is likeliest to use."""
     support: dict[tuple[int, Form], float] = defaultdict(float)
     for figure, chance in zip(figures, chances.tolist(), strict=True):
         support[figure.band, figure.form] += chance**2
-    best: dict[Line, dict[str, tuple[Figure, float]]] = defaultdict(dict)
+    best: dict[LineItem, dict[str, tuple[Figure, float]]] = defaultdict(dict)
     for figure, chance in zip(figures, chances.tolist(), strict=True):
-        rival = best[figure.line].get(figure.kind)
+        rival = best[figure.item].get(figure.kind)
         if not rival or support[figure.band, figure.form] > support[figure.band, rival[0].form]:
-            best[figure.line][figure.kind] = figure, chance
+            best[figure.item][figure.kind] = figure, chance
     return best
 
 
@@ -135,7 +130,7 @@ def _told_apart(told: dict[str, Figure], figures: list[Figure]) -> dict[str, Fig
         or (told["current"].number, told["current"].form) != (told["prior"].number, told["prior"].form)
     ):
         return told
-    forms = {(figure.kind, figure.form): figure for figure in figures if figure.line is told["current"].line}
+    forms = {(figure.kind, figure.form): figure for figure in figures if figure.item is told["current"].item}
     for form in sorted({form for _, form in forms}, key=lambda form: -form.step):
         now, then = forms.get(("current", form)), forms.get(("prior", form))
         if now and then and now.number != then.number and form.step < told["current"].form.step:

@@ -4,19 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from findsum.facts.items import Line
+from findsum.facts.derivations import comparisons, level
+from findsum.facts.items import LineItem
 from findsum.facts.prose_unit import scaled
 from findsum.filings.outline.subjects import Subject, subject_of
-from findsum.language.labels import key_words
+from findsum.language.lexicon import CAUSE, directions_in
 from findsum.language.passages import Passage
 from findsum.language.quantities import Quantity, quantities
+from findsum.language.terms import key_words
 
-CAUSE = re.compile(
-    r"(?i)\b(?:due (?:\w+ )?to|attributable (?:\w+ )?to(?! (?:common|non|the company))|driven"
-    r"|(?:as a|the) result of|result(?:ed|ing) (?:\w+ )?from|because|reflect\w+|related to|offset)\b"
-)
-_UP = re.compile(r"(?i)\b(?:increased?|grew|rose|higher|up|growth)\b")
-_DOWN = re.compile(r"(?i)\b(?:decreased?|declined?|fell|lower|down|reduction)\b")
 _VERB = re.compile(r"\b(?:was|were|increased|decreased|grew|rose|fell|declined|totaled|amounted|remained|improved)\b")
 _DEFINES = re.compile(
     r"\b(?:(?:primarily|mainly|principally) )?(?:consists?|consisted|includes?"
@@ -36,14 +32,14 @@ _AROUND_A_NAME = key_words(
 class Link:
     """`states` are the kinds of the line's figures that it gives. `scope` names a part of the company."""
 
-    line: Line | None = None
+    item: LineItem | None = None
     states: frozenset[str] = frozenset()
     scope: str = ""
     misleading: bool = False
     defines: bool = False  # It says what the line is made of.
 
 
-def link(passage: Passage, sentence: str, lines: Sequence[Line], power: int) -> Link:
+def link(passage: Passage, sentence: str, lines: Sequence[LineItem], power: int) -> Link:
     """`sentence` is the passage's first. It is tied to a line by a figure that it states, or else by its subject.
 
     `power` is the scale of the amounts that the filing's prose leaves bare.
@@ -51,12 +47,12 @@ def link(passage: Passage, sentence: str, lines: Sequence[Line], power: int) -> 
     cause = CAUSE.search(sentence)
     claim = sentence[: cause.start()] if cause else sentence
     found = [scaled(quantity, power) for quantity in quantities(claim)]
-    up, down = _UP.search(claim), _DOWN.search(claim)
+    up, down = (direction in directions_in(claim) for direction in (1, -1))
     words = key_words(" ".join(claim.split()[:_NAME_REACH])) | (
         key_words(passage.headings[-1]) if passage.headings else frozenset()
     )
     matches = [(line, kinds) for line in lines if found and _is_named(line, words) and (kinds := _stated(line, found))]
-    of_cash = "activitie" in words
+    of_cash = "activity" in words
     matches = [
         (line, kinds)
         for line, kinds in matches
@@ -65,7 +61,7 @@ def link(passage: Passage, sentence: str, lines: Sequence[Line], power: int) -> 
     scope, distance = _scope(passage, sentence, lines)
     if matches:
         best, kinds = max(matches, key=lambda match: (not match[0].name.activity, len(match[1])))
-        owner = best.name.plus.split()[0].lower() if best.name.segment else ""
+        owner = best.name.owner.partition(" ")[0].lower()
         if owner and owner not in sentence.lower():
             return Link(best, kinds, scope, misleading=owner not in scope.lower())
         return Link(best, kinds)
@@ -75,54 +71,53 @@ def link(passage: Passage, sentence: str, lines: Sequence[Line], power: int) -> 
         return Link(scope=scope if not distance and (up or down or found) else "")
     if not (found or up or down):
         return Link(line, defines=True) if verb and verb.re is _DEFINES else Link()
-    if line.name.segment or not _BY_SEGMENT.search(line.name.plus):
+    if line.name.owner or not _BY_SEGMENT.search(line.name.plus):
         scope = ""
     grew = line.prior is not None and abs(line.current.amount) > abs(line.prior.amount)
-    agrees = "tax" in line.name.plus or (line.prior is not None and bool(up) != bool(down) and bool(up) == grew)
+    agrees = "tax" in line.name.plus or (line.prior is not None and up != down and up == grew)
     if agrees and not found and (not scope or distance > 2):
         return Link(line)
     # The statements' own line, with other figures: it is a segment's, or another period's.
     return Link(scope=scope, misleading=not scope or distance > (4 if found else 1))
 
 
-def _line_called(subject: str, lines: Sequence[Line]) -> Line | None:
+def _line_called(subject: str, lines: Sequence[LineItem]) -> LineItem | None:
     words = key_words(subject) - _AROUND_A_NAME
-    if "activitie" in words and "cash" in words:
+    if "activity" in words and "cash" in words:
         totals = (line for line in lines if line.name.plus.startswith("net cash provided"))
         return next((line for line in totals if key_words(line.name.plus) - {"provided"} <= words), None)
     whole = (line for line in lines if words and not line.name.activity and not line.name.within)
     return next((line for line in whole if key_words(line.name.plus) - _AROUND_A_NAME == words), None)
 
 
-def _is_named(line: Line, words: frozenset[str]) -> bool:
+def _is_named(line: LineItem, words: frozenset[str]) -> bool:
     name = key_words(line.name.plus) - {"segment"}
     return bool(name) and len(name & words) >= len(name) * (0.75 if line.name.activity else 0.5)
 
 
-def _stated(line: Line, found: Sequence[Quantity]) -> frozenset[str]:
-    now, then = line.current.amount, line.prior.amount if line.prior else None
-    amounts = {"current": now} | ({"prior": then, "change": now - then} if then else {})
+def _stated(line: LineItem, found: Sequence[Quantity]) -> frozenset[str]:
     own = [one for one in found if (one.kind == "percent") == (line.unit == "percent") and one.kind != "number"]
+    rates = [one for one in found if one.kind == "percent"]
+    amounts = [one for one in own if one.digits > 1 or one.power]
+    facts = {"current": level(line, line.period)}
+    if line.period and line.base and line.printed[line.base].amount:
+        facts |= {"prior": level(line, line.base)} | {
+            one.measure: one for one in comparisons(line, line.period, line.base)
+        }
     kinds = {
         kind
-        for kind, amount in amounts.items()
-        if any(one.states(amount) and (one.digits > 1 or one.power) for one in own)
+        for kind, fact in facts.items()
+        if any(one.states(fact.value.amount) for one in (rates if kind == "growth" else amounts))
     }
-    if (
-        then
-        and line.unit != "percent"
-        and any(one.kind == "percent" and one.states(100 * (now - then) / then) for one in found)
-    ):
-        kinds.add("growth")
     # A lone rate, or last year's figure alone, matches too easily; so does a rate where other amounts are given.
     if kinds == {"prior"} or (kinds == {"growth"} and own):
         return frozenset()
     return frozenset(kinds)
 
 
-def _scope(passage: Passage, sentence: str, lines: Sequence[Line]) -> tuple[str, int]:
+def _scope(passage: Passage, sentence: str, lines: Sequence[LineItem]) -> tuple[str, int]:
     """The segment under whose heading the passage stands, unless it names it itself; and how many headings back."""
-    parts = [key_words(line.name.plus) for line in lines if line.name.segment]
+    parts = [key_words(line.name.plus) for line in lines if line.name.owner]
     for distance, heading in enumerate(reversed(passage.headings if passage.place != "liquidity" else ())):
         if _NOT_A_NAME.search(heading):
             continue

@@ -10,11 +10,11 @@ from findsum.facts.prose_unit import prose_power
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
-from findsum.models.grounded.quotes import Quote, Said, quotes_of
+from findsum.models.grounded.quotes import Coverage, Quote, quotes_of
 from findsum.models.summary import Block
 from findsum.selection.document import Document, figure_stated, stated
 from findsum.selection.features import Lexicons
-from findsum.selection.selectors import Outlook
+from findsum.selection.selectors import Prediction
 from findsum.selection.vocabulary import Floats
 
 # Tuned on held-out companies, none from test.
@@ -28,18 +28,18 @@ _EACH_FURTHER = 0.7  # What each quote on a topic leaves of the next one's worth
 
 
 def write_note(
-    document: Document, outlook: Outlook, lexicons: Lexicons, words: int | None, earlier: str
+    document: Document, prediction: Prediction, lexicons: Lexicons, words: int | None, earlier: str
 ) -> list[Block]:
     """Alerts and the essential lines come first, then the likeliest figures, then quotes while words remain."""
     example = document.example
     has_prose = document.has_section
-    usual = max(LEAST_WORDS, round(LENGTH_FACTOR * outlook.words))
+    usual = max(LEAST_WORDS, round(LENGTH_FACTOR * prediction.words))
     budget = words or (min(usual, _WORDS_WITH_PROSE) if has_prose else usual)
-    grave = [alert for alert in alerts(document.passages, example.fiscal_year) if alert.text not in earlier]
-    chances = _with_prose(document, outlook.figures) if has_prose else outlook.figures
+    grave = [alert for alert in alerts(document.passages, document.calendar) if alert.text not in earlier]
+    chances = _with_prose(document, prediction.figures) if has_prose else prediction.figures
     choices, threshold = choose_figures(document, chances, in_full=example.hidden != example.section)
     power = prose_power(document)
-    quotes = quotes_of(document, outlook, power)
+    quotes = quotes_of(document, prediction, power)
     if not (grave or choices or any(quote.numbers or has_prose for quote in quotes)):
         return []
     note = Note(document, grave, power)
@@ -47,7 +47,7 @@ def write_note(
     for choice in choices:
         if choice.essential or choice.gain > 0:
             note.try_line(choice, choices, budget if choice.essential else for_figures)
-    said = Said(lexicons, document, 0 if has_prose else threshold)
+    said = Coverage(lexicons, document, 0 if has_prose else threshold)
     said.add(earlier, counts=False)
     said.add("\n".join(block.content.text for block in note.blocks()))
     _add_quotes(note, quotes, said, budget, has_prose)
@@ -75,14 +75,14 @@ def _with_prose(document: Document, chances: Floats) -> Floats:
     return raised
 
 
-def _add_quotes(note: Note, quotes: list[Quote], said: Said, budget: int, has_prose: bool) -> None:
+def _add_quotes(note: Note, quotes: list[Quote], said: Coverage, budget: int, has_prose: bool) -> None:
     """Greedily. A gain only falls as the note grows, so one is worked out anew only when it reaches the top."""
 
     by_topic: Counter[str] = Counter()
 
     def rank(quote: Quote) -> tuple[bool, float, int]:
         crowding = _EACH_FURTHER ** by_topic[quote.topic] if has_prose else 1
-        return not (has_prose and quote.link.line in note.lines), -said.gain(quote) * crowding, quote.index
+        return not (has_prose and quote.link.item in note.lines), -said.gain(quote) * crowding, quote.index
 
     heap = [(rank(quote), quote) for quote in quotes]
     heapq.heapify(heap)

@@ -6,16 +6,18 @@ from itertools import islice
 
 import numpy as np
 
+from findsum.language.lexicon import CAUSE
 from findsum.language.quantities import quantities
 from findsum.language.sentences import sentences
+from findsum.language.time import lengths_in, months_of, still_holds
 from findsum.models.grounded import topics
-from findsum.models.grounded.links import CAUSE, Link, link
+from findsum.models.grounded.links import Link, link
 from findsum.models.grounded.readable import readable
 from findsum.models.grounded.relevance import is_relevant
 from findsum.models.summary import Text, join, quoted
 from findsum.selection.document import Document, Stated, stated
 from findsum.selection.features import Lexicons
-from findsum.selection.selectors import Outlook
+from findsum.selection.selectors import Prediction
 from findsum.selection.vocabulary import Grams
 
 # Tuned on held-out companies, none from test.
@@ -48,7 +50,7 @@ class Quote:
         return len(self.content.text.split())
 
 
-def quotes_of(document: Document, outlook: Outlook, power: int) -> list[Quote]:
+def quotes_of(document: Document, prediction: Prediction, power: int) -> list[Quote]:
     """From the section itself where the note may read it; else from the rest of the report."""
     if document.has_section:
         own = [index for index, passage in enumerate(document.passages) if passage.place == document.example.section]
@@ -56,8 +58,10 @@ def quotes_of(document: Document, outlook: Outlook, power: int) -> list[Quote]:
         weights = (_REASON_WEIGHT if CAUSE.search(document.passages[index].text) else 1 for index in own)
         ranked = [(own[at], weight / (1 + at / _HALF_WORTH_AFTER), 0.5) for at, weight in enumerate(weights)]
     else:
-        best = np.argsort(-outlook.passages, kind="stable").tolist()
-        ranked = [(index, float(outlook.passages[index]), float(outlook.passage_numbers[index])) for index in best]
+        best = np.argsort(-prediction.passages, kind="stable").tolist()
+        ranked = [
+            (index, float(prediction.passages[index]), float(prediction.passage_numbers[index])) for index in best
+        ]
     found = (_quote(document, power, *candidate) for candidate in ranked[:_MOST_TRIED])
     return list(islice(filter(None, found), CANDIDATES))
 
@@ -69,14 +73,14 @@ def _quote(document: Document, power: int, index: int, promise: float, number_ch
     kept = readable(document, index) if topic or own else []
     if not kept:
         return None
-    relevant = own or is_relevant(kept[0], passage.place, example)
+    relevant = own or is_relevant(kept[0], passage.place, example.section, document.calendar)
     if not relevant and example.section != "roo":
         return None
-    tie = link(passage, kept[0], document.accounts.lines, power)
-    if tie.misleading or not (relevant or (tie.line and tie.line.statement == "income")):
+    tie = link(passage, kept[0], document.accounts.items, power)
+    if tie.misleading or not (relevant or (tie.item and tie.item.statement == "income")):
         return None
-    if tie.line:
-        topic = topics.topic_of_line(example.section, tie.line)
+    if tie.item:
+        topic = topics.topic_of_line(example.section, tie.item)
     elif not topic and passage.headings and (CAUSE.search(kept[0]) or quantities(kept[0])):
         topic = topics.topic_of_text(example.section, passage.headings[-1])
     if not topic:
@@ -85,10 +89,20 @@ def _quote(document: Document, power: int, index: int, promise: float, number_ch
     if tie.scope:
         content = quoted(f"{tie.scope}: ", passage.segments[0]) + content
         topic = topics.SEGMENTS if example.section == "roo" else topic
+    if label := _length_label(document, index, kept[0]):
+        content = label + content
     grams = Grams.of([content.text], example.fiscal_year)
     words, pairs = Counter(grams.words.tolist()), Counter(grams.pairs.tolist())
     numbers = frozenset(stated(quantity) for quantity in quantities(content.text))
     return Quote(index, content, topic, tie, words, pairs, numbers, promise, number_chance)
+
+
+def _length_label(document: Document, index: int, sentence: str) -> str:
+    """A 10-Q's note is titled by the quarter, so a sentence that only its page sets in the year to date must say so."""
+    calendar = document.calendar
+    if len(calendar.lengths) == 1 or still_holds(sentence) or lengths_in(sentence, calendar):
+        return ""
+    return "Year to date: " * (months_of(document.passages, index, calendar) == {calendar.months})
 
 
 def _opening(sentence: str) -> str:
@@ -97,7 +111,7 @@ def _opening(sentence: str) -> str:
     return " ".join(sentence[: cause.start() if cause else None].split()[:_SUBJECT_WORDS])
 
 
-class Said:
+class Coverage:
     """What a note has said so far. Each further use of a word or a pair is worth less."""
 
     def __init__(self, lexicons: Lexicons, document: Document, threshold: float) -> None:
@@ -117,7 +131,7 @@ class Said:
 
     def repeats(self, quote: Quote) -> bool:
         new = quote.numbers - self._numbers
-        if quote.numbers and not new and not (quote.link.line and CAUSE.search(quote.content.text)):
+        if quote.numbers and not new and not (quote.link.item and CAUSE.search(quote.content.text)):
             return True
         if 2 * len(new) > len(quote.numbers):
             return False
@@ -125,7 +139,7 @@ class Said:
         return any(
             len(pairs & said) > _REPEATED * min(len(pairs), max(len(said), 12))
             for said in self._sentences
-            if not quote.link.line or len(said) > 30
+            if not quote.link.item or len(said) > 30
         )
 
     def gain(self, quote: Quote) -> float:
@@ -134,7 +148,7 @@ class Said:
         _, fresh_words = self._matches(quote.words)
         overlap = quote.promise * quote.pairs.total() * fresh_pairs / (pairs or 1)
         numbers = len(quote.numbers - self._numbers) * (quote.number_chance - self._threshold)
-        bonus = EXPLAINS_BONUS if quote.link.line and CAUSE.search(quote.content.text) else 1
+        bonus = EXPLAINS_BONUS if quote.link.item and CAUSE.search(quote.content.text) else 1
         return (bonus * overlap + WORD_WEIGHT * fresh_words + NUMBER_WEIGHT * numbers) / quote.length
 
     def _matches(self, grams: Counter[int]) -> tuple[float, float]:

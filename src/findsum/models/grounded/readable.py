@@ -2,11 +2,9 @@
 
 import re
 
-from findsum.language.dates import YEAR
-from findsum.language.passages import LEANS_BACK, Passage
-from findsum.language.time import heading_age, recalled_age
-from findsum.periods import Calendar
-from findsum.records import Example
+from findsum.language.lexicon import COMPARES
+from findsum.language.passages import LEANS_BACK
+from findsum.language.time import implied_years_back, named_years_back
 from findsum.selection.document import Document
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
@@ -43,15 +41,14 @@ _BOILERPLATE = (
     r"liquidity (?:is|describes|refers)\b.{0,30}ability|not a recommendation",
     r"federally insured|fdic.{0,20}limit|https?:|www\.",
 )
-_PART_OF_A_YEAR = r"(?:three|six|nine) months ended"
-_UNFIT = re.compile(rf"\b(?:{'|'.join((*_POINTER, *_BOILERPLATE, _PART_OF_A_YEAR))})")
+_PART_OF_A_YEAR = re.compile(r"(?:three|six|nine) months ended")
+_UNFIT = re.compile(rf"\b(?:{'|'.join((*_POINTER, *_BOILERPLATE))})")
 _DANGLING = re.compile(
     r"\b(?:these|those|same period,|of the (?:in|de)crease|such(?! as)|said"
     r"|this(?! (?:year|time|fiscal))"
     r"|[Tt]he (?:loan|note|agreement|amendment|transaction|merger|swap|plan|program|lease|acquisition|sale)s?"
     r"(?! of| with))\b|\balso\b"
 )
-_COMPARES = re.compile(r"(?i)\b(?:increased?|decreased?|compared|grew|declined?|higher|lower)\b")
 _DANGLING_REACH = 16
 _LONGEST = 90
 _LONGEST_LIST = 150
@@ -59,13 +56,8 @@ _LONGEST_LIST = 150
 
 def readable(document: Document, index: int) -> list[str]:
     """A passage's sentences, less asides that point elsewhere, up to the first that cannot stand in a note."""
-    passage, example = document.passages[index], document.example
-    calendar = Calendar(example.fiscal_year, example.period_end)
-    if (
-        not _PLACES.match(passage.place)
-        or LEANS_BACK.match(passage.sentences[0])
-        or _is_of_another_year(passage, example, calendar)
-    ):
+    passage = document.passages[index]
+    if not _PLACES.match(passage.place) or LEANS_BACK.match(passage.sentences[0]):
         return []
     kept: list[str] = []
     for sentence in passage.sentences:
@@ -78,20 +70,17 @@ def readable(document: Document, index: int) -> list[str]:
         )
         fits = 6 <= words <= (_LONGEST_LIST if ": " in sentence else _LONGEST) and not sentence.isupper()
         leans = not kept and _DANGLING.search(" ".join(sentence.split()[:_DANGLING_REACH]))
-        if not (whole and fits) or leans or _UNFIT.search(sentence.lower()):
+        shorter = document.calendar.months == 12 and _PART_OF_A_YEAR.search(sentence.lower())
+        if not (whole and fits) or leans or shorter or _UNFIT.search(sentence.lower()):
             break
         kept.append(sentence)
-    return [] if kept and recalled_age(document.passages, index, 0, calendar) else kept
+    return [] if kept and _is_of_another_year(document, index) else kept
 
 
-def _is_of_another_year(passage: Passage, example: Example, calendar: Calendar) -> bool:
+def _is_of_another_year(document: Document, index: int) -> bool:
     """Last year's comparison with the year before would be taken for this year's."""
-    sentence, fiscal_year = passage.sentences[0], example.fiscal_year
-    years = [int(year) for year in YEAR.findall(sentence)]
-    if fiscal_year is None or (years and example.section != "roo" and not _COMPARES.search(sentence)):
-        return False  # Last year's loan is still this year's debt.
-    if years and (max(years) >= fiscal_year or len(set(years)) > 1 or max(years) < fiscal_year - 1):
-        return max(years) < fiscal_year
-    if (age := heading_age(passage.headings, calendar)) is not None:
-        return age > 0
-    return bool(years) and not re.search(rf"(?i)(?:compared|from|versus|than|over)\b.{{0,70}}{years[0]}", sentence)
+    sentence, calendar = document.passages[index].sentences[0], document.calendar
+    if not named_years_back(sentence, calendar):
+        return implied_years_back(document.passages, index, 0, calendar) > 0
+    # Last year's loan is still this year's debt.
+    return document.example.section == "roo" or COMPARES.search(sentence) is not None

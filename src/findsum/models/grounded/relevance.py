@@ -3,8 +3,10 @@
 import re
 
 from findsum.language.dates import YEAR
+from findsum.language.lexicon import DOWN, UP
 from findsum.language.quantities import quantities
-from findsum.records import Example
+from findsum.language.time import is_recent
+from findsum.periods import Calendar
 
 _PRESENTATION = re.compile(
     r"(?i)consolidated (?:balance sheets?|statements?)|approximates?|presentation|rounding"
@@ -16,7 +18,7 @@ _METHOD = re.compile(
     r"|black.scholes|anti-?dilutive|deferred tax|carry ?(?:back|forward)|is the ratio|would have"
 )
 _HAPPENED = re.compile(
-    r"\b(?:increased?|decreased?|grew|declined?|improved|rose|fell|higher|lower|incurred|generated"
+    rf"\b(?:{UP}|{DOWN}|improved|incurred|generated"
     r"|recorded|recognized|experienced|impacted|benefited|had no|did not"
     r"|entered into|issued|repaid|paid|borrowed|repurchased|received|completed|authorized|declared|raised"
     r"|funded|financed|amended|was|were|had|totaled)\b"
@@ -33,22 +35,19 @@ _EXPECTS = re.compile(
 )
 
 
-def is_relevant(sentence: str, place: str, example: Example) -> bool:
+def is_relevant(sentence: str, place: str, section: str, calendar: Calendar) -> bool:
     """A note wants what happened, and how it is funded."""
-    years = [int(year) for year in YEAR.findall(sentence)]
-    recent = not years or max(years) >= (example.fiscal_year or 0) - 1
+    years, recent = YEAR.findall(sentence), is_recent(sentence, calendar)
     has_amount = any(quantity.kind != "number" for quantity in quantities(sentence))
     in_mda = place.startswith(("mda", "roo", "liquidity"))
     if _METHOD.search(sentence) or (not has_amount and _PRESENTATION.search(sentence)):
         return False
-    if example.section == "liquidity" and _FUNDING.search(sentence):
+    if section == "liquidity" and _FUNDING.search(sentence):
         return has_amount or not re.search(r"\b(?:if|If|could|would)\b", sentence)
-    if re.search(r"\b(?:[Ii]f|would)\b", sentence) or (example.section == "roo" and "activities" in sentence):
+    if re.search(r"\b(?:[Ii]f|would)\b", sentence) or (section == "roo" and "activities" in sentence):
         return False
     if place == "item1A" and not (has_amount and years):
         return False
     if recent and _HAPPENED.search(sentence) and (has_amount or years or in_mda):
         return True
-    return recent and (
-        (in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and example.section == "liquidity")
-    )
+    return recent and ((in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and section == "liquidity"))

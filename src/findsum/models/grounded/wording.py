@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from findsum.checking.numbers import Number, sources_of
 from findsum.facts.figures import Figure
-from findsum.facts.items import Line
-from findsum.models.grounded.periods import Periods
+from findsum.facts.items import LineItem
+from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.summary import Text, join
 
 Told = Mapping[str, Figure]  # The figures of one line that a note gives, by kind.
 
 _PRIOR = "prior year's "
-_SCALES = {0: "", 6: " million", 9: " billion"}
 _SHORTFALL = re.compile(
     r"(?:\w+ )*?(?:net|operating|gross) loss(?: attributable.*| before.*| per share)?$"
     r"|loss (?:from operations|before)|working capital deficit"
@@ -25,33 +24,19 @@ _TAKES_THE = re.compile(
 
 def cite(figure: Figure) -> Text:
     """The figure's size in words, with its cells and formula. The sentence around it carries the sign."""
-    digits = f"{figure.number:,f}"
-    if figure.line.unit == "percent" and figure.kind == "change":
-        text = f"{digits} percentage point{'s' * (digits != '1')}"
-    else:
-        text = f"{digits}%" if figure.is_rate else f"{_currency(figure)}{digits}{_SCALES[figure.form.power]}"
+    text = figure.text
     sources, formula = sources_of(figure.value), figure.value.formula
     return Text(text, (Number(text, 0, len(text), "derived" if formula else "found", sources, formula),))
 
 
-def _currency(figure: Figure) -> str:
-    """A table prints its currency on a few rows only."""
-    signs = (
-        sign
-        for cell in figure.line.rows[0].table.cells[:60]
-        for sign in re.findall(r"(?:C|CA|A|HK|NT|S|R)?\$|[€£¥]|RMB", cell.text.replace("US", ""))
-    )
-    return next(signs, "$")
-
-
-def line_sentences(line: Line, told: Told, periods: Periods, named: bool) -> list[Text]:
+def line_sentences(line: LineItem, told: Told, periods: PeriodNames, named: bool) -> list[Text]:
     """The line's sentence, and one for its share of revenue if that is told. `named` spells out both years."""
     this_year, last_year = periods.of(line, named)
     sentence = _main_clause(line, told, this_year, last_year, periods.before_prior) + "."
     return [sentence, _share_sentence(line, told)] if "share" in told else [sentence]
 
 
-def _main_clause(line: Line, told: Told, this_year: str, last_year: str, before_prior: str) -> Text:
+def _main_clause(line: LineItem, told: Told, this_year: str, last_year: str, before_prior: str) -> Text:
     now, then = line.names or ("", "")
     subject, be = _subject(line, now), _be(now)
     moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
@@ -77,7 +62,7 @@ def _main_clause(line: Line, told: Told, this_year: str, last_year: str, before_
     return moved + " to " + level + (before_prior + prior if prior else against if moves and this_year else "")
 
 
-def components_sentence(total: Line, parts: Sequence[Figure], mainly: bool) -> Text:
+def components_sentence(total: LineItem, parts: Sequence[Figure], mainly: bool) -> Text:
     """What went into one year's net cash flow of an activity. `mainly` says that the `parts` are most of it."""
     back = parts[0].kind == "prior"
     value = total.prior if back and total.prior else total.current
@@ -92,11 +77,11 @@ def components_sentence(total: Line, parts: Sequence[Figure], mainly: bool) -> T
 
 def _listed(parts: Sequence[Figure]) -> Text:
     ordered = sorted(parts, key=lambda part: -abs(part.amount))
-    items = [f"{part.line.name.plus if part.amount > 0 else part.line.name.minus} of " + cite(part) for part in ordered]
+    items = [f"{part.item.name.plus if part.amount > 0 else part.item.name.minus} of " + cite(part) for part in ordered]
     return join(", ", items[:-1]) + " and " * (len(items) > 1) + items[-1]
 
 
-def _share_sentence(line: Line, told: Told) -> Text:
+def _share_sentence(line: LineItem, told: Told) -> Text:
     name = (line.names or ("",))[0]
     sentence = f"As a percentage of revenue, {name} {_be(name)} " + cite(told["share"])
     return (
@@ -106,14 +91,14 @@ def _share_sentence(line: Line, told: Told) -> Text:
     )
 
 
-def _subject(line: Line, name: str) -> str:
+def _subject(line: LineItem, name: str) -> str:
     article = "the " * bool(_TAKES_THE.match(name))
     note = ", a non-GAAP measure," if line.non_gaap and "gaap" not in name.lower() else ""
     within = f"within {line.name.within}, " if line.name.within else ""
     return _capitalized(f"{within}{article}{name}{note}")
 
 
-def _verb(line: Line, name: str) -> str:
+def _verb(line: LineItem, name: str) -> str:
     grew = abs(line.current.amount) > abs(line.prior.amount if line.prior else 0)
     if _SHORTFALL.match(name):
         return "widened" if grew else "narrowed"

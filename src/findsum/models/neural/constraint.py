@@ -9,14 +9,14 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
-from findsum.facts.figures import Figure, in_form, money_forms
-from findsum.facts.sums import step_of
+from findsum.facts.figures import Figure
+from findsum.facts.formatting import SCALE_NAMES, in_form, money_forms
+from findsum.facts.values import step_of
 from findsum.language.quantities import SCALE_WORDS, unit_after
 from findsum.records import TABLE_TOKEN, Cell, Table
 from findsum.selection.document import Document
 
 _NUMBER = re.compile(r"(?:(?<![^\s$(])\.)?\d+(?:[.,]\d+)*")
-_UNITS = {0: "", **{power: word for word, power in SCALE_WORDS.items()}}
 _SPELLINGS = {"%": ("%", " %", " percent"), **{word: (f" {word}",) for word in (*SCALE_WORDS, "basis points")}}
 _LABEL = "label"  # In place of a unit, for a bare number in a row's name or dates.
 _NEVER_DOLLARS = {"%", "basis points", _LABEL}
@@ -69,7 +69,7 @@ def _of_rows(document: Document, given: Iterable[tuple[Table, Cell]]) -> Iterato
     cells = [cell for (_, row), table in rows.items() for cell in table.cells if cell.row == row]
     dates = [part.lstrip("0") for cell in cells if cell.date for part in cell.date.split("-")[::2]]  # Year and day.
     yield from ((digits, unit or _LABEL) for digits, unit in _in_texts([*_names(cells), *dates]))
-    figures = (one for one in document.figures if any((row.table.id, row.current.row) in rows for row in one.line.rows))
+    figures = (one for one in document.figures if any((row.table.id, row.first.row) in rows for row in one.item.rows))
     yield from _in_values(cells, figures)
 
 
@@ -85,12 +85,12 @@ def _in_texts(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
 def _in_values(cells: Iterable[Cell], figures: Iterable[Figure]) -> Iterator[tuple[str, str]]:
     for cell in cells:
         for digits in _NUMBER.findall(cell.text)[:1]:
-            yield digits, "%" if cell.unit == "percent" else _UNITS.get(cell.scale, "")
+            yield digits, "%" if cell.unit == "percent" else SCALE_NAMES.get(cell.scale, "")
         size = abs(cell.value or 0)
         for form in money_forms(size, step_of(cell)) if cell.unit in ("money", "shares") else ():
-            yield f"{in_form(size, form):,f}", _UNITS[form.power]
+            yield f"{in_form(size, form):,f}", SCALE_NAMES[form.power]
     for figure in figures:
-        yield f"{figure.number:,f}", "%" if figure.is_rate else _UNITS[figure.form.power]
+        yield f"{figure.number:,f}", "%" if figure.is_rate else SCALE_NAMES[figure.form.power]
 
 
 class OnlyAllowedNumbers(LogitsProcessor):

@@ -8,7 +8,7 @@ import numpy as np
 
 from findsum.dataset.tokenised import is_selected, own_segments
 from findsum.facts.figures import Figure
-from findsum.facts.items import Line
+from findsum.facts.items import LineItem
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.wording import cite
 from findsum.models.recipes import Recipe
@@ -91,15 +91,15 @@ def _top(document: Document, selectors: Selectors) -> Sequence[tuple[Table, Cell
 
 def figure_pieces(document: Document, selectors: Selectors) -> list[Piece]:
     """One tuple for each line item, with its change worked out, as prose would write it. A network cannot subtract."""
-    chances = selectors.outlook(document).figures
+    chances = selectors.predict(document).figures
     choices, _ = choose_figures(document, chances, in_full=True)
     return [
-        Piece(choice.line.order, _figure_tuple(choice.line, choice.told, document.example.fiscal_year))
+        Piece(choice.item.order, _figure_tuple(choice.item, choice.told, document.example.fiscal_year))
         for choice in choices[:MOST_TUPLES]
     ]
 
 
-def _figure_tuple(line: Line, told: Mapping[str, Figure], year: int | None) -> str:
+def _figure_tuple(line: LineItem, told: Mapping[str, Figure], year: int | None) -> str:
     now, then = line.names or (line.name.plus,) * 2
     values = [cite(told["current"]).text] if "current" in told else []
     if "prior" in told:

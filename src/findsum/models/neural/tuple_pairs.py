@@ -9,8 +9,8 @@ from sacrebleu.metrics.bleu import BLEU
 from findsum import __version__
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
-from findsum.language.labels import key_words
 from findsum.language.passages import passages_of
+from findsum.language.terms import key_words
 from findsum.models.neural.inputs import in_table_order
 from findsum.models.neural.methods import Neural
 from findsum.records import Cell, Segment, Table

@@ -8,13 +8,14 @@ from functools import cache, cached_property
 
 from findsum.checking.claims import Claim, Reader
 from findsum.checking.numbers import Source
-from findsum.checking.prose import ADDED, Paragraph, Words, is_title, joined, paragraphs, with_digits
-from findsum.checking.series import MOVES
+from findsum.checking.prose import ADDED, Paragraph, Words, joined, paragraphs, with_digits
+from findsum.facts.reading import Reading
+from findsum.language.lexicon import CHANGE_HEADER
+from findsum.language.passages import lines_of
 from findsum.language.quantities import SCALE_WORDS, Quantity, quantities
 from findsum.language.sentences import sentences
-from findsum.language.time import recalled_age
+from findsum.language.time import implied_years_back, mentions
 from findsum.periods import Calendar
-from findsum.selection.document import Document
 
 _SCALE = re.compile(
     r"(?i)(?:\bin|[$€£(]) ?(thousand|million|billion)s\b|\((?:US)?[$€£] ?(?:in )?([kmb])[mn]?\)|\(\$?(000)"
@@ -26,7 +27,7 @@ _PARAGRAPHS_BACK = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class Located:
     """`start` and `end` index the summary. `power` is the scale that it has declared for bare amounts."""
 
     start: int
@@ -36,7 +37,7 @@ class Said:
     power: int
 
 
-def said_in(summary: str, calendar: Calendar) -> Iterator[Said]:
+def located_claims(summary: str, calendar: Calendar) -> Iterator[Located]:
     reader, power = Reader(calendar), 0
     header: list[Words] = []
     for paragraph in paragraphs(summary):
@@ -55,7 +56,7 @@ def said_in(summary: str, calendar: Calendar) -> Iterator[Said]:
                 first = start - (")" in sentence.text[start:end] and sentence.text[start - 1 : start] == "(")
                 if own := [at for at in range(first, end) if sentence.starts[at] != ADDED]:
                     place = sentence.starts[own[0]], sentence.ends[own[-1]]
-                    yield Said(*place, sentence.text, spans.get((start, end)), own_power or power)
+                    yield Located(*place, sentence.text, spans.get((start, end)), own_power or power)
         if paragraph.kind == "heading":
             reader.heading(paragraph.parts[0].text)
 
@@ -81,7 +82,7 @@ def _of_row(row: Paragraph, header: Sequence[Words]) -> Iterator[tuple[Words, in
         column = header[index].text if index < len(header) else ""
         names = f"{label.text} {column}"
         is_rate = re.search(r"%|percent", names) and re.fullmatch(r"[-−+(]?[\d.]+\)?", cell.text)
-        if MOVES.search(column):
+        if CHANGE_HEADER.search(column):
             rising = re.match(r"[$€£]? ?\d", cell.text) and not re.search(r"(?i)^decr|decline", column)
             lead = f"{label.text} changed {_periods(column)} by {'+' if rising else ''}"
         else:
@@ -104,22 +105,23 @@ class Quoted:
 class Prose:
     """The filing's sentences. Only those that hold a number in question are read for their claims."""
 
-    def __init__(self, document: Document, calendar: Calendar) -> None:
-        self._document, segments = document, document.example.segments
+    def __init__(self, reading: Reading) -> None:
+        self._reading, segments = reading, reading.example.segments
         self._lines = [
             (one, " ".join(line.split())) for one in segments for line in one.text.split("\n") if line.strip()
         ]
-        self._calendar, self.claims_of = calendar, cache(self._claims_of)
-        self.recalled_ages = cache(self._recalled_ages)
+        self._calendar, self.claims_of = reading.calendar, cache(self._claims_of)
+        self.implied_years_back = cache(self._implied_years_back)
         self.quantities: list[tuple[Quantity, int]] = []
         self._headings: list[tuple[int, ...]] = []
         self._by_text: dict[str, list[Source]] = defaultdict(list)
+        titles = {(one.id, heading) for one in segments for heading, prose in lines_of(one) if not prose}
         headings: tuple[int, ...] = ()
         for index, (segment, line) in enumerate(self._lines):
             headings = headings if index and self._lines[index - 1][0].place == segment.place else ()
             self._headings.append(headings)
-            if is_title(line):
-                dated = [at for at in headings[:-3] if calendar.mentions(self._lines[at][1])]
+            if (segment.id, line.strip(" .:-–—")) in titles:
+                dated = [at for at in headings[:-3] if mentions(self._lines[at][1], self._calendar)]
                 headings = (*dated[-1:], *headings[-3:], index)
             if found := quantities(with_digits(line) if _SPELLS.search(line) else line):
                 self.quantities += ((one, index) for one in found)
@@ -131,16 +133,16 @@ class Prose:
     def verbatim(self, sentence: str) -> Source | None:
         return next(iter(self._by_text.get(_key(sentence), ())), None)
 
-    def _recalled_ages(self, sentence: str) -> set[int]:
+    def _implied_years_back(self, sentence: str) -> set[int]:
         """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
-        passages = self._document.passages
-        ages = {recalled_age(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
-        return set() if 0 in ages else ages
+        passages = self._reading.passages
+        years_back = {implied_years_back(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
+        return set() if 0 in years_back else years_back
 
     @cached_property
     def _places(self) -> dict[str, list[tuple[int, int]]]:
         places = defaultdict(list)
-        for index, passage in enumerate(self._document.passages):
+        for index, passage in enumerate(self._reading.passages):
             for at, sentence in enumerate(passage.sentences):
                 places[" ".join(sentence.split())].append((index, at))
         return places

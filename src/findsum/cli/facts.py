@@ -1,0 +1,92 @@
+"""Show the three statements in standard form, with years and companies side by side."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from findsum.cli.edgar import add_identity_argument, filing_path
+from findsum.cli.output import for_each_file, printable
+from findsum.cli.spreadsheet import csv_writer
+from findsum.dataset.statements import files_in, read_report
+from findsum.errors import FindsumError
+from findsum.filings.reader import read_filing
+from findsum.text_tables import escape_markdown, format_table
+
+if TYPE_CHECKING:
+    from findsum.facts.series import Report, Series
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q, a folder of them, or a ticker")
+    parser.add_argument("--all", action="store_true", help="add segments, products and the other named rows")
+    parser.add_argument("--model", type=Path, metavar="FILE", help="a file from `findsum fit concepts`")
+    add_identity_argument(parser)
+    parser.add_argument(
+        "--format",
+        choices=("text", "markdown", "csv", "json"),
+        default="text",
+        help="json gives all the facts of each filing, with their sources",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    from findsum.facts.concept_model import load_model
+    from findsum.facts.series import series_of
+
+    model, paths = load_model(options.model) if options.model else None, files_in(options.files)
+    reports: list[Report] = []
+
+    def work(path: str) -> dict[str, Any] | None:
+        filing = read_filing(filing_path(path, options))
+        report = read_report(path, filing, options.all or options.format == "json", model)
+        if not any(entry.item.concept and not entry.item.scope for entry in report.entries):
+            raise FindsumError(f"{path}: the company's financial statements are not in this file")
+        if options.format != "json":
+            reports.append(report)
+            return None
+        identity = {name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end")}
+        return {**identity, "facts": _records(report)}
+
+    status = for_each_file(paths, options.format, work)
+    if reports and options.format == "csv":
+        _print_csv(series_of(reports))
+    elif reports:
+        _print_tables(series_of(reports), options.format)
+    return status
+
+
+def _records(report: "Report") -> list[dict[str, Any]]:
+    from findsum.facts.frames import entry_record
+
+    return [
+        entry_record(entry)
+        | {
+            "formula": entry.value.formula,
+            "sources": [{"table": table, "row": cell.row, "column": cell.column} for table, cell in entry.value.cells],
+        }
+        for entry in report.entries
+    ]
+
+
+def _print_tables(companies: Sequence["Series"], style: str) -> None:
+    from findsum.report.statements import tables_of
+
+    text = escape_markdown if style == "markdown" else str
+    parts = ["# " * (style == "markdown") + text("; ".join(series.company for series in companies))]
+    for title, headers, rows, notes in tables_of(companies):
+        table = format_table([list(map(text, row)) for row in rows], list(map(text, headers)), style, figures=True)
+        listed = "\n".join("- " * (style == "markdown") + text(note) for note in notes)
+        parts += ["## " * (style == "markdown") + title, table, *filter(None, [listed])]
+    print(printable("\n\n".join(parts)))
+
+
+def _print_csv(companies: Sequence["Series"]) -> None:
+    from findsum.report.statements import columns_of, label_of, notes_on, rows_in, statement_of
+
+    columns, write = columns_of(companies), csv_writer()
+    write(("statement", "concept", "label", "scope", "unit", *(column.title for column in columns), "notes"))
+    for entry in rows_in(companies):
+        item, found = entry.item, (column.entries.get(entry.key) for column in columns)
+        about = statement_of(entry), item.concept and item.concept.id, label_of(entry), item.scope, item.unit
+        write((*about, *(one and round(one.value.amount, 6) for one in found), "; ".join(notes_on(entry.key, columns))))

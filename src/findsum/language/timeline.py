@@ -1,0 +1,141 @@
+"""The period of each number in running text: from its clause, its sentence, or the text before it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from findsum.language.lexicon import CLAUSE_BREAK, COMPARISON
+from findsum.language.quantities import Quantity
+from findsum.language.time import Mention, heading_years_back, lengths_in
+from findsum.periods import Calendar
+
+Role = Literal["level", "change", "any"]
+
+
+@dataclass(slots=True)
+class DatedNumber:
+    """A number's place in its sentence, and the period that follows from that."""
+
+    quantity: Quantity
+    role: Role = "any"
+    direction: int = 0
+    earlier: bool = False  # It is the figure that another is compared with.
+    link: Literal["new", "same item", "listed", "restated"] = "new"  # To the number before it.
+    years_back: frozenset[int] = frozenset()  # The years that it may be about.
+    dated: bool = False  # Its sentence names them.
+    base: int | None = None  # The year that it is compared with.
+    months: frozenset[int] = frozenset()  # How long its period may be. Empty where the text does not say.
+
+
+class Timeline:
+    """Takes headings and sentences in order."""
+
+    def __init__(self, calendar: Calendar) -> None:
+        self._calendar = calendar
+        self._of_heading = self._latest = 0
+
+    def heading(self, text: str) -> None:
+        if (years_back := heading_years_back([text], self._calendar)) is not None:
+            self._latest = self._of_heading = years_back
+
+    def date(self, numbers: Sequence[DatedNumber], named: Sequence[Mention], text: str) -> None:
+        """Gives a sentence's numbers their periods. `named` are the years and dates in its lower-case `text`."""
+        _date_lists(numbers, named)
+        for index, number in enumerate(numbers):
+            if not number.dated and (own := _own_mention(numbers, index, named, text)):
+                number.years_back, number.dated = self._of_run(named, own.run), True
+        lead = [one for one in named if numbers and one.end <= numbers[0].quantity.start and not one.base]
+        usual = self._of_run(lead, lead[0].run) if lead else frozenset()
+        for group in _groups(numbers):
+            stated = self._date_group(group, named, usual)
+            usual = usual or stated
+        self._measure(numbers, text)
+        own_years = (one.years_back for one in named if not (one.base or one.relative) and one.years_back >= 0)
+        self._latest = next(own_years, self._latest)
+
+    def _date_group(
+        self, group: Sequence[DatedNumber], named: Sequence[Mention], usual: frozenset[int]
+    ) -> frozenset[int]:
+        """Dates the numbers of one item by each other. Returns the years that the sentence states for it."""
+        for number, following in zip(group[-2::-1], group[:0:-1], strict=False):
+            if not number.dated and following.dated and following.link == "restated":
+                number.years_back, number.dated = following.years_back, True
+        stated = next((one.years_back for one in group if one.dated and not one.earlier), usual)
+        earlier = next((one.years_back for one in group if one.dated and one.earlier), frozenset())
+        years = stated or frozenset(back - 1 for back in earlier) or frozenset({self._of_heading, self._latest})
+        bases = {one.years_back for one in named if not one.relative and (one.base or one.years_back in earlier)}
+        for before, number in zip([group[0], *group], group, strict=False):
+            if not number.dated and number.link == "restated":
+                number.years_back, number.dated = before.years_back, before.dated
+            elif not number.dated:
+                number.years_back, number.dated = frozenset(back + number.earlier for back in years), bool(stated)
+            if not number.earlier and (number.role == "change" or number.direction) and len(bases) == 1:
+                number.base = min(bases)
+        return stated
+
+    def _measure(self, numbers: Sequence[DatedNumber], text: str) -> None:
+        """A 10-Q's number is of the quarter or of the year to date, as its sentence says."""
+        lengths = (
+            frozenset(months for _, months in lengths_in(text, self._calendar))
+            if self._calendar.quarterly
+            else frozenset()
+        )
+        for number in numbers:
+            number.months = lengths - {12}
+
+    def _of_run(self, named: Sequence[Mention], run: int) -> frozenset[int]:
+        """ "The prior year" can count from the report's year, or from the one under discussion."""
+        return frozenset(
+            one.years_back + shift
+            for one in named
+            if one.run == run
+            for shift in ((0, self._of_heading, self._latest) if one.relative else (0,))
+        )
+
+
+def _groups(numbers: Sequence[DatedNumber]) -> Iterator[Sequence[DatedNumber]]:
+    starts = [index for index, number in enumerate(numbers) if number.link == "new"]
+    return (numbers[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
+
+
+def _date_lists(numbers: Sequence[DatedNumber], named: Sequence[Mention]) -> None:
+    """In "$5 and $4 in 2023 and 2022", each number has its own year."""
+    runs = [run for _, found in groupby(named, lambda one: one.run) if len(run := list(found)) > 1]
+    lists: list[list[DatedNumber]] = []
+    for number in numbers if runs else ():
+        if number.link == "listed" or (
+            lists and number.link == "same item" and number.role == "any" and not number.earlier
+        ):
+            number.role = lists[-1][0].role
+            lists[-1].append(number)
+        elif number.link != "restated":
+            lists.append([number])
+    for listed in lists:
+        fitting = [run for run in runs if len(run) == len(listed)]
+        nearest = min(fitting, key=lambda run: abs(run[0].start - listed[-1].quantity.end), default=[])
+        for number, mention in zip(listed, nearest, strict=False):
+            number.years_back, number.dated = frozenset({mention.years_back}), True
+
+
+def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Mention], text: str) -> Mention | None:
+    """The period that follows the number in its clause, or else the one that leads up to it."""
+    number = numbers[index]
+    start = numbers[index - 1].quantity.end if index else 0
+    end = numbers[index + 1].quantity.start if index + 1 < len(numbers) else len(text)
+    for mention in named:
+        if number.quantity.end <= mention.start < end:
+            between = text[number.quantity.end : mention.start]
+            opens_the_next = end < len(text) and re.search(r"(?:, and|\band)\b(?: \w+){0,4} $", between)
+            if not (CLAUSE_BREAK.search(between) or COMPARISON.search(between) or opens_the_next or mention.base):
+                return mention
+            if not (mention.base and text.startswith(" to ", mention.end)):
+                break
+    for mention in reversed(named):
+        if start <= mention.start < number.quantity.start and mention.base == number.earlier:
+            of_the_last = index and not re.search(
+                r"[,;]|\b(?:and|while|but|compared|from|versus)\b", text[start : mention.start]
+            )
+            return None if of_the_last else mention
+    return None

@@ -1,0 +1,59 @@
+"""How a note names the report's period and the one before, after the company's own habit in its MD&A."""
+
+import re
+
+from findsum.facts.items import LineItem
+from findsum.facts.reading import Reading
+from findsum.periods import Period, in_words
+
+_MONTHS = {3: "three", 6: "six", 9: "nine"}
+
+
+class PeriodNames:
+    def __init__(self, reading: Reading) -> None:
+        self._calendar, places = reading.calendar, ("mda", "roo", "liquidity")
+        self._dated = len(reading.example.period_end or "") == 10 or self._calendar.end in self._calendar.closings
+        mda = " ".join(segment.text for segment in reading.example.segments if segment.place.startswith(places))
+        short = len(re.findall(r"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Ff]iscal) (?:year )?(?:19|20)\d\d\b", mda))
+        self._in_full = mda.count("ear ended") + mda.count("ears ended") > short / 2
+        self._fiscal = "fiscal year" if mda.count("iscal year 20") > mda.count("iscal 20") else "fiscal"
+        self.before_prior = ", compared to " if mda.count("compared to") > 3 * mda.count(" from $") else " from "
+
+    def title(self) -> str:
+        """The period of a whole note, so that its sentences need not all repeat it."""
+        calendar = self._calendar
+        if calendar.end and self._dated:
+            length = "quarter" if calendar.quarterly else "transition period" if calendar.transition else "year"
+            return f" for the {length} ended {in_words(calendar.end)}"
+        return f" for {self._year(calendar.fiscal_year)}" if calendar.fiscal_year else ""
+
+    def of(self, item: LineItem, named: bool) -> tuple[str, str]:
+        """Its two periods, as " in 2023" and " in 2022". Unless `named`, a 10-K's own year goes without saying."""
+        if named or self._calendar.months != 12:
+            return self._phrase(item.period), self._phrase(item.base)
+        return "", " at the end of the prior year" if item.is_balance else " in the prior year"
+
+    def _phrase(self, period: Period | None) -> str:
+        if period is None:
+            return ""
+        calendar, day = self._calendar, in_words(period.end)
+        # A bare year gives the day only where the company's years all end on the same one.
+        exact = period.end in calendar.closings or (self._dated and (period.end == calendar.end or self._by_calendar))
+        if period.start is None:
+            return (
+                f" as of {day}"
+                if exact or calendar.months != 12
+                else f" at the end of {self._year(period.fiscal_year)}"
+            )
+        if period.length == 12:
+            return f" for the year ended {day}" if self._in_full and exact else f" in {self._year(period.fiscal_year)}"
+        length = f"{_MONTHS[period.length]} months" if calendar.quarterly and period.length in _MONTHS else "period"
+        return f" for the {length} ended {day}" if exact else f" for the same {length} a year earlier"
+
+    @property
+    def _by_calendar(self) -> bool:
+        end = self._calendar.year_end
+        return end is not None and (end.month, end.day) == (12, 31)
+
+    def _year(self, fiscal_year: int) -> str:
+        return str(fiscal_year) if self._by_calendar else f"{self._fiscal} {fiscal_year}"
