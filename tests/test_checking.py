@@ -133,7 +133,10 @@ def test_a_number_must_fit_its_sentence(text, wanted):
 
 def test_an_unsupported_number_names_its_nearest_candidate():
     (number,) = CHECKER.check("Operating income was $379.2 million in 2023.")
-    assert (number.status, number.nearest) == ("unsupported", "the filing has $397.2 million for Operating income, 2023")
+    assert (number.status, number.nearest) == (
+        "unsupported",
+        "the filing has $397.2 million for Operating income, 2023",
+    )
 
 
 def test_a_formula_gives_its_number():

@@ -25,6 +25,7 @@ from findsum.records import SECTIONS, Example
 _NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")
 _NAMES_ITEMS = re.compile(r"roo|liquidity|mda|notes|item8")
 _NOT_AS_FILED = re.compile(r"(?i)pro forma|discontinued|parent|guarantor|held for sale")
+_SURE_TAGS = 2  # A concept's later tags stand for it only in its own statement.
 _SEGMENT_MEASURES = ("revenue", "gross_profit", "operating_income")
 
 
@@ -138,7 +139,7 @@ class Accounts:
                 )
                 for concept in concepts[row]
             ]
-            self._reported |= {item.concept.id: item for item in items if item.concept and item.values}
+            self._reported |= {item.concept.id: item for item in items if item.concept and item.printed}
             if name := names[row]:
                 self._ledger.add(items[0] if items else self._other_row(row, name, statement.kind))
         self._add_other_lengths(statement)
@@ -165,7 +166,12 @@ class Accounts:
             own = self._reported.get(concept.id)
             rank = concepts_of(own.rows[0]).get(concept) if own else None
             item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
-            better = concepts_of(row)[concept] == 0 and rank != 0 and not (concept.largest and own)
+            better = concepts_of(row)[concept] < (_SURE_TAGS if rank is None else rank) and not (
+                concept.largest and own
+            )
+            own = own or next(
+                (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id), None
+            )
             if better and item.period and not (own and own.period and own.current.agrees_with(item.current)):
                 found[concept.id] = item
         return found

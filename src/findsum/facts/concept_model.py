@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +21,18 @@ from numpy.typing import NDArray
 
 from findsum import __version__
 from findsum.errors import FindsumError
-from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement
+from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, label_pattern
 from findsum.facts.rows import Row
 from findsum.facts.sums import Addends
 from findsum.files import require_ours, write_atomically
+from findsum.language.labels import tidy
 
 FORMAT = 1
 DEFAULT = Path(__file__).parent / "defaults" / "concepts.safetensors"
 
 _KEY = "findsum_concepts"
 _MOST_WORDS = 16
+_NAMED = ("revenue", "cost_of_revenue", "gross_profit", "operating_income")
 _ASIDE = re.compile(r"\([^()]*\d[^()]*\)")
 
 
@@ -64,7 +66,9 @@ def row_features(rows: Sequence[Row], sums: Mapping[int, Addends]) -> list[NDArr
     sizes = [abs(row.first.value or 0) if row.unit == "money" else 0 for row in rows]
     largest, found = max(sizes, default=0), []
     totals = {at: total for total, addends in sums.items() for _, at in addends}
-    in_statement = _mentions(word for words in labels for word in words)
+    landmarks = [_mentions(words) for words in labels]
+    before = list(accumulate(landmarks, set.union, initial=set[str]()))
+    after = list(accumulate(reversed(landmarks), set.union, initial=set[str]()))[::-1]
     for index, row in enumerate(rows):
         shape = [
             "row",
@@ -77,9 +81,11 @@ def row_features(rows: Sequence[Row], sums: Mapping[int, Addends]) -> list[NDArr
             f"negative {(row.first.value or 0) < 0}",
             f"addends {min(len(sums.get(index, ())), 4)}",
             f"seen {labels[index] in labels[:index]} again {labels[index] in labels[index + 1 :]}",
-            *(f"{topic} before" for topic in _mentions(word for words in labels[:index] for word in words)),
-            *(f"{topic} after" for topic in _mentions(word for words in labels[index + 1 :] for word in words)),
-            *(f"{topic} with {word}" for topic in in_statement & {"minority", "interest"} for word in labels[index]),
+            *(f"named {name}" for name in _NAMED if label_pattern(name).match(tidy(row.label))),
+            f"repeats {sizes[index] in sizes[:index]} repeated {sizes[index] in sizes[index + 1 :]}",
+            *(f"{topic} before" for topic in before[index]),
+            *(f"{topic} after" for topic in after[index + 1]),
+            *(f"{topic} with {word}" for topic in after[0] & {"minority", "interest"} for word in labels[index]),
         ]
         neighbours = {"above": index - 1, "below": index + 1, "total": totals.get(index, -1)}
         found.append(

@@ -14,10 +14,12 @@ from findsum.facts.concepts import CONCEPTS, STATEMENTS, Statement
 from findsum.facts.statements import find_statements
 from findsum.facts.tables import read_tables
 from findsum.facts.tags import tag_of
+from findsum.language.labels import tidy
 from findsum.records import Example
 
 _PENALTY = 0.15  # Tuned on validation companies.
 _LEAST_COMPANIES = 2  # That must print a feature, so that no company's own words are learnt.
+_USUAL_SHARE = 0.75
 _LEAST_WEIGHT = 0.02
 
 
@@ -25,6 +27,7 @@ _LEAST_WEIGHT = 0.02
 class _Labelled:
     company: str
     features: list[NDArray[np.uint32]]
+    labels: list[str]
     rows: dict[str, int]  # By concept.
 
 
@@ -35,7 +38,8 @@ def fit_concepts(examples: Iterable[tuple[str, Example]]) -> tuple[ConceptModel,
         for kind, statement in find_statements(read_tables(example), None).items():
             if 2 * sum(tag_of(row) is not None for row in statement.rows) > len(statement.rows):
                 rows = {concept.id: statement.rows.index(row) for concept, row in statement.concepts.items()}
-                samples[kind].append(_Labelled(company, row_features(statement.rows, statement.sums), rows))
+                labels = [tidy(row.label).lower() for row in statement.rows]
+                samples[kind].append(_Labelled(company, row_features(statement.rows, statement.sums), labels, rows))
     if not all(samples.values()):
         raise FindsumError("the train split has no statements with XBRL tags; build a new dataset of recent filings")
     return {kind: _fit(kind, found) for kind, found in samples.items()}, {
@@ -55,11 +59,26 @@ def _fit(kind: Statement, samples: Sequence[_Labelled]) -> Ranker:
     concepts = tuple(name for name, concept in CONCEPTS.items() if concept.statement == kind and concept.tags)
     weights = np.zeros((len(features), len(concepts)))
     for index, name in enumerate(concepts):
-        right = [start + one.rows[name] for start, one in zip(starts, samples, strict=True) if name in one.rows]
+        rows = zip(starts, _right_rows(name, samples), strict=True)
+        right = [start + row for start, row in rows if row is not None]
         weights[:, index] = _fit_concept(table, starts, sizes, right)
     weights[np.abs(weights) < _LEAST_WEIGHT] = 0
     kept = weights.any(axis=1)
     return Ranker(concepts, features[kept], weights[kept].astype(np.float16))
+
+
+def _right_rows(concept: str, samples: Sequence[_Labelled]) -> list[int | None]:
+    """Each statement's row of the concept. Where none has its tag, a label that nearly always does stands in.
+
+    Filers give plain rows odd tags, and the model should not learn to doubt "Cash and cash equivalents".
+    """
+    printed = Counter(label for one in samples for label in set(one.labels))
+    tagged = Counter(one.labels[one.rows[concept]] for one in samples if concept in one.rows)
+    usual = {label for label, count in tagged.items() if label and count >= max(3, _USUAL_SHARE * printed[label])}
+    return [
+        one.rows.get(concept, next((at for at, label in enumerate(one.labels) if label in usual), None))
+        for one in samples
+    ]
 
 
 def _fit_concept(

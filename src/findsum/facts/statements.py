@@ -12,6 +12,8 @@ from findsum.facts.sums import Addends, sums_in
 from findsum.facts.tables import ReadTable
 from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
 from findsum.facts.ties import IDENTITIES, holds
+from findsum.language.labels import tidy
+from findsum.records import SECTIONS
 
 # A whole statement has one of each of these groups.
 _CORE: dict[Statement, tuple[tuple[str, ...], ...]] = {
@@ -95,10 +97,8 @@ def _twin(
 def _standing(table: ReadTable, kind: Statement) -> int:
     """How far its place and its title make it the primary statement."""
     place = table.table.place
-    discussed = place.startswith(("mda", "roo", "liquidity"))
-    return (
-        3 * (place == "statements") + (1 if discussed else 2) * table.is_titled(kind) + (place != "notes") - discussed
-    )
+    titled = (1 if place in SECTIONS else 2) * table.is_titled(kind)
+    return 3 * (place == "statements") + titled + (not place.startswith(("notes", "mda", *SECTIONS)))
 
 
 def _merit(statement: PrimaryStatement | None) -> float:
@@ -139,9 +139,7 @@ def _with_continuations(tables: Sequence[ReadTable], start: int, kind: Statement
         repeats = 4 * sum((row.groups, row.label) in names for row in rows if row.label) > len(rows)
         if closed or another or repeats or not alike or table.caption.lead_in or table.table.place != first.table.place:
             return
-        if table.is_titled("excluded") or (
-            first.table.place != "statements" and table.caption.titles and not table.is_titled(kind)
-        ):
+        if table.is_titled("excluded") or (_standing(first, kind) < 2 and table.caption.titles):
             return
         names |= {(row.groups, row.label) for row in rows}
         yield table
@@ -208,6 +206,13 @@ def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
     rows = (statement.concepts.get(CONCEPTS[name]) for name in parts)
     if revenue and any(row and (row.first.value or 0) > 1.1 * abs(revenue.first.value or 0) for row in rows):
         del statement.concepts[CONCEPTS["revenue"]]
+    elif revenue:
+        at = statement.rows.index(revenue)
+        for total in (statement.rows[one] for one, addends in statement.sums.items() if (1, at) in addends):
+            if label_pattern("revenue").match(tidy(total.label)) and (total.first.value or 0) > 1.1 * (
+                revenue.first.value or 0
+            ):
+                statement.concepts[CONCEPTS["revenue"]] = total
 
 
 def _drop_parts_of_costs(statement: PrimaryStatement) -> None:

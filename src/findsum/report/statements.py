@@ -106,7 +106,8 @@ def tables_of(companies: Sequence[Series]) -> Iterator[tuple[str, list[str], lis
         ]
         items = rows_in(companies, statement)
         rows = [[label_of(item), *(_cell(one.entries.get(item.key), form) for one in columns)] for item in items]
-        scale = f", in {SCALE_NAMES[power]}s except per share" if power else ""
+        per_share = any(item.item.unit == "per_share" for item in items)
+        scale = f", in {SCALE_NAMES[power]}s{' except per share' * per_share}" if power else ""
         yield f"{title}{scale}", headers, rows, _footnotes(items, columns, form)
 
 
@@ -133,7 +134,7 @@ def _footnotes(items: Sequence[Entry], columns: Sequence[Column], form: Form) ->
     derived = (
         "a quarter is its year to date less the one before"
         if one.derivation.endswith("months")
-        else f"{one.label} is {one.derivation}"
+        else f"{one.label} is {one.derivation.replace('_', ' ')}"
         for _, one in cells
         if one.derivation
     )
