@@ -135,8 +135,11 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """An Item's heading. `part` is "I" or "II" in a 10-Q, whose numbers restart in Part II, and None in a 10-K."""
+
     number: str
     title: str
+    part: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

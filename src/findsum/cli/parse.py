@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import asdict
+from itertools import groupby
 from typing import Any
 
 from findsum.cli.output import for_each_file, show_table
@@ -9,12 +10,12 @@ from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
 from findsum.filings.reader import read_filing
-from findsum.records import SECTION_TITLES, SECTIONS, Filing, table_record
+from findsum.records import SECTION_TITLES, SECTIONS, Filing, Item, table_record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a 10-K as HTML, text or a full submission; .gz and .xz too"
+        "files", nargs="+", metavar="FILE", help="a 10-K or 10-Q as HTML, text or a full submission; .gz and .xz too"
     )
     parser.add_argument(
         "--format",
@@ -52,7 +53,7 @@ def _record(filing: Filing) -> dict[str, Any]:
             name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end", "accession")
         },
         "period_start": filing.period_start,
-        "items": [{"number": item.number, "title": item.title} for item in filing.items],
+        "items": [asdict(item) for item in filing.items],
         "sections": {name: section and {"text": section.text} for name, section in filing.sections.items()},
         "missing": filing.missing,
         "segments": [asdict(segment) for segment in filing.segments],
@@ -71,7 +72,7 @@ def _overview(path: str, filing: Filing) -> str:
     lines = [
         f"{filing.company or 'Unnamed company'}, Form {filing.form} ({path})",
         "  " + ", ".join(f"{name} {value}" for name, value in facts.items() if value),
-        f"  Items: {', '.join(item.number for item in filing.items) or 'none found'}",
+        f"  Items: {_item_list(filing.items) or 'none found'}",
         f"  Text: {words:,} words in {len(filing.segments):,} segments",
         f"  Tables: {len(filing.tables):,} with {sum(len(table.cells) for table in filing.tables):,} cells",
     ]
@@ -83,6 +84,13 @@ def _overview(path: str, filing: Filing) -> str:
         else:
             lines.append(f"  {SECTION_TITLES[name]}: none; {explain_missing(name, filing.missing[name])}")
     return "\n".join(lines)
+
+
+def _item_list(items: tuple[Item, ...]) -> str:
+    return "; ".join(
+        ", ".join(item.number for item in run) + (f" (Part {part})" if part else "")
+        for part, run in groupby(items, lambda item: item.part)
+    )
 
 
 def _section(path: str, filing: Filing, name: str) -> str:

@@ -1,11 +1,15 @@
 """Form, company, CIK, fiscal year and accession: from EDGAR's header, inline XBRL, or the cover page."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import chain
 
 from findsum.filings.source import Source
 from findsum.filings.xbrl import Xbrl
 from findsum.language.dates import MONTH, date_in
+from findsum.records import is_quarterly
 
 _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|8-K|20-F|40-F|6-K|11-K|S-\d+)\b(\s*/\s*A\b)?")
 _NAME_LABEL = re.compile(
@@ -13,7 +17,7 @@ _NAME_LABEL = re.compile(
 )
 _DATE = rf"{MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}}"
 _YEAR_END = re.compile(
-    rf"(?i)(?:(?:year|period) end(?:ed|ing):?|transition period from:? ?(?P<start>{_DATE}),? (?:to|through))"
+    rf"(?i)(?:(?:year|period|quarter|months|weeks) end(?:ed|ing)(?: on)? ?:?|transition period from:? ?(?P<start>{_DATE}),? (?:to|through))"
     rf" ?(?P<end>{_DATE})"
 )
 _LEGAL_NAME = re.compile(
@@ -34,7 +38,9 @@ class Identity:
     period_start: str | None
 
 
-def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
+def identify(source: Source, xbrl: Xbrl, cover: list[str], balance_dates: Iterable[str] = ()) -> Identity:
+    """The report's identity. `balance_dates` head its first tables, and tell a quarter's fiscal year."""
+
     def header(name: str) -> str | None:
         match = re.search(rf"(?<![A-Z] ){name}:[ \t]*(\S[^\r\n]*)", source.header)
         return match[1].strip() if match else None
@@ -45,11 +51,18 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str]) -> Identity:
     period_end = xbrl.period.end or (date_in(printed_end["end"]) if printed_end else None)
     if not period_end and (stamp := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", header("CONFORMED PERIOD OF REPORT") or "")):
         period_end = "-".join(stamp.groups())
+    form = source.form or xbrl.cover.get("DocumentType") or _cover_form(page)
+    tagged_year = xbrl.cover.get("DocumentFiscalYearFocus", "")
+    if form and is_quarterly(form) and period_end and len(period_end) == 10:
+        year_end = _year_end_after(period_end, xbrl.period.start, header("FISCAL YEAR END"), balance_dates)
+        fiscal_year = _quarters_fiscal_year(tagged_year, period_end, year_end)
+    else:
+        fiscal_year = _fiscal_year(tagged_year, period_end)
     return Identity(
-        form=source.form or xbrl.cover.get("DocumentType") or _cover_form(page),
+        form=form,
         company=xbrl.cover.get("EntityRegistrantName") or _cover_name(cover) or header("COMPANY CONFORMED NAME"),
         cik=cik.zfill(10) if re.fullmatch(r"[0-9]{1,10}", cik) else None,
-        fiscal_year=_fiscal_year(xbrl.cover.get("DocumentFiscalYearFocus", ""), period_end),
+        fiscal_year=fiscal_year,
         period_end=period_end,
         accession=header("ACCESSION NUMBER"),
         period_start=xbrl.period.start or (date_in(printed_end["start"] or "") if printed_end else None),
@@ -73,6 +86,36 @@ def _cover_name(cover: list[str]) -> str | None:
     lines = (line for line in cover[:40] if len(line) < 200 and "reference" not in line.lower())
     names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
     return next((name for name in names if not _NOT_A_NAME.search(name)), None)
+
+
+def _year_end_after(period_end: str, start: str | None, stated: str | None, balance_dates: Iterable[str]) -> str | None:
+    """About when the fiscal year that holds a quarter ends, if the filing tells.
+
+    A 10-Q's balance sheet compares the quarter's end with the last year's end, one to three quarters before it.
+    """
+    end = _day(period_end)
+    if end is None:
+        return None
+    stated_ends = [f"{end.year - back}-{stated[:2]}-{stated[2:]}" for back in (0, 1)] if stated else []
+    earlier = (day for text in chain([start or ""], balance_dates, stated_ends) if (day := _day(text)))
+    last = next((day for day in earlier if 70 <= (end - day).days <= 300), None)
+    return (last + timedelta(364)).isoformat() if last else None
+
+
+def _day(text: str) -> date | None:
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        return None
+    return day if 1900 < day.year < 2200 else None
+
+
+def _quarters_fiscal_year(tagged: str, period_end: str, year_end: str | None) -> int | None:
+    """The fiscal year that a quarter belongs to, named as its 10-K will name it."""
+    if year_end:
+        return _fiscal_year(tagged, year_end)
+    near = [str(int(period_end[:4]) + step) for step in (-1, 0, 1)]
+    return int(tagged) if tagged in near else _fiscal_year("", period_end)
 
 
 def _fiscal_year(tagged: str, period_end: str | None) -> int | None:

@@ -9,6 +9,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from findsum.errors import FilingError
+from findsum.filings.forms import form_named
 from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.html.blocks import BlockReader
 from findsum.filings.html.markup import parse_markup
@@ -24,17 +25,20 @@ from findsum.filings.tables.drafts import PlacedSheet
 from findsum.filings.tables.layout import Block, Sheet, resolve
 from findsum.filings.text.paragraphs import read_plain
 from findsum.filings.xbrl import Xbrl
-from findsum.language.dates import is_period
+from findsum.language.dates import date_in, is_period
 from findsum.records import SECTIONS, Filing, Item, Section, Segment, table_token
 
 SEGMENT_WORDS = 250
 
 _COVER_LINES = 80
+_COVER_ROWS = 30
+_HEADER_ROWS = 4
+_TOTAL_ASSETS = re.compile(r"(?i)total (?:current )?assets")
 _TITLE_REACH = 12
 
 
 def read_filing(path: str | os.PathLike[str]) -> Filing:
-    """Read a 10-K: HTML, inline XBRL, plain text or an EDGAR full submission, gzipped or xz-compressed too.
+    """Read a 10-K or a 10-Q: HTML, inline XBRL, plain text or an EDGAR full submission, gzipped or xz-compressed too.
 
     Raises `FindsumError`, naming the file and the cause, for anything else.
     """
@@ -69,7 +73,7 @@ def _read(path: Path) -> Filing:
     require_periodic(source.form)
     xbrl = Xbrl()
     blocks = read_blocks(source.documents[0], xbrl)
-    identity = identify(source, xbrl, [block.text for block in blocks[:_COVER_LINES] if isinstance(block, Paragraph)])
+    identity = identify(source, xbrl, _cover_lines(blocks), _balance_dates(blocks))
     require_periodic(identity.form)
     blocks = without_furniture(blocks)
     exhibit = len(blocks)
@@ -77,9 +81,9 @@ def _read(path: Path) -> Filing:
         blocks += without_furniture(read_blocks(document, xbrl))
     if not blocks:
         raise FilingError("empty", "the page has no text")
-    outline = outline_of(blocks, exhibit)
+    outline = outline_of(blocks, exhibit, form_named(identity.form))
     if not identity.form and not any(item.number in ("7", "8") for item in outline.items):
-        raise FilingError("not_annual_report", "this is not a 10-K: it has neither that form's cover nor its Items")
+        raise FilingError("not_annual_report", "this is not a 10-K or a 10-Q: it has no such cover, and no Items")
     lines, sheets = _lines_and_sheets(blocks, outline)
     return Filing(
         form=identity.form or "10-K",
@@ -88,13 +92,39 @@ def _read(path: Path) -> Filing:
         fiscal_year=identity.fiscal_year,
         period_end=identity.period_end,
         accession=identity.accession,
-        items=tuple(Item(item.number, item.title) for item in outline.items),
+        items=tuple(Item(item.number, item.title, item.part or None) for item in outline.items),
         segments=tuple(_segments(lines, outline)),
         sections={name: _section(lines, outline.sections.get(name)) for name in SECTIONS},
         missing=outline.missing,
         tables=read_tables(sheets, xbrl, identity.fiscal_year),
         period_start=identity.period_start,
     )
+
+
+def _cover_lines(blocks: list[Block]) -> list[str]:
+    """The first lines of the report, with the rows of any table among them: a cover is often laid out in one."""
+    lines: list[str] = []
+    for block in blocks[:_COVER_LINES]:
+        if isinstance(block, Sheet):
+            lines += (" ".join(entry.text for entry in row) for row in block.rows[:_COVER_ROWS])
+        else:
+            lines.append(block.text)
+    return lines
+
+
+def _balance_dates(blocks: list[Block]) -> Iterator[str]:
+    """The dates over the columns of the first table that has total assets, which is the balance sheet."""
+    sheets = (block for block in blocks if isinstance(block, Sheet))
+    sheet = next((one for one in sheets if any(_TOTAL_ASSETS.match(row[0].text) for row in one.rows)), None)
+    header = (
+        [entry for row in sheet.rows[:_HEADER_ROWS] for entry in row if not entry.amount or entry.is_year]
+        if sheet
+        else []
+    )
+    for entry in header:
+        column = (other.text for other in header if other.start < entry.end and entry.start < other.end)
+        if day := date_in(entry.text) and date_in(" ".join(column)):
+            yield day
 
 
 def _lines_and_sheets(blocks: list[Block], outline: Outline) -> tuple[list[str], list[PlacedSheet]]:

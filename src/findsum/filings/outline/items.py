@@ -1,15 +1,15 @@
-"""The Item headings of a 10-K, told from its contents page, its running headers and mentions in prose."""
+"""The Item headings of a report, told from its contents page, its running headers and mentions in prose."""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
+from findsum.filings.forms import MDA_TITLE, Form
 from findsum.filings.outline.headings import Heading
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
-
-MDA_TITLE = re.compile(r"(?i)(?:combined )?management\W{0,3}s?\W{0,2} (?:discussions? (?:and|&|of)|narrative analysis)")
 
 _ITEM = re.compile(
     r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?tems? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]"
@@ -23,58 +23,45 @@ _COVER_LINE = re.compile(
     r"|shares.{0,120}outstanding|outstanding.{0,80}shares"
     r"|proxy statement|^signatures?\b|^exhibit index|^(?:table of contents|index)|exact name of"
 )
-_TITLES = {
-    "1": r"(?:description of |our )?business(?: summary)?|about [\w ]{3,20}",
-    "1A": r"risk factors",
-    "1B": r"unresolved staff comments",
-    "1C": r"cybersecurity",
-    "2": r"(?:description of )?properties",
-    "3": r"legal proceedings",
-    "4": r"mine safety disclosures?|submission of matters to a vote.*",
-    "5": r"market for (?:the )?(?:registrant|company|our).*",
-    "6": r"selected (?:consolidated )?financial data",
-    "7": MDA_TITLE.pattern.removeprefix("(?i)") + ".*",
-    "7A": r"quantitative and qualitative disclosures? about market risks?",
-    "8": r"(?:consolidated )?financial statements and supplement.*",
-    "9": r"changes in and disagreements.*",
-    "9A": r"(?:disclosure )?controls and procedures",
-    "10": r"directors,? (?:and )?executive officers.*",
-    "11": r"executive compensation",
-    "12": r"security ownership of certain.*",
-    "13": r"certain relationships and related.*",
-    "14": r"principal account\w+ fees.*",
-    "15": r"exhibits(?:,| and) financial statement.*",
-}
-_TITLE_PATTERNS = {number: re.compile(pattern, re.I) for number, pattern in _TITLES.items()}
+_PART = re.compile(r"(?i)part ?(ii|i|1|2)\b(?!,? (?:of|item \w+ of)\b)")
 _MOST_CANDIDATES = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class ItemStart:
+    """An Item's heading. `key` names the Item as its `Form` does."""
+
     index: int
-    number: str
+    key: str
     title: str
     weight: float = 1.0
 
     @property
-    def order(self) -> tuple[int, str]:
-        return int(self.number.rstrip("ABC")), self.number.lstrip("0123456789")
+    def part(self) -> str:
+        return self.key.rpartition("-")[0]
+
+    @property
+    def number(self) -> str:
+        return self.key.rpartition("-")[2]
+
+    @property
+    def order(self) -> tuple[str, int, str]:
+        return self.part, int(self.number.rstrip("ABC")), self.number.lstrip("0123456789")
 
 
-def find_items(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[ItemStart]:
+def find_items(blocks: Sequence[Block], headings: Sequence[Heading], form: Form) -> list[ItemStart]:
+    """The Items' headings, in the order of the document."""
     styled = {heading.index for heading in headings if not heading.plain}
-    found = [item for index in range(len(blocks)) if (item := _candidate(blocks, index, index in styled))]
-    found = found[:_MOST_CANDIDATES]
+    found = list(islice(_candidates(blocks, styled, form), _MOST_CANDIDATES))
     listed = _contents_rows(blocks, found)
     candidates = [item for item in found if item not in listed]
-    candidates += _linked(blocks, [item for item in found if item in listed], {item.number for item in candidates})
-    if len({item.number for item in candidates}) < 5:
-        return _by_title(blocks, headings) or _best_sequence(blocks, candidates)
+    candidates += _linked(blocks, [item for item in found if item in listed], {item.key for item in candidates})
+    if len({item.key for item in candidates}) < form.fewest_items:
+        return _by_title(blocks, headings, form) or _best_sequence(blocks, candidates)
     items = _best_sequence(blocks, sorted(candidates, key=lambda item: item.index))
-    if not any(item.number == "7" for item in items):
-        stray = [item for item in candidates if item.number == "7" and MDA_TITLE.match(item.title)][-1:]
-        items = sorted(items + stray, key=lambda item: item.index)
-    return items
+    for key in {form.mda, form.statements if form.has_parts else form.mda} - {item.key for item in items}:
+        items += [item for item in candidates if item.key == key and form.titles[key].match(item.title)][-1:]
+    return sorted(items, key=lambda item: item.index)
 
 
 def cover_end(blocks: Sequence[Block], first_item: int) -> int:
@@ -92,21 +79,40 @@ def cover_end(blocks: Sequence[Block], first_item: int) -> int:
     return first_item if unmarked < 400 and end else end
 
 
-def _candidate(blocks: Sequence[Block], index: int, styled: bool) -> ItemStart | None:
-    block = blocks[index]
-    match = _ITEM.match(block.text) if isinstance(block, Paragraph) and block.text[0] in "IiPp" else None
-    if not match or _MENTION.match(title := match["title"]):
-        return None
-    following = blocks[index + 1] if index + 1 < len(blocks) else None
-    if not title and isinstance(following, Paragraph):
-        title = following.text
-    if len(title) > 200:
-        title = title[:200].partition(". ")[0]
-    number = match["number"] + (match["letter"] or "").upper()
+def _candidates(blocks: Sequence[Block], styled: set[int], form: Form) -> Iterator[ItemStart]:
+    part = "I"
+    for index, block in enumerate(blocks):
+        if not isinstance(block, Paragraph) or block.text[0] not in "IiPp":
+            continue
+        if named := _PART.match(block.text):
+            part = "II" if named[1].upper() in ("II", "2") else "I"
+        match = _ITEM.match(block.text)
+        if not match or _MENTION.match(match["title"]):
+            continue
+        title = _title(match["title"], blocks[index + 1 : index + 2])
+        key = _key(match["number"] + (match["letter"] or "").upper(), title, part, form)
+        known = key in form.titles and form.titles[key].match(title) is not None
+        item = ItemStart(index, key, title.strip(" ."), 0.4 + (index in styled) + 0.5 * known)
+        part = item.part
+        yield item
+
+
+def _title(rest: str, following: Sequence[Block]) -> str:
+    """The rest of the heading's line, or else the next line."""
+    title = rest or next((block.text for block in following if isinstance(block, Paragraph)), "")
+    return title[:200].partition(". ")[0] if len(title) > 200 else title
+
+
+def _key(number: str, title: str, part: str, form: Form) -> str:
+    """An Item's key. Its title tells its Part more surely than the last Part heading does."""
     if MDA_TITLE.match(title) or (number == "6" and title.lower().startswith("plan of operation")):
-        number = "7"  # Small filers keep the numbering of Form 10-KSB.
-    known = number in _TITLE_PATTERNS and _TITLE_PATTERNS[number].match(title) is not None
-    return ItemStart(index, number, title.strip(" ."), 0.4 + styled + 0.5 * known)
+        return form.mda  # Small filers keep the numbering of Form 10-KSB.
+    if not form.has_parts:
+        return number
+    keys = [key for key in (f"{part}-{number}", f"I-{number}", f"II-{number}") if key in form.titles]
+    titled = (key for key, pattern in form.titles.items() if pattern.match(title))
+    key = next(titled, keys[0] if keys else f"{part}-")
+    return f"{key.partition('-')[0]}-{number}"
 
 
 def _contents_rows(blocks: Sequence[Block], found: list[ItemStart]) -> set[ItemStart]:
@@ -136,9 +142,9 @@ def _link(block: Block) -> str | None:
 
 def _linked(blocks: Sequence[Block], listed: list[ItemStart], present: set[str]) -> list[ItemStart]:
     """Where an Item's heading lacks its number, the link in the contents still leads to it."""
-    wanted = {_link(blocks[item.index]): item for item in listed if item.number not in present}
+    wanted = {_link(blocks[item.index]): item for item in listed if item.key not in present}
     return [
-        ItemStart(index, wanted[anchor].number, _PAGE_REFERENCE.sub("", wanted[anchor].title), 0.5)
+        ItemStart(index, wanted[anchor].key, _PAGE_REFERENCE.sub("", wanted[anchor].title), 0.5)
         for index, block in enumerate(blocks if wanted else ())
         if isinstance(block, Paragraph)
         for anchor in block.anchors
@@ -150,7 +156,7 @@ def _same_title(text: str, title: str) -> bool:
     return bool(title) and title.split()[0].lower()[:8] in text[:80].lower()
 
 
-def _by_title(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[ItemStart]:
+def _by_title(blocks: Sequence[Block], headings: Sequence[Heading], form: Form) -> list[ItemStart]:
     """A filing with a cross-reference index has the Items' titles but not their numbers, and its own order."""
     best: dict[str, Heading] = {}
     for heading in headings:
@@ -161,10 +167,10 @@ def _by_title(blocks: Sequence[Block], headings: Sequence[Heading]) -> list[Item
             or _PAGE_REFERENCE.search(heading.text)
         ):
             continue
-        number = next((number for number, title in _TITLE_PATTERNS.items() if title.fullmatch(heading.text)), None)
+        number = next((number for number, title in form.titles.items() if title.fullmatch(heading.text)), None)
         if number and (number not in best or heading.style.prominence > best[number].style.prominence):
             best[number] = heading
-    floor = best["7"].style.prominence - 1 if "7" in best else 0
+    floor = best[form.mda].style.prominence - 1 if form.mda in best else 0
     items = [ItemStart(h.index, number, h.text) for number, h in best.items() if h.style.prominence >= floor]
     return sorted(items, key=lambda item: item.index) if len(best) >= 3 else []
 
@@ -173,7 +179,7 @@ def _best_sequence(blocks: Sequence[Block], candidates: list[ItemStart]) -> list
     """The heaviest run in rising order. Text under a heading adds weight; a repeat of the one before has little."""
     totals: list[tuple[float, int | None]] = []
     for position, item in enumerate(candidates):
-        end = next((later.index for later in candidates[position:] if later.number != item.number), len(blocks))
+        end = next((later.index for later in candidates[position:] if later.key != item.key), len(blocks))
         weight = item.weight + 0.2 * math.log(max(end - item.index, 1))
         earlier = [(totals[i][0], i) for i in range(position) if candidates[i].order < item.order]
         total, previous = max(earlier) if earlier else (0.0, None)

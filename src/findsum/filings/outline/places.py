@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
+from findsum.filings.forms import MDA_TITLE, Form
 from findsum.filings.outline.headings import Heading, find_headings
-from findsum.filings.outline.items import MDA_TITLE, ItemStart, cover_end, find_items
+from findsum.filings.outline.items import ItemStart, cover_end, find_items
 from findsum.filings.outline.sections import find_sections
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
@@ -21,15 +23,19 @@ _STATEMENTS = re.compile(
     r"|management.s responsibility for financial"
 )
 _STATEMENT_TITLE = re.compile(
-    r"(?i)consolidated (?:balance sheets?|statements? of (?:income|operations|earnings|financial position))$"
+    r"(?i)(?:(?:unaudited|interim|condensed|consolidated) )+(?:balance sheets?|(?:income|earnings) statements?"
+    r"|statements? of (?:consolidated )?(?:income|operations|earnings|financial (?:position|condition)))"
+    r"(?: and comprehensive [\w() ]+)?(?:\W*unaudited\W*)?$"
 )
 _NOTES = re.compile(
-    r"(?i)(?:.{0,60} )?notes to (?:the )?(?:\w+ ){0,3}financial statements\W*(?:for|dec|jun|sep|mar|year|as of|$)"
+    r"(?i)(?:.{0,60} )?(?:foot)?notes to (?:the )?(?:\(?\w+\)? ){0,5}(?:financial|consolidated) statements"
+    r"\W*(?:for|dec|jun|sep|mar|year|as of|unaudited|$)"
 )
 _FIRST_NOTE = re.compile(
     r"(?i)note (?:1|a|one)\b(?!\.\d)|\(?1\b\W*(?:the |summary |description |nature |basis |organi[sz]"
     r"|business|significant |general|accounting)"
 )
+_PAGE = re.compile(r"(?<!\d)\d{1,3}$")
 _CLOSING = re.compile(r"(?i)signatures?$|exhibit index$|index (?:to|of) exhibits$")
 _OTHER_MDA_TITLE = re.compile(r"(?i)(?:management.s )?financial (?:review|discussion|section)$|MD&A$")
 _STUB_LETTERS = 3000
@@ -44,15 +50,16 @@ class Outline:
     missing: dict[str, str]
 
 
-def outline_of(blocks: Sequence[Block], exhibit: int) -> Outline:
+def outline_of(blocks: Sequence[Block], exhibit: int, form: Form) -> Outline:
     """`exhibit` is the index of Exhibit 13's first block, or the number of blocks."""
     headings = find_headings(blocks)
-    items = find_items(blocks[:exhibit], [heading for heading in headings if heading.index < exhibit])
-    front = cover_end(blocks, items[0].index if items else exhibit)
-    starts = {0: COVER, front: "front", exhibit: "exhibit13"} | {item.index: f"item{item.number}" for item in items}
-    starts |= _back_matter(blocks, headings, starts)
+    items = find_items(blocks[:exhibit], [heading for heading in headings if heading.index < exhibit], form)
+    first_item = items[0].index if items else exhibit
+    front = min(cover_end(blocks, first_item), _first_statement(blocks, headings, first_item))
+    starts = {0: COVER, front: "front", exhibit: "exhibit13"} | {item.index: form.place(item.key) for item in items}
+    starts |= _back_matter(blocks, headings, starts, form)
     places = _fill(starts, len(blocks))
-    mda, sections = _find_mda(blocks, headings, starts, places)
+    mda, sections = _find_mda(blocks, headings, starts, places, form.place(form.mda))
     if mda:
         first = min((span.start for span in sections.values()), default=mda.stop)
         last = max((span.stop for span in sections.values()), default=mda.stop)
@@ -72,8 +79,21 @@ def _fill(starts: dict[int, str], count: int) -> list[str]:
     return places
 
 
-def _back_matter(blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str]) -> dict[int, str]:
-    """The statements stand under Item 8, under Item 15 or after the signatures, and are one place wherever they are."""
+def _first_statement(blocks: Sequence[Block], headings: Sequence[Heading], stop: int) -> int:
+    """Where a statement comes before any Item, as in a 10-Q that has no heading for Item 1; otherwise `stop`."""
+    early = takewhile(lambda heading: heading.index < stop, headings)
+    return next((heading.index for heading in early if _titles_statement(blocks, heading)), stop)
+
+
+def _titles_statement(blocks: Sequence[Block], heading: Heading) -> bool:
+    under = blocks[heading.index + 1 : heading.index + 6]
+    return bool(_STATEMENT_TITLE.match(heading.text)) and any(not isinstance(block, Paragraph) for block in under)
+
+
+def _back_matter(
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], form: Form
+) -> dict[int, str]:
+    """The statements stand under their Item, under Item 15 or after the signatures, and are one place wherever."""
     places = _fill(starts, len(blocks))
     found: dict[int, str] = {}
     current = outer = COVER
@@ -81,29 +101,35 @@ def _back_matter(blocks: Sequence[Block], headings: Sequence[Heading], starts: d
         block = blocks[heading.index]
         if places[heading.index] != outer:
             current = outer = places[heading.index]
-        if (
-            heading.style.run_in
-            or heading.index in starts
-            or outer == COVER
-            or (isinstance(block, Paragraph) and block.link)
-        ):
+        if heading.index in starts or outer == COVER or not isinstance(block, Paragraph) or block.link:
             continue
-        may_hold = outer in ("item8", "item14", "item15", "item16", "exhibit13", "front") or current == "closing"
-        place = None
-        if _CLOSING.match(heading.text):
-            place = "closing"
-        elif _NOTES.match(heading.text) and (may_hold or current in ("statements", "item7", "item7A")):
-            place = "notes" if _opens_prose(blocks, heading.index) and not heading.text[-1].isdigit() else None
-        elif (may_hold or current == "statements") and isinstance(block, Paragraph) and _FIRST_NOTE.match(block.text):
-            place = "notes" if _opens_prose(blocks, heading.index) else None
-        elif current != "notes" and _STATEMENTS.match(heading.text):
-            auditor = "independent" in heading.text.lower() and _opens_prose(blocks, heading.index)
-            place = "statements" if may_hold or (auditor and outer[:5] not in ("item9", "item1")) else None
-        elif current != "notes" and may_hold and outer[:4] == "item" and _STATEMENT_TITLE.match(heading.text):
-            place = "statements"
+        if heading.style.run_in and current != "statements":
+            continue
+        place = _place_opened(blocks, heading, block.text, outer, current, form)
         if place and place != current:
             current = found[heading.index] = place
     return found
+
+
+def _place_opened(
+    blocks: Sequence[Block], heading: Heading, line: str, outer: str, current: str, form: Form
+) -> str | None:
+    """The place that a heading opens, if any. `outer` is its Item's place, and `current` the last one opened."""
+    may_hold = outer in form.statement_places or current in ("closing", "statements")
+    if _CLOSING.match(heading.text):
+        return "closing"
+    if _NOTES.match(heading.text) and (may_hold or current in (form.place(form.mda), "item7A")):
+        return "notes" if _opens_prose(blocks, heading.index) and not _PAGE.search(heading.text) else None
+    if may_hold and _FIRST_NOTE.match(line):
+        return "notes" if _opens_prose(blocks, heading.index) else None
+    if current == "notes" or heading.style.run_in:
+        return None
+    if _STATEMENTS.match(heading.text):
+        auditor = "independent" in heading.text.lower() and _opens_prose(blocks, heading.index)
+        return "statements" if may_hold or (auditor and outer[:5] not in ("item9", "item1")) else None
+    if form.has_parts:  # No auditor's report announces a quarter's statements.
+        return "statements" if outer != form.place(form.mda) and _titles_statement(blocks, heading) else None
+    return "statements" if may_hold and outer[:4] == "item" and _STATEMENT_TITLE.match(heading.text) else None
 
 
 def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> bool:
@@ -111,10 +137,10 @@ def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> boo
 
 
 def _find_mda(
-    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str], own: str
 ) -> tuple[range | None, dict[str, range]]:
     best: tuple[range | None, dict[str, range]] = (None, {})
-    for span, titled in _mda_spans(blocks, headings, starts, places):
+    for span, titled in _mda_spans(blocks, headings, starts, places, own):
         sections = find_sections(blocks, headings, span, titled)
         if (best[0] is None and titled) or len(sections) > len(best[1]):
             best = (span, sections)
@@ -124,9 +150,9 @@ def _find_mda(
 
 
 def _mda_spans(
-    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str]
+    blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str], own: str
 ) -> Iterator[tuple[range, bool]]:
-    """Item 7 first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title.
+    """Its `own` Item first. Where that only points elsewhere, or is absent, each other place that bears MD&A's title.
 
     Last come the places that might hold it without a title. The flag says whether a range has one.
     """
@@ -134,7 +160,7 @@ def _mda_spans(
     def onward(start: int) -> range:
         return range(start, min((index for index in starts if index > start), default=len(blocks)))
 
-    item = next((onward(index) for index, place in starts.items() if place == "item7"), None)
+    item = next((onward(index) for index, place in starts.items() if place == own), None)
     if item:
         yield item, True
     if item and _letters(blocks, item) > _STUB_LETTERS:
@@ -142,7 +168,7 @@ def _mda_spans(
     titled = [
         heading.index
         for heading in headings
-        if places[heading.index] not in (COVER, "item7")
+        if places[heading.index] not in (COVER, own)
         and (MDA_TITLE.match(heading.text) or _OTHER_MDA_TITLE.match(heading.text))
         and _opens_prose(blocks, heading.index, letters=100)
     ]
@@ -177,7 +203,7 @@ def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
 def explain_missing(name: str, reason: str) -> str:
     return {
         "no_mda": "the filing has no MD&A",
-        "mda_elsewhere": "Item 7 refers to a document that is not in this file, usually Exhibit 13",
-        "mda_omitted": "Item 7 is left empty",
+        "mda_elsewhere": "MD&A's Item refers to a document that is not in this file, usually Exhibit 13",
+        "mda_omitted": "MD&A's Item is left empty",
         "not_in_mda": f"no part of MD&A discusses {SECTION_TITLES[name].lower()} on its own",
     }[reason]
