@@ -1,4 +1,4 @@
-"""Summarize a 10-K's results of operations and liquidity."""
+"""Summarize a 10-K's or a 10-Q's results of operations and liquidity."""
 
 import argparse
 from typing import Any
@@ -8,16 +8,16 @@ from findsum.cli.edgar import add_identity_argument, filing_path
 from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.models.base import is_partial_amendment, require_section
+from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.models.summary import escape_markdown
-from findsum.records import SECTIONS, is_transition
+from findsum.records import SECTIONS
 from findsum.report.layout import of_summary
 from findsum.report.page import check_report_path, write_report
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K; or a ticker in capitals, for its latest")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q; or a ticker in capitals")
     parser.add_argument("--section", choices=SECTIONS, help="default: both")
     parser.add_argument(
         "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
@@ -53,10 +53,8 @@ def run(options: argparse.Namespace) -> int:
             summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
         except FindsumError as error:
             raise FindsumError(f"{path}: {error}") from None
-        if is_partial_amendment(filing):
-            warn(f"{path}: this amendment has no MD&A; the original 10-K gives a fuller summary")
-        if is_transition(filing.form):
-            warn(f"{path}: this is a transition report; a quoted sentence may be about the fiscal year before it")
+        for caveat in caveats(filing):
+            warn(f"{path}: {caveat}")
         if options.report:
             write_report(options.report, title_of(filing, path), of_summary(summary), filing)
         if not all(number.supported for number in summary.numbers):

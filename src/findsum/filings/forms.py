@@ -26,10 +26,16 @@ class Form:
     statement_places: frozenset[str]  # Where filers put the statements.
     places: Mapping[str, str]  # The keys whose place is not "item" and the key.
     fewest_items: int  # With fewer numbered headings than this, the Items are looked for by their titles.
+    lettered: frozenset[str]  # The Items with a letter. After any other number, a letter names a part of the Item.
     has_parts: bool = False
 
     def place(self, key: str) -> str:
         return self.places.get(key, f"item{key}")
+
+    def is_title(self, number: str, text: str) -> bool:
+        """Whether the text opens with the usual title of an Item of this number, in either Part."""
+        keys = (f"I-{number}", f"II-{number}") if self.has_parts else (number,)
+        return any(key in self.titles and self.titles[key].match(text) for key in keys)
 
 
 def _compiled(titles: dict[str, str]) -> dict[str, re.Pattern[str]]:
@@ -53,6 +59,8 @@ ANNUAL = Form(
             "8": r"(?:consolidated )?financial statements and supplement.*",
             "9": r"changes in and disagreements.*",
             "9A": _CONTROLS,
+            "9B": r"other information",
+            "9C": r"disclosures? regarding foreign jurisdictions.*",
             "10": r"directors,? (?:and )?executive officers.*",
             "11": r"executive compensation",
             "12": r"security ownership of certain.*",
@@ -66,6 +74,7 @@ ANNUAL = Form(
     statement_places=frozenset({"item8", "item14", "item15", "item16", "exhibit13", "front"}),
     places={},
     fewest_items=5,
+    lettered=frozenset({"1A", "1B", "1C", "4A", "7A", "8A", "8B", "9A", "9B", "9C"}),
 )
 QUARTERLY = Form(
     titles=_compiled(
@@ -88,6 +97,7 @@ QUARTERLY = Form(
     statement_places=frozenset({"statements", "front"}),
     places={"I-1": "statements", "II-1A": "item1A"},
     fewest_items=3,
+    lettered=frozenset({"1A"}),
     has_parts=True,
 )
 

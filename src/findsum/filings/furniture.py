@@ -1,17 +1,18 @@
 """Page numbers, running headers and footers, and the paragraphs that they break in two."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from findsum.filings.forms import ANNUAL, QUARTERLY
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
 
 _PAGE_NUMBER = re.compile(
     r"(?i)(?:page )?[-–—] ?(?:\d{1,3}|[ivx]{1,5}) ?[-–—]|(?:page )?(?:[A-Z]{1,3} ?[-–‑] ?)?\d{1,3}\.?|[ivx]{1,5}"
-    r"|.{0,80}(?:form 10-k|annual report) ?[|•] ?\d{1,3}|\d{1,3} ?[|•] ?.{0,80}(?:form 10-k|annual report)"
+    r"|.{0,80}(?:form 10-[kq]|annual report) ?[|•] ?\d{1,3}|\d{1,3} ?[|•] ?.{0,80}(?:form 10-[kq]|annual report)"
 )
 _NAVIGATION = re.compile(
     r"(?i)(?:(?:(?:return|back|go) to (?:the )?)?(?:tables? of contents?|index(?: to (?:consolidated )?financial"
@@ -21,6 +22,13 @@ _CONTINUED = re.compile(r"(?i)[(\-–—,] ?(?:continued|cont['’]d\.?|cont\.)\
 _PAGE_DIGITS = re.compile(r"(?<![\d,.$])\d{1,3}(?![\d,.%A-C])")
 _SENTENCE_END = re.compile(r"[.:;!?][\"”’')\]]*(?: ?\(?\d\)?)?$")
 _LIST_ITEM = re.compile(r"[^\w\s$(\"“]|\(?\w{1,3}[.)] |o ")
+_ITEM_LABEL = re.compile(
+    r"(?i)(?:part [iv]{1,3}\W{0,3})?items? \d\d?[abc]?(?:,? ?(?:and|&|,|[-–]) ?(?:item )?\d\d?[abc]?)*\.?"
+)
+_PART_LABEL = re.compile(r"(?i)part [iv]{1,3}(?:,? ?(?:and|,) ?[iv]{1,3})*")
+_ITEM_HEADING = re.compile(r"(?i:item) \d\d?[ABC]?[.:] [A-Z]")
+_BOX = "|*#+=│║┃┌┐└┘╔╗╚╝─═"
+_BOX_SIDES = re.compile(rf"(?<!\S)(?:[-_{_BOX}]{{2,}}|[{_BOX}])(?!\S)|[|│║┃]")
 _EDGE = 5
 _MOST_ANCHORS = 200
 _LONGEST = 220
@@ -32,21 +40,58 @@ def mark_furniture(blocks: list[Block]) -> None:
     pages = [list(page) for _, page in groupby(blocks, key=lambda block: block.page)]
     for from_top in (True, False):
         edges = [_edge(page if from_top else page[::-1]) for page in pages]
-        seen: dict[str, list[int]] = defaultdict(list)
-        for number, edge in enumerate(edges):
-            for key in {_key(paragraph) for paragraph in edge}:
-                seen[key].append(number)
-        running = {key: _runs(numbers) for key, numbers in seen.items() if len(numbers) >= 3}
-        for number, edge in enumerate(edges):
-            for paragraph in edge:
-                key = _key(paragraph)
-                opens_run = running.get(key, {}).get(number)
-                if opens_run is None and len(seen[key]) < 8:
-                    if not paragraph.furniture:
-                        break
-                # The first of a run of headers is the heading itself, unless it runs through the whole report.
-                elif not (from_top and opens_run and len(seen[key]) < len(pages) / 2 and _is_heading(paragraph)):
-                    paragraph.furniture = True
+        _mark_item_labels(edges)
+        _mark_repeats(edges, from_top)
+
+
+def _mark_repeats(edges: list[list[Paragraph]], from_top: bool) -> None:
+    """Flag the lines that recur at one edge of the pages."""
+    seen: dict[str, list[int]] = defaultdict(list)
+    for number, edge in enumerate(edges):
+        for key in {_key(paragraph) for paragraph in edge}:
+            seen[key].append(number)
+    running = {key: _runs(numbers) for key, numbers in seen.items() if len(numbers) >= 3}
+    for number, edge in enumerate(edges):
+        for paragraph in edge:
+            key = _key(paragraph)
+            opens_run = running.get(key, {}).get(number)
+            if opens_run is None and len(seen[key]) < 8:
+                if not paragraph.furniture:
+                    break
+            # The first of a run of headers is the heading itself, unless it runs through the whole report.
+            elif not (from_top and opens_run and len(seen[key]) < len(edges) / 2 and _is_heading(paragraph)):
+                paragraph.furniture = True
+
+
+def _mark_item_labels(edges: list[list[Paragraph]]) -> None:
+    """Flag headers that name the Items on their page, as "Item 7, 7A" does, and the Part beside them.
+
+    An Item's own heading may be as bare, but comes once. So a header's style has a label that recurs, or a list.
+    """
+    labels = [(edge, line) for edge in edges for line in edge[:3] if _ITEM_LABEL.fullmatch(line.text)]
+    counts = Counter((line.text, line.look) for _, line in labels)
+    looks = {look for (text, look), count in counts.items() if count > 1 or "," in text}
+    headers = [(edge, line) for edge, line in labels if line.look in looks]
+    if len(headers) < 3 or _are_headings(headers):
+        return
+    for edge, label in headers:
+        for line in edge[:3]:
+            line.furniture |= line is label or _PART_LABEL.fullmatch(line.text) is not None
+
+
+def _are_headings(labels: list[tuple[list[Paragraph], Paragraph]]) -> bool:
+    """Whether most of the labels stand over an Item's title."""
+    titles = [title for form in (ANNUAL, QUARTERLY) for title in form.titles.values()]
+    under = (after for edge, label in labels for line, after in pairwise(edge) if line is label)
+    return 2 * sum(any(title.match(line.text) for title in titles) for line in under) > len(labels)
+
+
+def _unbox(paragraph: Paragraph) -> None:
+    """Take away the frame that fixed-width text draws around a title. A footnote's star has no partner at the end."""
+    text = paragraph.text
+    if (text[0] in "|│║┃" or text[-1] in _BOX) and (words := " ".join(_BOX_SIDES.sub(" ", text).split())):
+        paragraph.text = paragraph.unmarked = words
+        paragraph.lead = min(paragraph.lead, len(words))
 
 
 def without_furniture(blocks: list[Block]) -> list[Block]:
@@ -86,6 +131,8 @@ def _number_pages(blocks: list[Block]) -> None:
         extra += ended and block.page == previous and isinstance(block, Paragraph) and block.link is not None
         previous, ended = block.page, False
         block.page += extra
+        if isinstance(block, Paragraph) and block.text[0] in _BOX and len(block.text) < 3 * _LONGEST:
+            _unbox(block)
         if isinstance(block, Paragraph) and len(block.text) < _LONGEST:
             text = block.text
             ended = (len(text) < 20 or "|" in text or "•" in text) and _PAGE_NUMBER.fullmatch(text) is not None
@@ -124,13 +171,13 @@ def _runs(pages: list[int]) -> dict[int, bool]:
 
 
 def _is_heading(paragraph: Paragraph) -> bool:
-    return not re.search(r"(?i)form 10-k|annual report|^\d+ \D|\D \d{1,3}$", paragraph.text)
+    return not re.search(r"(?i)form 10-[kq]|annual report|^\d+ \D|\D \d{1,3}$", paragraph.text)
 
 
 def _continues(last: Paragraph, ending: str, block: Paragraph) -> bool:
     if _SENTENCE_END.search(ending[-12:]) and not re.search(r"\b(?:U\.S|Inc|Corp|Co|No|vs)\.$", ending[-6:]):
         return block.page != last.page and block.text[0].islower() and not re.match(r"o |\w+[A-Z]|\w[.)]", block.text)
-    if _LIST_ITEM.match(block.text):
+    if _LIST_ITEM.match(block.text) or (len(block.text) < 130 and _ITEM_HEADING.match(block.text)):
         return False
     if block.page == last.page and not block.after_line_break:
         return (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import chain
+from itertools import chain, pairwise
 
 from findsum.filings.source import Source
 from findsum.filings.xbrl import Xbrl
@@ -15,15 +15,23 @@ _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|
 _NAME_LABEL = re.compile(
     r"(?i)\(? ?(?:exact )?names? of (?:the )?(?:each )?(?:registrant|small business|issuer|company)"
 )
-_DATE = rf"{MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}}"
-_YEAR_END = re.compile(
-    rf"(?i)(?:(?:year|period|quarter|months|weeks) end(?:ed|ing)(?: on)? ?:?|transition period from:? ?(?P<start>{_DATE}),? (?:to|through))"
-    rf" ?(?P<end>{_DATE})"
+_DATE = rf"{MONTH}\.? ?\d\d? ?,? ?\d{{4}}|\d\d? {MONTH},? \d{{4}}|\d\d?/\d\d?/\d{{4}}"
+_ENDED = r"(?:year|period|quarter|months|weeks) end(?:ed|ing)(?: on)? ?:?"
+_PERIOD_END = re.compile(
+    rf"(?i)(?:{_ENDED}|transition period from:? ?(?P<start>{_DATE}),? (?:to|through)) ?(?P<end>{_DATE})"
 )
+# A cover in columns puts the other column's words between the label and its date, or the date over its label.
+_PERIOD_END_APART = re.compile(rf"(?i){_ENDED}(?:(?!as of).){{1,100}}?\b({_DATE})|({_DATE}).{{0,100}}?{_ENDED}")
+_LEGAL_FORM = (
+    r"(?i:inc\b\.?|incorporated\b(?! (?:by|in|under))|corp(?:oration)?\b\.?|company\b|co\b\.|ltd\b\.?|limited\b"
+    r"|l\.?l\.?c\b\.?|l\.?p\b\.?|plc\b|n\.v\.|s\.a\.)"
+)
+_NAME_WORD = r"(?:[A-Z]|\d+[A-Za-z])[\w&.’'/!-]*,? "
 _LEGAL_NAME = re.compile(
-    r"(?:[A-Z][A-Za-z&.’'-]*,? ){1,6}?(?i:inc\b\.?|incorporated|corp(?:oration)?\b\.?|company|ltd\b\.?"
-    r"|l\.?l\.?c\b\.?|plc)(?! by)"
+    rf"\b{_NAME_WORD}(?:{_NAME_WORD}|(?:[&+]|and|of|de|du|the) ){{0,8}}?{_LEGAL_FORM}"
+    rf"(?:,? (?:& )?{_LEGAL_FORM})*(?: (?:of|OF)(?: [A-Z]\w+){{1,3}}$)?"
 )
+_FILE_NUMBER = re.compile(r"(?i)commission file")
 _NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$")
 
 
@@ -47,8 +55,8 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str], balance_dates: Iterab
 
     page = " ".join(cover)
     cik = header("CENTRAL INDEX KEY") or xbrl.cover.get("EntityCentralIndexKey") or ""
-    printed_end = _YEAR_END.search(page)
-    period_end = xbrl.period.end or (date_in(printed_end["end"]) if printed_end else None)
+    printed_start, printed_end = _cover_period(page)
+    period_end = xbrl.period.end or printed_end
     if not period_end and (stamp := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", header("CONFORMED PERIOD OF REPORT") or "")):
         period_end = "-".join(stamp.groups())
     form = source.form or xbrl.cover.get("DocumentType") or _cover_form(page)
@@ -65,8 +73,17 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str], balance_dates: Iterab
         fiscal_year=fiscal_year,
         period_end=period_end,
         accession=header("ACCESSION NUMBER"),
-        period_start=xbrl.period.start or (date_in(printed_end["start"] or "") if printed_end else None),
+        period_start=xbrl.period.start or printed_start,
     )
+
+
+def _cover_period(page: str) -> tuple[str | None, str | None]:
+    """The first and last day of the period that the cover names. Only a transition report names the first."""
+    page = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", page)
+    beside, apart = _PERIOD_END.search(page), _PERIOD_END_APART.search(page, 0, 1500)
+    if apart and not (beside and beside.start() <= apart.end()):
+        return None, date_in(apart[1] or apart[2])
+    return (date_in(beside["start"] or ""), date_in(beside["end"])) if beside else (None, None)
 
 
 def _cover_form(page: str) -> str | None:
@@ -85,7 +102,15 @@ def _cover_name(cover: list[str]) -> str | None:
             break
     lines = (line for line in cover[:40] if len(line) < 200 and "reference" not in line.lower())
     names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
-    return next((name for name in names if not _NOT_A_NAME.search(name)), None)
+    under = (name for line, name in pairwise(cover[:40]) if _FILE_NUMBER.match(line) and _is_bare_name(name))
+    return next((name for name in chain(names, under) if not _NOT_A_NAME.search(name)), None)
+
+
+def _is_bare_name(line: str) -> bool:
+    """Whether a line could be a name with no legal form, such as "Smith & Sons"."""
+    return (
+        len(line) < 60 and re.fullmatch(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+", line) is not None
+    )
 
 
 def _year_end_after(period_end: str, start: str | None, stated: str | None, balance_dates: Iterable[str]) -> str | None:

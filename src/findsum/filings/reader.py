@@ -16,7 +16,6 @@ from findsum.filings.html.markup import parse_markup
 from findsum.filings.identity import identify
 from findsum.filings.outline.headings import Heading
 from findsum.filings.outline.places import COVER, Outline, outline_of
-from findsum.filings.parts import Paragraph
 from findsum.filings.source import is_html, read_source, require_periodic
 from findsum.filings.styles import Look
 from findsum.filings.tables.captions import attach_captions

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
+from findsum.filings.outline.places import explain_missing
 from findsum.models.summary import Block, Summary, Text
-from findsum.records import SECTION_TITLES, SECTIONS, Example, Filing
+from findsum.records import SECTION_TITLES, SECTIONS, Example, Filing, is_transition
 
 
 class Summarizer(ABC):
@@ -35,7 +36,8 @@ class Summarizer(ABC):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
         if not blocks and is_partial_amendment(filing):
-            raise FindsumError("nothing to summarize: this amendment has no MD&A; give the original 10-K")
+            original = filing.form.removesuffix("/A")
+            raise FindsumError(f"nothing to summarize: this amendment has no MD&A; give the original {original}")
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
         return Summary(tuple(self._sourced(blocks, example)))
@@ -51,6 +53,32 @@ class Summarizer(ABC):
 
 def is_partial_amendment(filing: Filing) -> bool:
     return filing.form.endswith("/A") and "no_mda" in filing.missing.values()
+
+
+def caveats(filing: Filing) -> list[str]:
+    """What the reader of a summary should know about the filing: the parts that the file lacks, or an odd period."""
+    found = []
+    reason = next((reason for reason in filing.missing.values() if reason != "not_in_mda"), None)
+    has_statements = any(table.place in ("statements", "item8") for table in filing.tables)
+    if is_partial_amendment(filing):
+        found.append(
+            f"this amendment has no MD&A; the original {filing.form.removesuffix('/A')} gives a fuller summary"
+        )
+    elif reason:
+        lacking = "MD&A" if has_statements else "MD&A or the financial statements"
+        advice = "; EDGAR's full submission usually has it" if reason == "mda_elsewhere" else ""
+        found.append(f"the summary was written without {lacking}: {explain_missing(SECTIONS[0], reason)}{advice}")
+    elif not has_statements and _refers_to_exhibit(filing):
+        found.append("the summary was written without the financial statements: Item 8 refers to another document")
+    if is_transition(filing.form):
+        found.append("this is a transition report; a quoted sentence may be about the fiscal year before it")
+    return found
+
+
+def _refers_to_exhibit(filing: Filing) -> bool:
+    stub = " ".join(segment.text for segment in filing.segments if segment.place == "item8").lower()
+    has_notes = any(segment.place == "notes" for segment in filing.segments)
+    return not has_notes and any(words in stub for words in ("by reference", "annual report to", "exhibit 13"))
 
 
 def require_section(summarizer: Summarizer, section: str | None) -> None:

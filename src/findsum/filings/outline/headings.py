@@ -9,41 +9,21 @@ from typing import NamedTuple
 
 from findsum.filings.parts import Paragraph
 from findsum.filings.styles import Look
-from findsum.filings.tables.layout import Block
+from findsum.filings.tables.layout import Block, Sheet
 from findsum.filings.tables.scales import without_scale
 
 _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4}|[ivx]{2,4})[.)]|\d\.\d) +")
 _RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "by",
-        "for",
-        "from",
-        "in",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "vs",
-        "vs.",
-        "versus",
-        "with",
-        "per",
-        "net",
-        "compared",
-        "ended",
-    ]
+    {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs", "vs.", "versus"}
+    | {"with", "per", "net", "compared", "ended"}
 )
+_SECTION_TITLE = re.compile(r"(?i)results of operations|liquidity and capital")
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
 _TABLE_NOTE = re.compile(
-    r"(?i)n\.?/?[am]\b|(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$"
+    r"(?i)n\.?/?[am]f?\b|(?:please )?(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$"
 )
+_TRIM = " .:-–—_"
 _LONGEST = 200
 
 
@@ -85,50 +65,73 @@ def find_headings(blocks: Sequence[Block]) -> list[Heading]:
     return [heading for heading in found if heading]
 
 
+def corner_heading(index: int, sheet: Sheet) -> Heading | None:
+    """The words in a table's top left corner, as a heading, if they are set like one."""
+    corner = next((row[0] for row in sheet.rows[:3] if row[0].start == 0), None)
+    if corner is None or corner.amount or not (any(corner.first.look[:3]) or corner.text.isupper()):
+        return None
+    text = without_scale(corner.text).strip(_TRIM)
+    return Heading(index, text, _style(corner.first.look, text, run_in=False, color=""), plain=False)
+
+
 def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
-    look, whole = paragraph.look, paragraph.unmarked
+    look = paragraph.look
     marked = (
         (look.bold and not body.bold) or (look.italic and not body.italic) or look.underline
         or look.size >= body.size + 1 or look.color != body.color or look.capitals
     )  # fmt: skip
-    run_in = marked and paragraph.lead < len(paragraph.text) - 3
-    text = paragraph.text[: paragraph.lead] if run_in else whole
-    if run_in and len(whole) < 120 and not paragraph.tabular and not whole.endswith((".", ":")):
-        run_in, text = False, whole
-    if run_in and not (text.endswith((".", ":", "-", "–", "—")) or re.match(r"\W*[A-Z]", paragraph.text[len(text) :])):
-        return None  # Emphasis on a sentence's first words.
-    if (
-        not marked
-        and (len(text) > 130 or text.endswith("."))
-        and (match := _RUN_IN.match(text))
-        and _is_title_case(match[1])
-    ):
-        run_in, text = True, match[1]
-    if len(text) > _LONGEST or (paragraph.tabular and not (run_in or look.size > body.size)):
+    text, run_in = _marked_start(paragraph) if marked else _plain_start(paragraph.unmarked)
+    if not text or len(text) > _LONGEST or (paragraph.tabular and not (run_in or look.size > body.size)):
         return None
     if numbering := _NUMBERING.match(text):
-        if text[0] == "(" and not look.bold and not _is_title_case(text[numbering.end() :]):
+        if text[0] == "(" and not look.bold and not is_title_case(text[numbering.end() :]):
             return None  # A footnote.
         text = text[numbering.end() :]
-    is_sentence = (
-        text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5) and not text.isupper()
-    )
-    text = without_scale(text).strip(" .:-–—_")
-    if look.size <= body.size - 1.5 and not (look.bold or text.isupper()):
+    is_sentence = text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5)
+    text = without_scale(text).strip(_TRIM)
+    if is_sentence and not (is_title_case(text) or (marked and _SECTION_TITLE.match(text))):
         return None
-    if not text[:1].isalnum() or not re.search(r"[A-Za-z]{2}", text) or (is_sentence and not _is_title_case(text)):
+    if not _reads_as_title(text, marked) or _is_small_print(text, look, body):
         return None
-    if _TABLE_NOTE.match(text) or (look.size < body.size and look.italic and not look.bold and len(text) > 40):
-        return None
-    if not marked and (text[0].islower() or "$" in text or not (len(text) < 70 or _is_title_case(text))):
-        return None
+    style = _style(look, text, run_in, look.color if look.color != body.color else "")
+    return Heading(index, text, style, plain=not (marked or style.capitals))
+
+
+def _marked_start(paragraph: Paragraph) -> tuple[str, bool]:
+    """The words that are set apart, and whether they run into a paragraph. Empty for emphasis within a sentence."""
+    whole = paragraph.unmarked
+    is_short = len(whole) < 120 and not paragraph.tabular and not whole.endswith((".", ":"))
+    if paragraph.lead >= len(paragraph.text) - 3 or is_short:
+        return whole, False
+    text = paragraph.text[: paragraph.lead]
+    stands_apart = text.endswith((".", ":", "-", "–", "—")) or re.match(r"\W*[A-Z]", paragraph.text[len(text) :])
+    return text if stands_apart else "", True
+
+
+def _plain_start(text: str) -> tuple[str, bool]:
+    match = _RUN_IN.match(text) if len(text) > 130 or text.endswith(".") else None
+    return (match[1], True) if match and is_title_case(match[1]) else (text, False)
+
+
+def _reads_as_title(text: str, marked: bool) -> bool:
+    if not text[:1].isalnum() or not re.search(r"[A-Za-z]{2}", text) or _TABLE_NOTE.match(text):
+        return False
+    return marked or not (text[0].islower() or "$" in text or not (len(text) < 70 or is_title_case(text)))
+
+
+def _is_small_print(text: str, look: Look, body: Look) -> bool:
+    if look.bold:
+        return False
+    is_tiny = look.size <= body.size - 1.5 and not text.isupper()
+    return is_tiny or (look.size < body.size and look.italic and len(text) > 40)
+
+
+def _style(look: Look, text: str, run_in: bool, color: str) -> Style:
     capitals = look.capitals or (text.isupper() and not _ACRONYM.fullmatch(text))
-    color = look.color if look.color != body.color else ""
-    style = Style(run_in, look.size, look.bold, look.italic, look.underline, capitals, look.centered, color)
-    return Heading(index, text, style, plain=not (marked or capitals))
+    return Style(run_in, look.size, look.bold, look.italic, look.underline, capitals, look.centered, color)
 
 
-def _is_title_case(text: str) -> bool:
+def is_title_case(text: str) -> bool:
     return all(not word[0].islower() or word in _SMALL_WORDS for word in text.split())
 
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from findsum.filings.forms import MDA_TITLE, Form
-from findsum.filings.outline.headings import Heading
+from findsum.filings.outline.headings import Heading, is_title_case
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
 
 _ITEM = re.compile(
     r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?tems? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]"
-    r"|[1-9])(?:[. ]?\(?(?P<letter>[abc])\)?(?![a-z]{2}|\w*’))?"
-    r"(?!\d|\.\d)(?:\W{0,3}(?:and|&|,) ?(?:item )?\d\d?[abc]?\b)*[\s.:\-–—|]*(?P<title>.*)"
+    r"|[1-9])(?:[. ]?(?P<bracket>\()?(?P<letter>[abc])\)?(?![a-z]{2}|\w*’))?(?:T\b| ?\(T\))?(?!\d|\.\d)"
+    r"(?:\W{0,3}(?:and|&|,|through|thru|to|[-–—]) ?(?:items? )?\d\d?[abc]?\b(?!-K|,\d))*(?:,? inclusive)?"
+    r"[\s.:\-–—|]*(?P<title>.*)"
 )
 _MENTION = re.compile(r"(?:of|in|is|and|under|to|for|on|above|below|herein)\b|[,“\"]|(?i:of (?:this|part|reg|form))")
 _PAGE_REFERENCE = re.compile(r"(?i)(?:\s|\.\.)(?:[A-Z]{1,2}-)?\d{1,3}(?: ?[-–] ?\d{1,3})?$")
@@ -89,18 +90,35 @@ def _candidates(blocks: Sequence[Block], styled: set[int], form: Form) -> Iterat
         match = _ITEM.match(block.text)
         if not match or _MENTION.match(match["title"]):
             continue
-        title = _title(match["title"], blocks[index + 1 : index + 2])
-        key = _key(match["number"] + (match["letter"] or "").upper(), title, part, form)
+        number, rest = _number_and_rest(match, form)
+        title = _title(rest, blocks[index + 1 : index + 2])
+        key = _key(number, title, part, form)
         known = key in form.titles and form.titles[key].match(title) is not None
         item = ItemStart(index, key, title.strip(" ."), 0.4 + (index in styled) + 0.5 * known)
         part = item.part
         yield item
 
 
+def _number_and_rest(match: re.Match[str], form: Form) -> tuple[str, str]:
+    """An Item's number with its letter, and what follows. "Item 1ARisk Factors" has a letter; "Item 1(a)" has none."""
+    number, letter, rest = match["number"], (match["letter"] or "").upper(), match["title"]
+    if not letter and match.start("title") == match.end("number") and (glued := number + rest[:1]) in form.lettered:
+        is_letter = form.is_title(glued, rest[1:]) or (rest[1:2].isupper() and rest[2:3].islower())
+        return (glued, rest[1:]) if is_letter else (number, rest)
+    is_part = match["bracket"] and match["letter"].islower() and not form.is_title(number + letter, rest)
+    return number + letter if number + letter in form.lettered and not is_part else number, rest
+
+
 def _title(rest: str, following: Sequence[Block]) -> str:
-    """The rest of the heading's line, or else the next line."""
-    title = rest or next((block.text for block in following if isinstance(block, Paragraph)), "")
+    """The rest of the heading's line, or else the next line, unless that is a sentence in the body's type."""
+    lines = (block for block in following if isinstance(block, Paragraph))
+    titles = (line.text for line in lines if not line.text.endswith(".") or any(line.look[:3]) or _is_named(line.text))
+    title = rest or next(titles, "")
     return title[:200].partition(". ")[0] if len(title) > 200 else title
+
+
+def _is_named(text: str) -> bool:
+    return is_title_case(text) or bool(MDA_TITLE.match(text))
 
 
 def _key(number: str, title: str, part: str, form: Form) -> str:
@@ -159,20 +177,26 @@ def _same_title(text: str, title: str) -> bool:
 def _by_title(blocks: Sequence[Block], headings: Sequence[Heading], form: Form) -> list[ItemStart]:
     """A filing with a cross-reference index has the Items' titles but not their numbers, and its own order."""
     best: dict[str, Heading] = {}
+    any_title = re.compile("|".join(f"(?:{title.pattern})" for title in form.titles.values()), re.I)
     for heading in headings:
-        if (
-            heading.plain
-            or heading.style.run_in
-            or _link(blocks[heading.index])
-            or _PAGE_REFERENCE.search(heading.text)
-        ):
+        if heading.plain or not any_title.fullmatch(heading.text):
             continue
-        number = next((number for number, title in form.titles.items() if title.fullmatch(heading.text)), None)
-        if number and (number not in best or heading.style.prominence > best[number].style.prominence):
-            best[number] = heading
-    floor = best[form.mda].style.prominence - 1 if form.mda in best else 0
-    items = [ItemStart(h.index, number, h.text) for number, h in best.items() if h.style.prominence >= floor]
+        if _link(blocks[heading.index]) or _PAGE_REFERENCE.search(heading.text):
+            continue
+        key = next(key for key, title in form.titles.items() if title.fullmatch(heading.text))
+        if key not in best or _strength(heading) > _strength(best[key]):
+            best[key] = heading
+    floor = _strength(best[form.mda]) - 1 if form.mda in best else 0
+    items = [
+        ItemStart(heading.index, key, heading.text) for key, heading in best.items() if _strength(heading) >= floor
+    ]
     return sorted(items, key=lambda item: item.index) if len(best) >= 3 else []
+
+
+def _strength(heading: Heading) -> float:
+    """A title's prominence. Some reports run even their highest titles, in capitals, into the first paragraph."""
+    style = heading.style
+    return style._replace(run_in=False).prominence - 0.5 if style.run_in and style.capitals else style.prominence
 
 
 def _best_sequence(blocks: Sequence[Block], candidates: list[ItemStart]) -> list[ItemStart]:

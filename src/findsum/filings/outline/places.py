@@ -37,6 +37,8 @@ _FIRST_NOTE = re.compile(
 )
 _PAGE = re.compile(r"(?<!\d)\d{1,3}$")
 _CLOSING = re.compile(r"(?i)signatures?$|exhibit index$|index (?:to|of) exhibits$")
+_CROSS_REFERENCE = re.compile(r"(?i)(?:form 10-[kq] )?cross.reference (?:index|table|sheet)")
+_ALL_STATEMENTS = re.compile(r"(?i)(?:(?:audited|consolidated) )*financial statements(?: and notes)?$")
 _OTHER_MDA_TITLE = re.compile(r"(?i)(?:management.s )?financial (?:review|discussion|section)$|MD&A$")
 _STUB_LETTERS = 3000
 
@@ -116,8 +118,10 @@ def _place_opened(
 ) -> str | None:
     """The place that a heading opens, if any. `outer` is its Item's place, and `current` the last one opened."""
     may_hold = outer in form.statement_places or current in ("closing", "statements")
-    if _CLOSING.match(heading.text):
+    if _CLOSING.match(heading.text) or (outer != "front" and _CROSS_REFERENCE.match(heading.text)):
         return "closing"
+    if current == "closing" and _ALL_STATEMENTS.match(heading.text) and not heading.style.run_in:
+        return "statements" if not _opens_prose(blocks, heading.index) else None
     if _NOTES.match(heading.text) and (may_hold or current in (form.place(form.mda), "item7A")):
         return "notes" if _opens_prose(blocks, heading.index) and not _PAGE.search(heading.text) else None
     if may_hold and _FIRST_NOTE.match(line):
@@ -191,7 +195,7 @@ def _why_missing(name: str, blocks: Sequence[Block], mda: range | None) -> str:
         text = " ".join(block.text for block in blocks[mda.start : mda.stop] if isinstance(block, Paragraph))
         if re.search(
             r"(?i)incorporated .{0,30}reference|annual report to|exhibit 13"
-            r"|(?:appears|set forth|included) (?:on|in|under)",
+            r"|(?:appears|appearing|set forth|included|reported|contained|found|presented) (?:on|in|under)",
             text,
         ):
             return "mda_elsewhere"

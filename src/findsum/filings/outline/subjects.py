@@ -42,7 +42,8 @@ _RULES = (
     ),
     (
         Subject.MDA,
-        r"^item\W*\d|management\W*s? discussion and analysis(?! of (?:the )?results of operations$)"
+        r"^item\W*\d|management\W*s? discussion and analysis"
+        r"(?! of (?:(?:the )?(?:results of )?operations$|(?:financial resources and )?liquidity))"
         r"|financial conditions? and results|^(?:and|of) (?:the )?results",
     ),
     (
@@ -52,7 +53,7 @@ _RULES = (
         r"|influenc)(?!.*liquidity)"
         r"|components? of (?:our |the )?(?:consolidated )?(?:results|operating results|statements?"
         r"|revenues? and)|^(?:key|principal) components|operations overview"
-        r"|^(?:selected |unaudited |supplementa\w+ )*quarterly|^description of",
+        r"|^(?:selected |unaudited |supplementa\w+ )*quarterly|^description of(?!.*(?:debt|credit|notes))",
     ),
     (
         Subject.LIQUIDITY,
@@ -62,7 +63,9 @@ _RULES = (
     (
         Subject.RESULTS,
         rf"^{_QUALIFIER}(?:{_OF_OPERATIONS}|operating results|(?:operations?|operating) review"
-        rf"|review of (?:consolidated )?(?:operations|results)"
+        r"|(?:review|discussion|analysis) of (?:consolidated )?(?:operations|results|earnings)$"
+        r"|review of (?:consolidated )?(?:operations|results)|management.s discussion of operations"
+        rf"|[\w .,&-]{{2,40}}[’']s? {_OF_OPERATIONS}"
         r"|financial results|consolidated (?:financial )?(?:results|review|operations)|results$"
         r"|(?:statements? of (?:income|operations|earnings)|income statement|earnings) (?:analysis"
         r"|review))",
@@ -91,7 +94,7 @@ _RULES = (
     ),
     (
         Subject.PERFORMANCE,
-        rf"{_OF_OPERATIONS}|(?:operating|financial|segment|business|operational) (?:results|performance"
+        rf"^(?:operations|earnings)$|{_OF_OPERATIONS}|(?:operating|financial|segment|business|operational) (?:results|performance"
         rf"|review|analysis)|results (?:by|for|of)|\bresults$"
         r"|^(?:(?:business|operating|reportable|reporting) )?segments?(?: (?:information|discussion|data"
         r"|operations|overview|summary))?$|(?:review|analysis|discussion) of .*(?:segments?|operations"
@@ -124,7 +127,7 @@ _RULES = (
 _COMPILED = [(subject, re.compile(pattern)) for subject, pattern in _RULES]
 _COMPARES = re.compile(r"\bcompar|\bvs\b|\bversus\b|\bv\. ")
 _COMPARISON_WORDS = re.compile(
-    r"\b(?:compar\w+|vs|v|versus|with|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior"
+    r"\b(?:compar\w+|vs|v|versus|with|in|results?|discussion|analysis|between|twelve-month|over|fy\d+|prior"
     r"|current|our|financial)\b"
 )
 
