@@ -130,7 +130,10 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """One of MD&A's two sections. Where another start or end was nearly as likely, `close_choice` says which."""
+
     text: str
+    close_choice: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

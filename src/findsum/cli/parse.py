@@ -5,7 +5,7 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from findsum.cli.output import for_each_file, show_table
+from findsum.cli.output import for_each_file, show_table, warn
 from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
@@ -54,7 +54,7 @@ def _record(filing: Filing) -> dict[str, Any]:
         },
         "period_start": filing.period_start,
         "items": [asdict(item) for item in filing.items],
-        "sections": {name: section and {"text": section.text} for name, section in filing.sections.items()},
+        "sections": {name: section and asdict(section) for name, section in filing.sections.items()},
         "missing": filing.missing,
         "segments": [asdict(segment) for segment in filing.segments],
         "tables": list(map(table_record, filing.tables)),
@@ -81,6 +81,7 @@ def _overview(path: str, filing: Filing) -> str:
             text = section.text.split()
             lines.append(f"  {SECTION_TITLES[name]}: {len(text):,} words")
             lines += [f"    {' '.join(text[:16])} ...", f"    ... {' '.join(text[-16:])}"]
+            lines += [f"    A close choice: {section.close_choice}"] if section.close_choice else []
         else:
             lines.append(f"  {SECTION_TITLES[name]}: none; {explain_missing(name, filing.missing[name])}")
     return "\n".join(lines)
@@ -95,6 +96,8 @@ def _item_list(items: tuple[Item, ...]) -> str:
 
 def _section(path: str, filing: Filing, name: str) -> str:
     if section := filing.sections[name]:
+        if section.close_choice:
+            warn(f"{path}: {name} was a close choice: {section.close_choice}")
         return section.text.replace("\n", "\n\n")
     raise FindsumError(f"{path}: no {name} section: {explain_missing(name, filing.missing[name])}")
 

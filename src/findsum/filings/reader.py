@@ -13,7 +13,7 @@ from findsum.filings.forms import form_named
 from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.html.blocks import BlockReader
 from findsum.filings.html.markup import parse_markup
-from findsum.filings.identity import identify
+from findsum.filings.identity import Identity, identify
 from findsum.filings.outline.headings import Heading
 from findsum.filings.outline.places import COVER, Outline, outline_of
 from findsum.filings.source import is_html, read_source, require_periodic
@@ -67,7 +67,8 @@ def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
     return blocks
 
 
-def _read(path: Path) -> Filing:
+def read_outline(path: Path) -> tuple[Identity, list[Block], Outline, Xbrl]:
+    """A report's identity, its blocks without page furniture, their outline, and its tags."""
     source = read_source(path)
     require_periodic(source.form)
     xbrl = Xbrl()
@@ -80,7 +81,11 @@ def _read(path: Path) -> Filing:
         blocks += without_furniture(read_blocks(document, xbrl))
     if not blocks:
         raise FilingError("empty", "the page has no text")
-    outline = outline_of(blocks, exhibit, form_named(identity.form))
+    return identity, blocks, outline_of(blocks, exhibit, form_named(identity.form)), xbrl
+
+
+def _read(path: Path) -> Filing:
+    identity, blocks, outline, xbrl = read_outline(path)
     if not identity.form and not any(item.number in ("7", "8") for item in outline.items):
         raise FilingError("not_annual_report", "this is not a 10-K or a 10-Q: it has no such cover, and no Items")
     lines, sheets = _lines_and_sheets(blocks, outline)
@@ -93,7 +98,7 @@ def _read(path: Path) -> Filing:
         accession=identity.accession,
         items=tuple(Item(item.number, item.title, item.part or None) for item in outline.items),
         segments=tuple(_segments(lines, outline)),
-        sections={name: _section(lines, outline.sections.get(name)) for name in SECTIONS},
+        sections={name: _section(lines, outline, name) for name in SECTIONS},
         missing=outline.missing,
         tables=read_tables(sheets, xbrl, identity.fiscal_year),
         period_start=identity.period_start,
@@ -143,8 +148,9 @@ def _lines_and_sheets(blocks: list[Block], outline: Outline) -> tuple[list[str],
     return lines, sheets
 
 
-def _section(lines: list[str], span: range | None) -> Section | None:
-    return Section("\n".join(lines[span.start : span.stop])) if span else None
+def _section(lines: list[str], outline: Outline, name: str) -> Section | None:
+    span = outline.sections.get(name)
+    return Section("\n".join(lines[span.start : span.stop]), outline.close_choices[name]) if span else None
 
 
 def _segments(lines: list[str], outline: Outline) -> Iterator[Segment]:

@@ -8,7 +8,8 @@ from itertools import takewhile
 from findsum.filings.forms import MDA_TITLE, Form
 from findsum.filings.outline.headings import Heading, find_headings
 from findsum.filings.outline.items import ItemStart, cover_end, find_items
-from findsum.filings.outline.sections import find_sections
+from findsum.filings.outline.mda import Mda
+from findsum.filings.outline.sections import Choice, find_sections
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
 from findsum.records import SECTION_TITLES, SECTIONS
@@ -50,6 +51,8 @@ class Outline:
     items: list[ItemStart]
     sections: dict[str, range]
     missing: dict[str, str]
+    close_choices: dict[str, str | None]
+    mda: range | None
 
 
 def outline_of(blocks: Sequence[Block], exhibit: int, form: Form) -> Outline:
@@ -61,7 +64,8 @@ def outline_of(blocks: Sequence[Block], exhibit: int, form: Form) -> Outline:
     starts = {0: COVER, front: "front", exhibit: "exhibit13"} | {item.index: form.place(item.key) for item in items}
     starts |= _back_matter(blocks, headings, starts, form)
     places = _fill(starts, len(blocks))
-    mda, sections = _find_mda(blocks, headings, starts, places, form.place(form.mda))
+    mda, choices = _find_mda(blocks, headings, starts, places, form.place(form.mda))
+    sections = {name: choice.span for name, choice in choices.items()}
     if mda:
         first = min((span.start for span in sections.values()), default=mda.stop)
         last = max((span.stop for span in sections.values()), default=mda.stop)
@@ -70,7 +74,8 @@ def outline_of(blocks: Sequence[Block], exhibit: int, form: Form) -> Outline:
     for name, span in sections.items():
         places[span.start : span.stop] = [name] * len(span)
     missing = {name: _why_missing(name, blocks, mda) for name in SECTIONS if name not in sections}
-    return Outline(places, headings, items, sections, missing)
+    close_choices = {name: choice.close_choice for name, choice in choices.items()}
+    return Outline(places, headings, items, sections, missing, close_choices, mda)
 
 
 def _fill(starts: dict[int, str], count: int) -> list[str]:
@@ -142,10 +147,10 @@ def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> boo
 
 def _find_mda(
     blocks: Sequence[Block], headings: Sequence[Heading], starts: dict[int, str], places: list[str], own: str
-) -> tuple[range | None, dict[str, range]]:
-    best: tuple[range | None, dict[str, range]] = (None, {})
+) -> tuple[range | None, dict[str, Choice]]:
+    best: tuple[range | None, dict[str, Choice]] = (None, {})
     for span, titled in _mda_spans(blocks, headings, starts, places, own):
-        sections = find_sections(blocks, headings, span, titled)
+        sections = find_sections(Mda(blocks, headings, span), titled)
         if (best[0] is None and titled) or len(sections) > len(best[1]):
             best = (span, sections)
         if len(best[1]) == len(SECTIONS):

@@ -109,7 +109,7 @@ _RULES = (
     (
         Subject.ASIDE,
         r"inflation|seasonal|outlook|market risk|related[- ]part|subsequent event"
-        r"|^other (?:matters|information)|environmental matters|^environment$"
+        r"|^other (?:matters|(?:financial )?information)|^research and development (?:update|pipeline)|environmental matters|^environment$"
         r"|legal (?:proceedings|matters)"
         r"|risk management|^key (?!segment).*(?:metrics|indicators|measures)|^revenue recognition"
         r"|^foreign (?:currency|exchange)(?: risks?| rates?)?$|covid|^trends|climate|cybersecurity"
