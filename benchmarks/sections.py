@@ -29,8 +29,8 @@ from findsum.records import SECTIONS
 PROBE = 60
 FOLDS = 5
 WEAK = 0.4  # What a weak label counts for.
-PENALTY = 0.3  # On each squared weight.
-WORD_PENALTY = 1.0
+PENALTY = 0.2  # On each squared weight.
+WORD_PENALTY = 3.0
 LEAST_FILINGS = {"word": 8, "other": 2}  # A rarer feature gets no weight.
 
 

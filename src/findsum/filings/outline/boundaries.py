@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from findsum.filings.outline.mda import TITLES, Mda, Topic
 from findsum.filings.outline.subjects import Subject
+from findsum.language.dates import is_period
 
 S = Subject
 
@@ -39,7 +40,7 @@ _KINDS = {
 _MAJOR = frozenset({S.RESULTS, S.LIQUIDITY, S.ELSEWHERE})
 # Subjects that a `Subject` lumps together, but that filers place differently.
 _NARROWER = re.compile(
-    r"(?i)(?P<off_balance>^off\b)|(?P<guarantor>guarantor|^summarized)|(?P<non_gaap>non.?gaap|^reconciliation)"
+    r"(?i)(?P<off_balance>^off\b(?!.*contractual))|(?P<guarantor>guarantor|^summarized)|(?P<non_gaap>non.?gaap|^reconciliation)"
     r"|(?P<adjusted>adjusted|ebitda)|(?P<quarterly>quarterly)|(?P<outlook>outlook)|(?P<risk>\brisk)"
     r"|(?P<segment>segment)|(?P<legal>legal|contingenc|litigation|environmental)"
 )
@@ -83,17 +84,26 @@ def steps(mda: Mda, name: str, at: int) -> Iterator[Step]:
     kind, opener = _KINDS[name], mda.topics[at]
     walk = _Walk(mda, name, opener)
     added: list[str] = []
-    for before, topic in zip(mda.topics[at:], mda.topics[at + 1 : at + _MOST_HEADINGS], strict=False):
+    for following in range(at + 1, min(at + _MOST_HEADINGS, len(mda.topics))):
+        before, topic = mda.topics[following - 1], mda.topics[following]
         rank = walk.rank_of(topic)
         described = walk.describe(topic, before, rank)
         ending = [*walk.extent(topic.blocks.start), *(f"end {feature}" for feature in described)]
         yield Step(added, [*ending, *walk.ending(topic, before, rank)], topic.blocks.start)
-        if topic.subject in kind.foreign and rank in ("same", "above") and mda.paragraphs(walk.up_to(topic)):
+        is_final = rank in ("same", "above") or (topic.subject is S.ELSEWHERE and not _is_remark(mda, following, kind))
+        if topic.subject in kind.foreign and is_final and mda.paragraphs(walk.up_to(topic)):
             return
         added = [f"pass {feature}" for feature in described]
         walk.advance(topic, rank)
     stop = mda.topics[min(at + _MOST_HEADINGS, len(mda.topics)) - 1].blocks.stop
     yield Step(added, [*walk.extent(stop), "last"], stop)
+
+
+def _is_remark(mda: Mda, at: int, kind: _Kind) -> bool:
+    """Whether a foreign subject is only touched on: it has no subheadings, and the section's own subjects resume."""
+    topic = mda.topics[at]
+    resumed = (one for one in mda.topics[at + 1 : at + 2] if one.subject in kind.within and one.parent is not topic)
+    return topic.heading.plain or any(resumed)
 
 
 class _Walk:
@@ -126,7 +136,7 @@ class _Walk:
 
     def describe(self, topic: Topic, before: Topic, rank: str) -> list[str]:
         """The features of a heading that count both for passing it and for ending at it."""
-        subject, group = topic.subject.name, self._group(topic)
+        subject, group = _label(topic), self._group(topic)
         level = "peer" if rank in ("same", "above") else "sub"
         found = [rank, f"{level} {subject}", f"{rank} {subject}", f"{level} {group} text:{topic.lead_kind}"]
         if narrower := _narrower(topic.heading.text):
@@ -176,9 +186,15 @@ class _Walk:
         self._texts.add(topic.heading.text)
 
     def _group(self, topic: Topic) -> str:
-        if topic.subject in self._kind.within:
+        if topic.subject in self._kind.within or (topic.subject is S.UNKNOWN and is_period(topic.heading.text)):
             return "own"
-        return {S.UNKNOWN: "unknown", S.OBLIGATIONS: "obligations"}.get(topic.subject, "other")
+        return {"UNKNOWN": "unknown", "OBLIGATIONS": "obligations"}.get(_label(topic), "other")
+
+
+def _label(topic: Topic) -> str:
+    """The subject's name; or a narrower one, for what filers list with the obligations but is another subject."""
+    narrower = _narrower(topic.heading.text) if topic.subject is S.OBLIGATIONS else None
+    return narrower or topic.subject.name
 
 
 def opening(mda: Mda, name: str, at: int) -> list[str]:
@@ -199,6 +215,19 @@ def _reach(mda: Mda, name: str, at: int) -> Iterator[str]:
         size = mda.paragraphs(range(topic.blocks.start, next((one.blocks.start for one in stop), mda.span.stop)))
         yield from (f"{label} size>={least}" for least in (1, 3, 8) if size >= least)
         yield from (f"{label} share>={percent}%" for percent in (5, 15, 30) if 100 * size >= percent * whole)
+    others = (other for other, one in enumerate(mda.topics) if other != at and one.subject in _KINDS[name].openers[:2])
+    own = _size_to_foreign(mda, name, at)
+    largest = max((_size_to_foreign(mda, name, other) for other in islice(others, _MOST_OPENERS)), default=0)
+    yield from (f"another start has {times} times the text" for times in (2, 4) if largest >= times * own)
+    if own >= largest:
+        yield "the most text"
+
+
+def _size_to_foreign(mda: Mda, name: str, at: int) -> int:
+    """The paragraphs from a heading up to the other section's subject, or to one that belongs to neither."""
+    foreign = _KINDS[name].foreign | ({S.CASH} if name == "roo" else set())
+    stop = next((one.blocks.start for one in mda.topics[at + 1 :] if one.subject in foreign), mda.span.stop)
+    return mda.paragraphs(range(mda.topics[at].blocks.start, stop))
 
 
 def _neighbourhood(mda: Mda, name: str, at: int) -> Iterator[str]:
