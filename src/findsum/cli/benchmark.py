@@ -100,6 +100,7 @@ def _narrative(options: argparse.Namespace) -> int:
 
 
 def _compare(options: argparse.Namespace, dataset: "Dataset") -> None:
+    from findsum.metrics.scoring import signature
     from findsum.models.benchmark import chart, compare
 
     systems, results, baselines = _systems(options, dataset), {}, {}
@@ -108,7 +109,7 @@ def _compare(options: argparse.Namespace, dataset: "Dataset") -> None:
         own = {name: system for name, system in systems.items() if system.only in (None, section)}
         baselines[section] = next(name for name in (options.baseline, "lexrank", *own) if name in own)
         results[section] = compare(_rows(options, dataset, section), own, baselines[section], bool(options.dates))
-    print_comparison(results, sizes, baselines, options)
+    print_comparison(results, sizes, baselines, signature(bool(options.dates), dataset), options)
     if options.chart:
         save_chart(chart(results), options.chart)
 

@@ -45,12 +45,14 @@ def run(options: argparse.Namespace) -> int:
             "section": options.section,
             "rows": splits,
             "scores": {name: asdict(estimate) for name, estimate in results.items()},
-            "signature": signature(options.dates),
+            "signature": signature(options.dates, dataset),
             "per_example": [{"id": row_id, **dict(zip(METRICS, one, strict=True))} for row_id, one in scores.items()],
         }
         print(json.dumps(record))
         return 0
     print(f"{options.section}, rows scored: {', '.join(f'{count:,} {split}' for split, count in splits.items())}\n")
     rows = ([METRICS[name], f"{one.mean:.1f}", f"{one.low:.1f} to {one.high:.1f}"] for name, one in results.items())
-    print(f"{show_table(rows, ['metric', 'mean', '95% interval'], options.format)}\n\n{signature(options.dates)}")
+    print(
+        f"{show_table(rows, ['metric', 'mean', '95% interval'], options.format)}\n\n{signature(options.dates, dataset)}"
+    )
     return 0

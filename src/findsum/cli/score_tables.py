@@ -20,11 +20,12 @@ def print_comparison(
     results: Mapping[str, Mapping[str, "Result"]],
     sizes: Mapping[str, int],
     baselines: Mapping[str, str],
+    settings: str,
     options: argparse.Namespace,
 ) -> None:
-    from findsum.metrics.scoring import METRICS, signature
+    from findsum.metrics.scoring import METRICS
 
-    settings, baseline = signature(bool(options.dates)), " or ".join(dict.fromkeys(baselines.values()))
+    baseline = " or ".join(dict.fromkeys(baselines.values()))
     if options.format == "json":
         sections = {
             section: {"rows": sizes[section], "models": {name: asdict(one) for name, one in rows.items()}}

@@ -1,10 +1,12 @@
 """A filing as the `Example` that a summarizer sees, and the reference that it is scored against."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
+from findsum.dataset.references import joined, pieces_of
 from findsum.errors import FindsumError
-from findsum.language.sentences import sentences, word_count
+from findsum.language.sentences import word_count
 from findsum.records import SECTIONS, TABLE_TOKEN, Example, Filing, Segment, Table, table_token
 
 SEGMENT_COUNTS = {"roo": 2, "liquidity": 3}
@@ -54,20 +56,25 @@ def _as_printed(table: Table) -> Table:
     return replace(table, title="", cells=tuple(cells))
 
 
-def reference_segments(target: str, section: str) -> list[str]:
-    """The section's first words, up to a sentence end, in parts of about equal length. Fewer if sentences run out."""
-    parts = sentences(target)
-    ends = list(accumulate(map(word_count, parts)))
-    kept = sum(end <= REFERENCE_WORDS[section] for end in ends)
-    count = SEGMENT_COUNTS[section]
-    if kept < count:
-        return parts[:kept]
-    cuts = [0]
-    for index in range(1, count):
-        goal = ends[kept - 1] * index / count
-        choices = range(cuts[-1] + 1, kept - (count - index) + 1)
-        cuts.append(min((abs(ends[cut - 1] - goal), cut) for cut in choices)[1])
-    return [" ".join(parts[start:stop]) for start, stop in zip(cuts, [*cuts[1:], kept], strict=True)]
+def reference_segments(target: str | Iterable[Segment], section: str) -> list[str]:
+    """The section's first words, in parts of about equal length that end at sentences. Fewer if sentences run out.
+
+    A section's segments give a cleaner reference than its bare text, since they know their headings.
+    """
+    pieces = pieces_of([Segment(section, target)] if isinstance(target, str) else target)
+    totals = accumulate(word_count(piece.text) for piece in pieces)
+    ends = [
+        (words, stop)
+        for stop, (piece, words) in enumerate(zip(pieces, totals, strict=True), 1)
+        if piece.may_end and words <= REFERENCE_WORDS[section]
+    ]
+    count = min(SEGMENT_COUNTS[section], len(ends))
+    chosen = [-1]
+    for number in range(1, count + 1):
+        goal = ends[-1][0] * number / count
+        choices = range(chosen[-1] + 1, len(ends) - (count - number))
+        chosen.append(min((abs(ends[at][0] - goal), at) for at in choices)[1])
+    return [joined(pieces[start:stop]) for start, stop in pairwise([0, *(ends[at][1] for at in chosen[1:])])]
 
 
 def prose_words(text: str) -> int:

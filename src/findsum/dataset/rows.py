@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from findsum.dataset.example import SEGMENT_COUNTS, make_example, prose_words, reference_segments
+from findsum.dataset.references import REFERENCE_VERSION, has_discussion
 from findsum.records import Cell, Example, Filing, Segment, Table, Tag, is_quarterly, table_record
 
 MIN_INPUT_WORDS = 1000
@@ -45,6 +46,8 @@ SCHEMA = pa.schema(
         "target": pa.string(),
         "reference_segments": pa.list_(pa.string()),
         "period_start": pa.string(),
+        "reference_version": pa.int8(),
+        "close_choice": pa.string(),
     }
 )
 _IDENTITY = ("company", "cik", "accession", "form", "fiscal_year", "period_end", "period_start")
@@ -59,10 +62,11 @@ class Pair:
     example: Example
     target: str
     reference_segments: tuple[str, ...]
+    reference_version: int = REFERENCE_VERSION
 
     @property
     def reference(self) -> str:
-        return " ".join(self.reference_segments)
+        return ("\n" if self.reference_version > 1 else " ").join(self.reference_segments)
 
 
 def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
@@ -72,8 +76,12 @@ def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
     target = filing.sections[section]
     if target is None:
         return filing.missing[section]
-    reference = reference_segments(target.text, section)
-    if len(reference) < SEGMENT_COUNTS[section] or prose_words(target.text) < MIN_TARGET_WORDS:
+    if prose_words(target.text) < MIN_TARGET_WORDS:
+        return "short_target"
+    reference = reference_segments((segment for segment in filing.segments if segment.place == section), section)
+    if not has_discussion("\n".join(reference)):
+        return "no_discussion"
+    if len(reference) < SEGMENT_COUNTS[section]:
         return "short_target"
     example = make_example(filing, section, hide=section)
     if prose_words(example.text) < MIN_INPUT_WORDS:
@@ -84,11 +92,13 @@ def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
         "tables": list(map(table_record, example.tables)),
         "target": target.text,
         "reference_segments": reference,
+        "reference_version": REFERENCE_VERSION,
+        "close_choice": target.close_choice,
     }
 
 
 def read_row(row: Mapping[str, Any], section: str) -> Pair:
-    """A row of any format. What format 1 lacks is None."""
+    """A row of any format. What format 1 lacks is None, and its reference stays as it was stored."""
     tables = (
         Table(table["id"], table["place"], table["title"], tuple(map(_read_cell, table["cells"])))
         for table in row["tables"]
@@ -104,7 +114,8 @@ def read_row(row: Mapping[str, Any], section: str) -> Pair:
         row["form"] or "10-K",
         row.get("period_start"),
     )
-    return Pair(row["id"], row["company_id"], example, row["target"], tuple(row["reference_segments"]))
+    reference = tuple(row["reference_segments"])
+    return Pair(row["id"], row["company_id"], example, row["target"], reference, row.get("reference_version") or 1)
 
 
 def _read_cell(cell: dict[str, Any]) -> Cell:

@@ -89,9 +89,11 @@ def _are_headings(labels: list[tuple[list[Paragraph], Paragraph]]) -> bool:
 def _unbox(paragraph: Paragraph) -> None:
     """Take away the frame that fixed-width text draws around a title. A footnote's star has no partner at the end."""
     text = paragraph.text
-    if (text[0] in "|│║┃" or text[-1] in _BOX) and (words := " ".join(_BOX_SIDES.sub(" ", text).split())):
-        paragraph.text = paragraph.unmarked = words
-        paragraph.lead = min(paragraph.lead, len(words))
+    if text[0] in "|│║┃" or text[-1] in _BOX:
+        words = " ".join(_BOX_SIDES.sub(" ", text).split())
+        paragraph.text = paragraph.unmarked = words or text
+        paragraph.lead = min(paragraph.lead, len(paragraph.text))
+        paragraph.furniture = not words and text != "*"
 
 
 def without_furniture(blocks: list[Block]) -> list[Block]:
@@ -136,7 +138,7 @@ def _number_pages(blocks: list[Block]) -> None:
         if isinstance(block, Paragraph) and len(block.text) < _LONGEST:
             text = block.text
             ended = (len(text) < 20 or "|" in text or "•" in text) and _PAGE_NUMBER.fullmatch(text) is not None
-            block.furniture = ended or bool(_NAVIGATION.fullmatch(text) or _CONTINUED.search(text, len(text) - 14))
+            block.furniture |= ended or bool(_NAVIGATION.fullmatch(text) or _CONTINUED.search(text, len(text) - 14))
 
 
 def _edge(page: list[Block]) -> list[Paragraph]:

@@ -31,6 +31,7 @@ _LEGAL_NAME = re.compile(
     rf"\b{_NAME_WORD}(?:{_NAME_WORD}|(?:[&+]|and|of|de|du|the) ){{0,8}}?{_LEGAL_FORM}"
     rf"(?:,? (?:& )?{_LEGAL_FORM})*(?: (?:of|OF)(?: [A-Z]\w+){{1,3}}$)?"
 )
+_BARE_NAME = re.compile(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+")
 _FILE_NUMBER = re.compile(r"(?i)commission file")
 _NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$")
 
@@ -108,9 +109,7 @@ def _cover_name(cover: list[str]) -> str | None:
 
 def _is_bare_name(line: str) -> bool:
     """Whether a line could be a name with no legal form, such as "Smith & Sons"."""
-    return (
-        len(line) < 60 and re.fullmatch(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+", line) is not None
-    )
+    return len(line) < 60 and _BARE_NAME.fullmatch(line) is not None
 
 
 def _year_end_after(period_end: str, start: str | None, stated: str | None, balance_dates: Iterable[str]) -> str | None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from findsum import __version__
 from findsum.checking.checker import MAX_CHARACTERS, Checker
 from findsum.dataset.rows import Pair
+from findsum.dataset.store import Dataset
 from findsum.metrics.number_metrics import number_sets
 from findsum.records import TABLE_TOKEN
 
@@ -88,6 +89,15 @@ def p_values(
     return dict(zip(METRICS, ((as_extreme.sum(axis=0) + 1) / (RESAMPLES + 1)).tolist(), strict=True))
 
 
-def signature(dates: bool) -> str:
-    interval = f"bootstrap:{RESAMPLES},companies,seed{SEED}"
-    return f"findsum:{__version__}|rouge:f1,nostem|{number_sets.signature(dates)}|{interval}"
+def signature(dates: bool, dataset: Dataset) -> str:
+    """Everything that a score depends on, beside the summaries. Scores compare only if their signatures are equal."""
+    settings = f"rouge:f1,nostem|{number_sets.signature(dates)}|bootstrap:{RESAMPLES},companies,seed{SEED}"
+    return f"findsum:{__version__}|references:{_references(dataset)}|{settings}"
+
+
+def _references(dataset: Dataset) -> str:
+    """The official release's references, or the version of ours. One build writes all its rows alike."""
+    if dataset.imported:
+        return "official"
+    rows = (pair for name in dataset.files for split in dataset.splits(name) for pair in dataset.pairs(name, split))
+    return next((f"v{pair.reference_version}" for pair in rows), "none")

@@ -90,7 +90,8 @@ class SummaryTask(Task[Pair]):
 
     def scores(self, judged: Sequence[Record]) -> Record:
         found = scoring.estimates([one["scores"] for one in judged], [one["company"] for one in judged])
-        return {"scores": {name: asdict(one) for name, one in found.items()}, "signature": scoring.signature(False)}
+        signature = scoring.signature(False, self.dataset)
+        return {"scores": {name: asdict(one) for name, one in found.items()}, "signature": signature}
 
 
 class TupleTask(SummaryTask):

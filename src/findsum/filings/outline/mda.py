@@ -21,6 +21,7 @@ _CASH_WORDS = (
     "working capital", "credit facility",
 )  # fmt: skip
 _UNFINISHED = re.compile(r"(?i)(?:\band|\bof|&|,|condition|financial)$")
+_STATEMENT = re.compile(r"(?i)\bstatements?\b|balance sheets?")
 _CORNER_WORDS = re.compile(r"(?i)results|liquidity|capital resources")
 _BARE = ("empty", "table")
 _SAMPLED_PARAGRAPHS = 3
@@ -65,7 +66,19 @@ class Mda:
 
     def is_prose(self, index: int) -> bool:
         block = self.blocks[index]
-        return isinstance(block, Paragraph) and index not in self._alone and len(block.text) > 30
+        if not isinstance(block, Paragraph) or index in self._alone:
+            return False
+        return len(block.text) > 30 or (block.text[-1] == "." and block.text.count(" ") > 2)
+
+    def trimmed(self, span: range) -> range:
+        """The span less any titles at its end, such as a list of the statements that follow MD&A."""
+        stop = span.stop
+        while stop > span.start and isinstance(last := self.blocks[stop - 1], Paragraph):
+            is_title = stop - 1 in self._alone or (len(last.text) < 150 and _STATEMENT.search(last.text))
+            if not is_title or last.text.endswith(".") or _FIGURE.search(last.text):
+                break
+            stop -= 1
+        return range(span.start, stop)
 
     def paragraphs(self, span: range) -> int:
         """How many paragraphs of prose the span holds."""

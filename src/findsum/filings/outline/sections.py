@@ -57,7 +57,7 @@ def find_sections(mda: Mda, titled: bool, weights: Weights | None = None) -> dic
         first, second = sorted(found, key=lambda name: found[name].span.start)
         span = found[first].span
         found[first] = replace(found[first], span=range(span.start, min(span.stop, found[second].span.start)))
-    return {name: choice for name, choice in found.items() if mda.has_sentence(choice.span)}
+    return {name: replace(one, span=mda.trimmed(one.span)) for name, one in found.items() if mda.has_sentence(one.span)}
 
 
 def _probabilities(mda: Mda, name: str, titled: bool, taken: range, weights: Mapping[str, float]) -> dict[range, float]:
@@ -67,8 +67,11 @@ def _probabilities(mda: Mda, name: str, titled: bool, taken: range, weights: Map
         for at in openers(mda, name, titled)
         if mda.topics[at].blocks.start not in taken or mda.topics[at].subject is TITLES[name]
     )
-    starts = _softmax({None: 0.0, **{at: _score(opening(mda, name, at), weights) for at in free}})
-    found = {range(0): starts[None]}
+    scores: dict[int | None, float] = {at: _score(opening(mda, name, at), weights) for at in free}
+    if not any(at is not None and mda.topics[at].subject is TITLES[name] for at in scores):
+        scores[None] = 0.0  # Only a section without its title can be absent.
+    starts = _softmax(scores)
+    found = {range(0): starts.get(None, 0.0)}
     for at, chance in starts.items():
         if at is not None and chance >= _NEGLIGIBLE:
             ends = _softmax(dict(_ends(mda, name, at, taken, weights)))

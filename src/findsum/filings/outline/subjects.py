@@ -94,7 +94,8 @@ _RULES = (
     ),
     (
         Subject.PERFORMANCE,
-        rf"^(?:operations|earnings)$|{_OF_OPERATIONS}|(?:operating|financial|segment|business|operational) (?:results|performance"
+        rf"^(?:operations|earnings)$|{_OF_OPERATIONS}"
+        r"|(?:operating|financial|segment|business|operational) (?:results|performance"
         rf"|review|analysis)|results (?:by|for|of)|\bresults$"
         r"|^(?:(?:business|operating|reportable|reporting) )?segments?(?: (?:information|discussion|data"
         r"|operations|overview|summary))?$|(?:review|analysis|discussion) of .*(?:segments?|operations"
@@ -109,7 +110,8 @@ _RULES = (
     (
         Subject.ASIDE,
         r"inflation|seasonal|outlook|market risk|related[- ]part|subsequent event"
-        r"|^other (?:matters|(?:financial )?information)|^research and development (?:update|pipeline)|environmental matters|^environment$"
+        r"|^other (?:matters|(?:financial )?information)|^research and development (?:update|pipeline)"
+        r"|environmental matters|^environment$"
         r"|legal (?:proceedings|matters)"
         r"|risk management|^key (?!segment).*(?:metrics|indicators|measures)|^revenue recognition"
         r"|^foreign (?:currency|exchange)(?: risks?| rates?)?$|covid|^trends|climate|cybersecurity"
