@@ -130,13 +130,19 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """One of MD&A's two sections. Where another start or end was nearly as likely, `close_choice` says which."""
+
     text: str
+    close_choice: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """An Item's heading. `part` is "I" or "II" in a 10-Q, whose numbers restart in Part II, and None in a 10-K."""
+
     number: str
     title: str
+    part: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
