@@ -1,4 +1,4 @@
-"""An EDGAR of made-up companies that pages, throttles, stalls and cuts off."""
+"""An EDGAR of made-up companies that pages, throttles, blocks, stalls and cuts off."""
 
 import json
 import re
@@ -19,6 +19,7 @@ STALL = 0.6
 class State:
     address: str = ""
     requests: list = field(default_factory=list)
+    blocked: bool = False  # After a 429 with no Retry-After, every request gets the same.
     faults: dict = field(default_factory=lambda: defaultdict(list))  # By a part of the path; each is used once.
 
 
@@ -28,6 +29,8 @@ def accession(company, year):
 
 def submission(company, year):
     text = filing(replace(company, house="legacy")).replace(company.accession, accession(company, year))
+    if FORMS[year] == "10-K405":  # As old submissions are: with no wrapper.
+        text = re.sub(r"</?SEC-DOCUMENT>.*\n?", "", text)
     return text.encode()
 
 
@@ -63,7 +66,10 @@ class Edgar(Handler):
             (faults.pop(0) for part, faults in self.state.faults.items() if part in self.path and faults), None
         )
         data = _content(self.path)
-        if isinstance(fault, tuple):
+        self.state.blocked |= fault == 429
+        if self.state.blocked:
+            self.send(429, b"<html><title>SEC.gov | Request Rate Threshold Exceeded</title></html>")
+        elif isinstance(fault, tuple):
             self.send(fault[0], b"", {"Retry-After": fault[1]})
         elif isinstance(fault, int) or data is None:
             self.send(fault or 404, b"")

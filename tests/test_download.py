@@ -67,7 +67,7 @@ def test_years_and_a_seeded_sample(run):
 
 
 @pytest.mark.parametrize("part", ["tickers", "older", LATEST])
-@pytest.mark.parametrize("fault", [429, 503, "stall", "silent", "cut", "short"])
+@pytest.mark.parametrize("fault", [(429, 0), 503, "stall", "silent", "cut", "short"])
 def test_a_passing_fault_is_retried(edgar, run, part, fault):
     edgar.faults[part] = [fault]
     assert run("download", "KETL")[0] == 0
@@ -91,6 +91,35 @@ def test_a_failed_filing_is_named_leaves_no_file_and_is_fetched_on_a_rerun(edgar
     assert len(saved()) == 2 and LATEST not in saved()
     edgar.faults.clear()
     assert "1 fetched, 2 already there" in run("download", "KETL")[1]
+
+
+def test_a_block_stops_this_run_and_the_next_until_it_is_over(edgar, run, refusal, monkeypatch):
+    edgar.faults[accession(KETTLES, 2021)] = [429]
+    assert "wait 10 min" in refusal("download", "KETL", "FERY")
+    assert edgar.requests[-1][1].endswith(f"{accession(KETTLES, 2021)}.txt") and list(saved()) == [LATEST]
+    edgar.requests.clear()
+    assert "extends the block" in refusal("summarize", "FERY") and not edgar.requests
+    edgar.blocked = False
+    monkeypatch.setattr(gateway, "BLOCK", 0)
+    assert "2 fetched, 1 already there" in run("download", "KETL")[1]
+
+
+def test_a_submission_with_no_wrapper_is_fetched_once_unless_it_is_cut(edgar, run):
+    old = accession(KETTLES, 2001)
+    edgar.faults[old] = ["short"]
+    assert run("download", "KETL", "--years", "2001")[0] == 0
+    assert b"SEC-DOCUMENT" not in saved()[old] and saved()[old] == submission(KETTLES, 2001)
+    assert sum(old in path for _, path, _ in edgar.requests) == 2
+
+
+@pytest.mark.parametrize("form", ["10-Q", "10q"])
+def test_quarterly_reports_are_fetched_when_asked_for(edgar, run, refusal, form):
+    quarter = accession(KETTLES, 2023)
+    assert run("summarize", "KETL", "--form", form)[0] == 0
+    assert [path.rpartition("/")[2] for _, path, _ in edgar.requests if path.endswith(".txt")] == [f"{quarter}.txt"]
+    assert run("download", "KETL", "--form", form)[0] == 0
+    assert list(saved(f"sec-edgar-filings/{KETTLES.cik}/10-Q")) == list(saved()) == [quarter]
+    assert "filed no 10-Q" in refusal("download", "NONE", "--form", form)
 
 
 def test_the_librarys_own_files_count_only_if_whole(run):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from findsum.files import decode
+from findsum.files import decode, is_binary
 
 PIECES = [
     "Revenue ",
@@ -27,4 +27,4 @@ def test_text_comes_back_as_it_was_saved(encoding, text):
 
 def test_a_few_nuls_do_not_make_a_file_binary():
     assert decode(b"\x00 A bullet that a PDF lost.") == "\x00 A bullet that a PDF lost."
-    assert decode(bytes(100)) is None
+    assert not is_binary("\x00 A bullet that a PDF lost.") and is_binary("\x00" * 100)

@@ -1,8 +1,17 @@
+import base64
+import bz2
 import contextlib
 import gzip
 import html
+import io
 import json
 import lzma
+import plistlib
+import quopri
+import re
+import tarfile
+import zipfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -26,7 +35,26 @@ def test_identity_and_items_of_each_example(company):
     assert [item.number for item in read.items] == ["1", "1A", "2", "3", "7", "8", "9A"]
 
 
+def mhtml(encoding, *pages):
+    encode = {"quoted-printable": quopri.encodestring, "base64": base64.encodebytes}[encoding]
+    head = b'From: <Saved by Blink>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary="--cut"\n\n'
+    part = b"----cut\nContent-Type: text/html\nContent-Transfer-Encoding: %s\n\n%s\n"
+    return head + b"".join(part % (encoding.encode(), encode(page)) for page in pages) + b"----cut--\n"
+
+
+def archive(kind):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") if kind == "zip" else tarfile.open(fileobj=buffer, mode=kind) as file:
+        for company in (KETTLES, FERRIES):
+            (file.write if kind == "zip" else file.add)(path_of(company), company.cik)
+    return buffer.getvalue()
+
+
 SAVED = {
+    "mhtml": mhtml("quoted-printable", UNESCAPED.encode("cp1252")).replace(b"\n", b"\r\n"),
+    "mhtml of a frame": mhtml("base64", b"<html><body>A viewer</body></html>", PAGE),
+    "web archive": plistlib.dumps({"WebMainResource": {"WebResourceData": PAGE}}, fmt=plistlib.FMT_BINARY),
+    "bzip2": bz2.compress(PAGE),
     "gzip": gzip.compress(PAGE),
     "xz": lzma.compress(PAGE),
     "crlf": PAGE.replace(b"\n", b"\r\n"),
@@ -40,7 +68,47 @@ def test_a_filing_saved_another_way_reads_the_same(tmp_path, way):
     assert findsum.read_filing(tmp_path / "any name") == findsum.read_filing(path_of(KETTLES))
 
 
+SUBMISSION = path_of(FERRIES).read_text()
+DOCUMENTS = SUBMISSION[SUBMISSION.index("<DOCUMENT>") : SUBMISSION.index("</SEC-DOCUMENT>")]
+FEED = (
+    f"<SUBMISSION>\n<ACCESSION-NUMBER>{FERRIES.accession}\n<TYPE>10-K\n<PERIOD>20231231\n<FILER>\n<COMPANY-DATA>\n"
+    f"<CONFORMED-NAME>{FERRIES.name}\n<CIK>{FERRIES.cik}\n</COMPANY-DATA>\n</FILER>\n{DOCUMENTS}</SUBMISSION>\n"
+)
+SUBMISSIONS = {
+    "feed": FEED,
+    "feed with carriage returns": FEED.replace("\n", "\r"),
+    "no wrapper": re.sub(r"</?SEC-DOCUMENT>.*", "", SUBMISSION),
+    "signed": re.sub(r"</?SEC-DOCUMENT>.*", "", SUBMISSION) + "-----END PRIVACY-ENHANCED MESSAGE-----\n",
+    "saved as a page": f'<html><body><pre style="word-wrap: break-word">{html.escape(SUBMISSION)}</pre></body></html>',
+    "no header": DOCUMENTS,
+}
+
+
+@pytest.mark.parametrize("way", SUBMISSIONS)
+def test_a_submission_in_another_wrapper_reads_the_same(tmp_path, way):
+    (tmp_path / "any name").write_bytes(SUBMISSIONS[way].encode())
+    expected = findsum.read_filing(path_of(FERRIES))
+    expected = replace(expected, cik=None, accession=None) if way == "no header" else expected
+    assert findsum.read_filing(tmp_path / "any name") == expected
+
+
+def test_a_build_reads_mhtml_and_names_each_archive_and_quarterly_report(tmp_path, run):
+    (folder := tmp_path / "in").mkdir()
+    files = {"a.mhtml": SAVED["mhtml"], "b.tar.gz": archive("w:gz"), "c.zip": archive("zip")}
+    for name, data in (files | {"d.txt": SUBMISSION.replace("10-K", "10-Q").encode()}).items():
+        (folder / name).write_bytes(data)
+    status, output, error = run("build", folder, "--output", tmp_path / "out", "--workers", 1, "--format", "json")
+    assert status == 0 and all(f"{name}: this is an archive" in error for name in ("b.tar.gz", "c.zip"))
+    assert json.loads(output)["sections"]["roo"]["dropped"] == {"archive": 2, "not_annual_report": 1}
+
+
 BAD = {
+    **{f"archive {kind}": (archive(kind), "unpack it") for kind in ("zip", "w", "w:gz", "w:xz")},
+    "two submissions": (SUBMISSION.encode() * 2, "several submissions"),
+    "cut feed": (FEED[:-900].encode(), "cut off"),
+    "cut mhtml": (SAVED["mhtml"][:9000], "cut off"),
+    "cut web archive": (SAVED["web archive"][:9000], "damaged"),
+    "nuls": (bytes(100), "binary"),
     "empty": (b" \n", "empty"),
     "cut page": (PAGE[:9000], "cut off"),
     "cut archive": (lzma.compress(PAGE)[:900], "cut off"),
@@ -71,8 +139,12 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(tmp_path, refusal,
         ("".join(f"<p><b id={index}>" for index in range(30_000)), "nest deeper than the limit of 20,000"),
         ("<table><tr>" + "<td colspan=999999>1" * 9, "wider than the limit"),
         ("<p>" * (10**7 + 1), "limit of 10,000,000 tags"),
+        ("<p " + " ".join(f"a{index}" for index in range(200_000)) + ">", "limit of 1,000 attributes"),
+        ("<p " + " ".join(f'a{index}=">"' for index in range(200_000)) + ">", "limit of 1,000 attributes"),
+        ("<span>" * 15_000 + "</x>" * 300_000, "never closed"),
+        ("<div></span>" * 300_000, "never closed|nest deeper"),
     ],
-    ids=["blocks", "formatting", "columns", "tags"],
+    ids=["blocks", "formatting", "columns", "tags", "attributes", "quoted", "stray ends", "stray ends between"],
 )
 def test_markup_past_a_limit_is_refused(markup, cause):
     with pytest.raises(findsum.FindsumError, match=cause):
@@ -94,7 +166,7 @@ def test_a_scrambled_filing_is_read_or_refused(edits):
 
 
 def test_an_archive_is_not_unpacked_past_the_limit(tmp_path, refusal, monkeypatch):
-    monkeypatch.setattr("findsum.filings.source.MAX_BYTES", 2**20)
+    monkeypatch.setattr("findsum.filings.containers.MAX_BYTES", 2**20)
     (tmp_path / "bomb.gz").write_bytes(gzip.compress(b" " * 2**25))
     assert "over the limit" in refusal("parse", tmp_path / "bomb.gz")
 

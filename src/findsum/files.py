@@ -23,11 +23,17 @@ def cache_folder() -> Path:
 
 
 def decode(data: bytes) -> str | None:
-    """None for what is not text. Text from a PDF can have a few NULs, where its bullets were."""
-    fits = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    # Its own ranking takes some UTF-8 for Windows-1252.
-    text = str(min(fits, key=lambda one: _ENCODINGS.index(one.encoding))) if fits else None
-    return None if text is None or text.count("\x00", 0, 4096) > min(len(text), 4096) / 3 else text
+    """Return the text of UTF-8, UTF-16 or Windows-1252 bytes, or None for other bytes."""
+    # A sample of one character leaves the choice to what decodes. On longer ones it takes some UTF-8 for Windows-1252.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    return None if match is None else str(match)
+
+
+def is_binary(text: str) -> bool:
+    """Return whether the text opens with many NULs. Text from a PDF can have a few, where its bullets were."""
+    return text.count("\x00", 0, 4096) > min(len(text), 4096) / 3
 
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
@@ -37,7 +43,7 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
         text = decode(path.read_bytes())
     except OSError as error:
         raise FindsumError(f"{path}: {error.strerror}") from None
-    if text is None:
+    if text is None or is_binary(text):
         raise FindsumError(f"{path}: this is a binary file, not text")
     return text
 

@@ -2,13 +2,15 @@
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsum.cli.output import natural, positive, warn
-from findsum.edgar.wanted import Wanted, company, make_wanted, names_a_company
+from findsum.edgar.wanted import FORMS, Wanted, company, make_wanted, names_a_company
 from findsum.errors import FindsumError
 from findsum.files import cache_folder
 
@@ -19,6 +21,22 @@ FOLDER = Path("sec-edgar-filings")
 
 
 def add_identity_argument(parser: argparse.ArgumentParser) -> None:
+    """Add what `filing_path` reads for a ticker: `--form` and `--identity`."""
+    add_form_argument(parser)
+    _add_identity(parser)
+
+
+def add_form_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--form", type=_form, choices=FORMS, default="10-K", help="the report to fetch for a company (default: 10-K)"
+    )
+
+
+def _form(text: str) -> str:
+    return re.sub(r"^10\W?", "10-", text.strip().upper())
+
+
+def _add_identity(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--identity",
         metavar='"NAME ADDRESS"',
@@ -31,23 +49,23 @@ def add_edgar_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sample", type=positive, metavar="N", help="add N companies at random")
     parser.add_argument("--seed", type=natural, default=0, help="for --sample (default: 0)")
     parser.add_argument("--years", metavar="FIRST-LAST", help="in which the reports were filed (default: all)")
-    add_identity_argument(parser)
+    _add_identity(parser)
 
 
-def fetch(names: Sequence[str], folder: Path, options: argparse.Namespace) -> "Downloaded":
+def fetch(names: Sequence[str], folder: Path, options: argparse.Namespace, form: str = "10-K") -> "Downloaded":
     from findsum.edgar.download import download
 
     wanted = make_wanted(names, options.list, options.sample, options.seed, options.years)
-    return download(wanted, folder, _identity(options), warn)
+    return download(replace(wanted, form=form), folder, _identity(options), warn)
 
 
 def filing_path(argument: str, options: argparse.Namespace) -> str:
-    """A file as it is. For a ticker or a CIK, the latest 10-K, which is kept in the cache."""
+    """Return a file's name as it is, and for a ticker or a CIK that of its latest `--form`, kept in the cache."""
     if not names_a_company(argument):
         return argument
     from findsum.edgar.download import download
 
-    wanted = Wanted((company(argument),), latest=True)
+    wanted = Wanted((company(argument),), latest=True, form=options.form)
     done = download(wanted, cache_folder() / FOLDER, _identity(options), lambda _: None)
     if done.failures:
         raise FindsumError(done.failures[0])

@@ -12,7 +12,11 @@ from typing import Any
 
 from findsum.errors import FindsumError
 
-_FILING_NAME = re.compile(r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc)(?:\.gz|\.xz)?")
+# Archives and printed copies cannot be read, but may hold filings: they are taken so that the build names them.
+_FILING_NAME = re.compile(
+    r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc|mht(?:ml)?|webarchive|zip|tar|t[gx]z|tbz2?|7z|rar|pdf|docx?|rtf)"
+    r"(?:\.gz|\.xz|\.bz2)?"
+)
 _HIDDEN = (".", "__MACOSX")
 # A browser saves a page's pictures and frames beside it.
 _BESIDE_A_PAGE = "_files"
@@ -83,7 +87,9 @@ def find_inputs(locations: Sequence[str]) -> list[Input]:
             own = inputs_under(root, _files_under(root)) if root.is_dir() else inputs_under(root.parent, [root])
         found += own
     if locations and not found:
-        raise FindsumError(f"{locations[0]}: no filings here (.html, .htm or .txt, plain, .gz or .xz)")
+        raise FindsumError(
+            f"{locations[0]}: no filings here (.html, .htm, .mhtml, .txt or .nc; plain, .gz, .xz or .bz2)"
+        )
     return found
 
 

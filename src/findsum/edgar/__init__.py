@@ -1,1 +1,1 @@
-"""Annual reports from EDGAR."""
+"""Annual and quarterly reports from EDGAR."""

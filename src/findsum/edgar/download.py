@@ -1,4 +1,4 @@
-"""Download annual reports. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
+"""Download annual or quarterly reports. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
 
 import datetime
 import gzip
@@ -17,16 +17,14 @@ from sec_edgar_downloader._types import DownloadMetadata
 from tqdm import tqdm
 
 from findsum.edgar.gateway import Gateway, Incomplete, Refused
-from findsum.edgar.wanted import FIRST_YEAR, Wanted
+from findsum.edgar.wanted import FIRST_YEAR, FORMS, Wanted
 from findsum.errors import FindsumError
 from findsum.files import replacing
-from findsum.filings.source import MAX_BYTES
-
-FORMS = ("10-K", "10-K405", "10-KT")
+from findsum.filings.containers import MAX_BYTES
+from findsum.filings.source import is_whole_submission
 
 _NAME = "full-submission.txt"
-_ENDING = re.compile(rb"</(?:SEC|IMS)-DOCUMENT>")
-_TAIL = 500
+_EDGE = 5000  # Bytes at each end of a submission that show whether it is whole.
 _MOST_FAILURES_IN_A_ROW = 10
 
 
@@ -50,7 +48,7 @@ def download(wanted: Wanted, folder: Path, identity: str, on_error: Callable[[st
 
     with Gateway(identity) as gateway:
         for cik, accession in tqdm(_Index(gateway, wanted).filings(fail), "Downloading", unit="filing", disable=None):
-            path = folder / cik / "10-K" / accession / _NAME
+            path = folder / cik / wanted.form / accession / _NAME
             try:
                 if not _is_whole(path) and not (path := path.with_name(f"{_NAME}.gz")).exists():
                     gateway.fetch(library.get_to_download(cik, accession, "").raw_filing_uri, partial(_save, path))
@@ -77,7 +75,7 @@ class _Index:
             try:
                 cik = self._cik(name)
                 if not (accessions := [given] if given else self._accessions(cik)):
-                    raise FindsumError(f"it filed no 10-K{' in those years' * bool(wanted.years)}")
+                    raise FindsumError(f"it filed no {wanted.form}{' in those years' * bool(wanted.years)}")
             except Refused:
                 raise
             except FindsumError as error:
@@ -88,7 +86,7 @@ class _Index:
         yield from (pair for pair in self._sampled(fail) if pair[1] not in seen)
 
     def _sampled(self, fail: Callable[[str], None]) -> Iterable[tuple[str, str]]:
-        """Of the companies that have a ticker and a 10-K in those years. One that joins EDGAR moves no other."""
+        """Of the companies that have a ticker and a report in those years. One that joins EDGAR moves no other."""
         left, seed = self._wanted.sample, self._wanted.seed
         ciks = set(self._tickers().values()) if left else ()
         for cik in sorted(ciks, key=lambda cik: random.Random(f"{seed} {cik}").random()):
@@ -103,7 +101,7 @@ class _Index:
             if not (left := left - (accessions != [])):
                 return
         if left:
-            fail(f"the sample is {left:,} companies short: EDGAR lists no more with a 10-K")
+            fail(f"the sample is {left:,} companies short: EDGAR lists no more with a {self._wanted.form}")
 
     def _cik(self, name: str) -> str:
         if cik := name if name.isdigit() else self._tickers().get(name):
@@ -113,7 +111,7 @@ class _Index:
     def _accessions(self, cik: str) -> list[str]:
         first, last = self._wanted.years or (FIRST_YEAR, datetime.MAXYEAR)
         self._pages, found = {}, []
-        for form in FORMS:
+        for form in FORMS[self._wanted.form]:
             asked = DownloadMetadata(
                 Path(), form, cik, after=datetime.date(first, 1, 1), before=datetime.date(last, 12, 31)
             )
@@ -159,20 +157,25 @@ def _is_whole(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - _TAIL))
-        return _ENDING.search(file.read()) is not None
+        head = file.read(_EDGE)
+        file.seek(max(0, path.stat().st_size - _EDGE))
+        return _ends_match(head, file.read())
+
+
+def _ends_match(head: bytes, tail: bytes) -> bool:
+    return is_whole_submission(head.decode("latin-1"), tail.decode("latin-1"))
 
 
 def _save(path: Path, chunks: Iterator[bytes]) -> None:
     """With no time in the gzip header, the same filing is the same bytes, and so has the same id in a dataset."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    tail, size = b"", 0
+    head, tail, size = b"", b"", 0
     with replacing(path) as part, part.open("wb") as raw, gzip.GzipFile("", "wb", 6, raw, mtime=0) as file:
         for chunk in _apart(chunks):
-            tail, size = (tail + chunk)[-_TAIL:], size + file.write(chunk)
+            head, tail, size = (head + chunk)[:_EDGE], (tail + chunk)[-_EDGE:], size + file.write(chunk)
             if size > MAX_BYTES:
                 raise FindsumError(f"it is over the limit of {MAX_BYTES // 10**6} MB")
-        if not _ENDING.search(tail):
+        if not _ends_match(head, tail):
             raise Incomplete("the filing was cut off")
 
 

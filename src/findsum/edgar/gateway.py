@@ -1,6 +1,7 @@
 """Requests to EDGAR, with what sec-edgar-downloader lacks: timeouts, retries, one connection, and a shared pace."""
 
 import contextlib
+import math
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from findsum.files import cache_folder
 PAUSE = 0.125  # Seconds before each request: eight a second, where EDGAR allows ten.
 TIMEOUT = 30.0
 BACKOFF = 1.0
+BLOCK = 600.0  # Seconds for which EDGAR blocks a network. Each request in that time extends the block.
 
 _TRIES = 5
 _LONGEST_WAIT = 900
@@ -38,6 +40,7 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
         self._session = requests.Session()
         self._session.headers["User-Agent"] = identity.strip()
         self._turn = FileLock(cache_folder() / "edgar.lock")
+        self._blocked = cache_folder() / "edgar.blocked"  # Touched at each block, for other processes and runs.
 
     def __exit__(self, *_: object) -> None:
         self._session.close()
@@ -48,10 +51,14 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
             wait = BACKOFF * 2**attempt
             with self._turn:  # Held while waiting, so that all of this user's processes share the one pace.
                 time.sleep(PAUSE)
+            self._require_unblocked()
             try:
                 with self._session.get(url, timeout=TIMEOUT, stream=True) as response:
                     if response.ok:
                         return keep(response.iter_content(_CHUNK))
+                    if response.status_code == 429 and "Retry-After" not in response.headers:
+                        self._blocked.touch()
+                        raise _blocked_for(BLOCK)
                     cause, wait = f"HTTP {response.status_code}", max(wait, _asked_wait(response))
                     _require_retryable(response.status_code, wait)
             except requests.Timeout:
@@ -62,6 +69,18 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
                 cause = str(error)
             time.sleep(wait if attempt + 1 < _TRIES else 0)
         raise FindsumError(f"{cause}, in {_TRIES} tries")
+
+    def _require_unblocked(self) -> None:
+        with contextlib.suppress(FileNotFoundError):
+            if abs(since := time.time() - self._blocked.stat().st_mtime) < BLOCK:
+                raise _blocked_for(BLOCK - max(since, 0))
+
+
+def _blocked_for(seconds: float) -> Refused:
+    return Refused(
+        "EDGAR has blocked this network for making over 10 requests a second (429), and each further request extends "
+        f"the block. Stop other programs that use EDGAR, and wait {math.ceil(seconds / 60)} min; what was fetched is kept"
+    )
 
 
 def _asked_wait(response: requests.Response) -> float:
@@ -74,8 +93,8 @@ def _asked_wait(response: requests.Response) -> float:
 def _require_retryable(status: int, wait: float) -> None:
     if status == 403:
         raise Refused(
-            "EDGAR refused the request (403). It does so if it rejects the name and e-mail address, and for ten "
-            "minutes after one network has made over 10 requests a second"
+            "EDGAR refused the request (403). It does so if it rejects the name and e-mail address, "
+            "or takes this network for an undeclared automated tool"
         )
     if wait > _LONGEST_WAIT:
         raise Refused(f"EDGAR asks for a pause of {wait / 60:,.0f} minutes; run this again then")

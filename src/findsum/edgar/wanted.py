@@ -10,6 +10,8 @@ from findsum.errors import FindsumError
 from findsum.files import read_text
 
 FIRST_YEAR = 1993
+# Each report, and the forms that it is filed on.
+FORMS = {"10-K": ("10-K", "10-K405", "10-KT"), "10-Q": ("10-Q", "10-QT")}
 
 _MOST_BYTES = 50 * 10**6
 _ACCESSION = re.compile(r"\d{10}-\d\d-\d{6}")
@@ -30,6 +32,7 @@ class Wanted:
     seed: int = 0
     years: tuple[int, int] | None = None  # In which they were filed.
     latest: bool = False
+    form: str = "10-K"
 
 
 def company(text: str) -> str:

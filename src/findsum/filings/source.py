@@ -1,23 +1,30 @@
 """A file on disk -> the HTML documents of its annual report, and EDGAR's header where there is one."""
 
-import gzip
-import io
-import lzma
 import re
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from findsum.errors import FilingError
-from findsum.files import decode
+from findsum.filings.containers import read_file
 
-MAX_BYTES = 500 * 10**6
-
-_SUBMISSION = re.compile(r"<SEC-DOCUMENT>|<SEC-HEADER>|<IMS-HEADER>|^ACCESSION NUMBER:", re.M)
+_SUBMISSION = re.compile(
+    r"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>|<SUBMISSION>|<ACCESSION-NUMBER>|(?<![^\r\n])ACCESSION NUMBER:"
+)
+_WRAPPER = re.compile(r"<(SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>")
+# The bulk feed's `.nc` files tag the fields that EDGAR's header names.
+_FEED_FIELDS = {
+    "<ACCESSION-NUMBER>": "ACCESSION NUMBER: ",
+    "<PERIOD>": "CONFORMED PERIOD OF REPORT: ",
+    "<CONFORMED-NAME>": "COMPANY CONFORMED NAME: ",
+    "<CIK>": "CENTRAL INDEX KEY: ",
+    "<FISCAL-YEAR-END>": "FISCAL YEAR END: ",
+}
 _DOCUMENT = re.compile(r"<DOCUMENT>\s*<TYPE>([^\s<]*)", re.I)
 _TEXT = re.compile(r"<TEXT>", re.I)
 _TEXT_END = re.compile(r"</TEXT>", re.I)
-_LAST_DOCUMENT = re.compile(r"</DOCUMENT>\s*(?:$|</(?:SEC|IMS)-DOCUMENT>)", re.I)
+_LAST_DOCUMENT = re.compile(
+    r"</DOCUMENT>\s*(?:\x1a?$|</(?:SEC-DOCUMENT|IMS-DOCUMENT|SUBMISSION)>|-----END PRIVACY)", re.I
+)
 _MARKUP = re.compile(r"<(?:html|body|div|p|font|td)\b", re.I)
 _OPENED = re.compile(r"<(?:html|body|text)\b", re.I)
 _CLOSED = re.compile(r"</(?:html|body|text)\s*>", re.I)
@@ -28,7 +35,8 @@ _ERROR_PAGE = re.compile(
     r"|<title>[^<]*(?:403 forbidden|404 not found|access denied|too many requests)"
 )
 _LONGEST_NOTICE = 200_000
-_OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a ZIP archive or an Office file"}
+_HEAD = 5000
+_TAIL = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +47,12 @@ class Source:
 
 
 def read_source(path: Path) -> Source:
-    """The main document comes first. Exhibit 13, the annual report to shareholders, follows it."""
-    text = _decode(_read_bytes(path))
+    """Return the main document, and then any Exhibit 13, the annual report to shareholders."""
+    text = read_file(path)
     if len(text) < _LONGEST_NOTICE and _ERROR_PAGE.search(text) and not _SUBMISSION.search(text):
         raise FilingError("error_page", "this is an error page from EDGAR, not a filing; download it again")
     first = _DOCUMENT.search(text, 0, 200_000)
-    if _SUBMISSION.search(text, 0, 5000):
+    if _SUBMISSION.search(text, 0, _HEAD) or (first and _is_bare_submission(text, first)):
         require_periodic(first[1].upper() if first else None)
         return _split_submission(text, first)
     if _OPENED.search(text, 0, 20_000) and not _CLOSED.search(text, max(0, len(text) - 200_000)):
@@ -63,50 +71,25 @@ def is_html(document: str) -> bool:
     return _MARKUP.search(document) is not None
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            magic = file.peek(6)[:6]
-            stream: io.BufferedIOBase = file
-            if magic.startswith(b"\x1f\x8b"):
-                stream = gzip.GzipFile(fileobj=file)
-            elif magic == b"\xfd7zXZ\x00":
-                stream = lzma.LZMAFile(file)  # noqa: SIM115 (closing `file` is enough)
-            data = bytearray()
-            while len(data) <= MAX_BYTES and (chunk := stream.read(2**23)):
-                data += chunk
-    except FileNotFoundError:
-        raise FilingError("missing", "no such file") from None
-    except IsADirectoryError:
-        raise FilingError("unreadable", "this is a folder, not a file") from None
-    except EOFError:
-        raise FilingError("cut_off", "the compressed file is cut off") from None
-    except (lzma.LZMAError, zlib.error, gzip.BadGzipFile):
-        raise FilingError("damaged", "the compressed file is damaged") from None
-    except OSError as error:
-        raise FilingError("unreadable", f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise FilingError("too_large", f"the file is over the limit of {MAX_BYTES // 10**6} MB, unpacked")
-    return bytes(data)
+def is_whole_submission(head: str, tail: str) -> bool:
+    """Return whether a submission that opens and ends so is complete. Some of the 1990s have no wrapper to close."""
+    wrapper = _WRAPPER.search(head)
+    return f"</{wrapper[1]}>" in tail if wrapper else _LAST_DOCUMENT.search(tail) is not None
 
 
-def _decode(data: bytes) -> str:
-    for magic, name in _OTHER_FORMATS.items():
-        if data.startswith(magic):
-            raise FilingError("binary", f"this is {name}; give the filing's HTML")
-    if (text := decode(data)) is None:
-        raise FilingError("binary", "this is a binary file, not a filing")
-    if not text or text.isspace():
-        raise FilingError("empty", "the file is empty")
-    return text
+def _is_bare_submission(text: str, first: re.Match[str]) -> bool:
+    """Return whether several documents follow one another, with no wrapper and no header that we know."""
+    return not _MARKUP.search(text, 0, first.start()) and _DOCUMENT.search(text, first.end()) is not None
 
 
 def _split_submission(text: str, first: re.Match[str] | None) -> Source:
-    if first is None or not _LAST_DOCUMENT.search(text, max(0, len(text) - 500)):
+    if first is None or not _LAST_DOCUMENT.search(text, max(0, len(text) - _TAIL)):
         raise FilingError("cut_off", "the submission is cut off: its last document never closes")
     documents: list[str] = []
     position = first.start()
     while opening := _DOCUMENT.search(text, position):
+        if _SUBMISSION.search(text, position, opening.start()):
+            raise FilingError("archive", "this file holds several submissions, one after another; give each its own")
         start, end = _TEXT.search(text, opening.end()), _TEXT_END.search(text, opening.end())
         if not start or not end:
             raise FilingError("cut_off", "the submission is cut off: one of its documents never closes")
@@ -116,4 +99,7 @@ def _split_submission(text: str, first: re.Match[str] | None) -> Source:
         position = end.end()
     if not documents:
         raise FilingError("binary", "the submission holds only a PDF")
-    return Source(text[: first.start()], first[1].upper() or None, tuple(documents))
+    header = text[: first.start()]
+    for tag, name in _FEED_FIELDS.items():
+        header = header.replace(tag, name)
+    return Source(header, first[1].upper() or None, tuple(documents))

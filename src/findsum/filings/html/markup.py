@@ -1,8 +1,12 @@
-"""HTML -> a tree, within limits. A parser's time grows with the square of the nesting, so that is checked first."""
+"""HTML -> a tree, within limits.
+
+The parser cannot be interrupted, and its time grows with the square of the nesting and of a tag's attributes. So both
+are checked first. Matching every tag is slow, and is done only where a sample of the page gives cause.
+"""
 
 import re
 from collections import Counter
-from itertools import accumulate
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -10,46 +14,73 @@ from findsum.errors import FilingError
 
 MAX_TAGS = 10_000_000
 MAX_NESTING = 20_000
+MAX_ATTRIBUTES = 1000
+MAX_SEARCH = 500_000_000  # The sum of the depths of all tags: the parser searches the open elements for each.
 
 _STRIDE = 2**14
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*+)([^<>]*+)>")
+_SAMPLE = 2**8
+_DEEP_IN_SAMPLE = 40
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*+)[^<>]*+>")
+_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
+_TAG_AND_EXCESS = re.compile(
+    r"(?is)<!--.*?(?:-->|$)|<(script|style)\s*+(?:[^<>]{0,500}+)>.*?(?:</\1|$)"
+    rf"|</?[a-z][^\s/>]*+(?:{_ATTRIBUTE}){{0,{MAX_ATTRIBUTES}}}+[\s/]*+(?P<excess>[^>])?"
+)
 _NEVER_NEST = re.compile("area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|page|tbody|td|th|tr|wbr")
 _FORMATTING = re.compile("a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u")
 
 
 def parse_markup(document: str) -> LexborHTMLParser:
-    starts = range(0, len(document), _STRIDE)
-    tags = [document.count("<", at, at + _STRIDE) for at in starts]
-    if sum(tags) > MAX_TAGS:
+    """Return the page's tree, or raise `FilingError` if it is past a limit."""
+    if len(document) > MAX_TAGS and document.count("<") > MAX_TAGS:
         raise FilingError("too_large", f"the page is over the limit of {MAX_TAGS:,} tags")
-    # Counting is far quicker than matching tags, and clears most filings.
-    unclosed = (count - 2 * document.count("</", at, at + _STRIDE + 1) for at, count in zip(starts, tags, strict=True))
-    if max(accumulate(unclosed), default=0) > MAX_NESTING and _nests_too_deep(document):
-        raise FilingError("too_deep", f"elements nest deeper than the limit of {MAX_NESTING:,}")
+    if any(document.find("</", at, at + _STRIDE) < 0 for at in range(0, len(document) - _STRIDE, _STRIDE)):
+        _require_few_attributes(document)
+    sample = "<".join(document[at : at + _SAMPLE] for at in range(0, len(document), _STRIDE))
+    if any(depth > _DEEP_IN_SAMPLE for depth, _ in _depths(sample)):
+        _require_shallow(document)
     try:
         return LexborHTMLParser(document)
     except SelectolaxError:
         raise MemoryError from None  # HTML5 has no syntax error that stops a parser.
 
 
-def _nests_too_deep(document: str) -> bool:
-    """A parser keeps only a few alike of the formatting tags that are left open, so each spelling counts once."""
-    stack: list[tuple[str, str]] = []
+def _require_few_attributes(document: str) -> None:
+    if any(tag["excess"] for tag in _TAG_AND_EXCESS.finditer(document)):
+        raise FilingError("too_large", f"a tag is over the limit of {MAX_ATTRIBUTES:,} attributes")
+
+
+def _require_shallow(document: str) -> None:
+    search = 0
+    for depth, within_table in _depths(document):
+        search += within_table
+        if depth > MAX_NESTING:
+            raise FilingError("too_deep", f"elements nest deeper than the limit of {MAX_NESTING:,}")
+        if search > MAX_SEARCH:
+            raise FilingError("too_deep", f"too many tags stand {depth:,} deep, in elements that are never closed")
+
+
+def _depths(document: str) -> Iterator[tuple[int, int]]:
+    """Yield, for each tag, how many elements are open: in all, and within the innermost table.
+
+    A parser keeps only a few alike of the formatting tags that are left open, so each spelling counts once.
+    """
+    stack: list[tuple[str, str, int]] = []
     names: Counter[str] = Counter()
     spellings: Counter[str] = Counter()
+    table = 0
     for tag in _TAG.finditer(document):
         name = tag[2].lower()
         if tag[1]:
             while names[name]:
-                closed, spelling = stack.pop()
+                closed, spelling, table = stack.pop()
                 names[closed] -= 1
                 spellings[spelling] -= 1
                 if closed == name:
                     break
         elif not _NEVER_NEST.fullmatch(name) and not (spellings[tag[0]] and _FORMATTING.fullmatch(name)):
-            stack.append((name, tag[0]))
+            stack.append((name, tag[0], table))
             names[name] += 1
             spellings[tag[0]] += 1
-            if len(stack) > MAX_NESTING:
-                return True
-    return False
+            table = len(stack) if name == "table" else table
+        yield len(stack), len(stack) - table
