@@ -8,21 +8,26 @@ from pathlib import Path
 
 from findsum.errors import FindsumError
 from findsum.files import read_text
+from findsum.filings.pdf.lines import Line, read_lines
+from findsum.filings.pdf.prose import read_pages
 
 MAX_TEXT_BYTES = 50 * 10**6
 MAX_PDF_BYTES = 10**9
 MAX_PAGES = 3000
 
 _LEAST_WORDS_A_PAGE = 5
-_PDF_HYPHEN = re.compile("[\x02\ufffe]")  # How PDFium marks a hyphen at the end of a line.
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """`pages` are the offsets at which a PDF's pages start. Every line ends in a line feed."""
+    """`pages` are the offsets at which a PDF's pages start, and `sections` the words at which their titles do.
+
+    Every line ends in a line feed.
+    """
 
     text: str
     pages: tuple[int, ...] = ()
+    sections: tuple[int, ...] = ()
 
 
 def read_report(path: Path) -> Report:
@@ -44,6 +49,19 @@ def _line_feeds(text: str) -> str:
 
 
 def _read_pdf(path: Path) -> Report:
+    printed = _printed_lines(path)
+    if not printed:
+        raise FindsumError(f"{path}: the PDF has no page")
+    pages = read_pages(printed)
+    counts = [len(page.text.split()) for page in pages]
+    if sum(counts) < _LEAST_WORDS_A_PAGE * len(pages):
+        raise FindsumError(f"{path}: the PDF has next to no text; if it is a scan, run OCR on it first")
+    texts = [f"{page.text}\n" if page.text else "" for page in pages]
+    sections = (word for word, page in zip(accumulate(counts, initial=0), pages, strict=False) if page.titled)
+    return Report("".join(texts), tuple(accumulate(map(len, texts[:-1]), initial=0)), tuple(sections))
+
+
+def _printed_lines(path: Path) -> list[list[Line]]:
     import pypdfium2 as pdfium
 
     if path.stat().st_size > MAX_PDF_BYTES:
@@ -53,21 +71,16 @@ def _read_pdf(path: Path) -> Report:
     if not handle:
         locked = pdfium.raw.FPDF_GetLastError() in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
         raise FindsumError(f"{path}: the PDF is {'locked; save a copy without its password' if locked else 'damaged'}")
-    texts, size = [], 0
+    pages, size = [], 0
     try:
         with pdfium.PdfDocument(handle) as document:
             if len(document) > MAX_PAGES:
                 raise FindsumError(f"{path}: the PDF is over the limit of {MAX_PAGES:,} pages")
             for page in document:
-                texts.append(_PDF_HYPHEN.sub("-\n", _line_feeds(page.get_textpage().get_text_range())).strip())
+                pages.append(read_lines(page))
                 page.close()
-                if (size := size + len(texts[-1])) > MAX_TEXT_BYTES:
+                if (size := size + sum(len(line.text) for line in pages[-1])) > MAX_TEXT_BYTES:
                     raise FindsumError(f"{path}: its text is over the limit of {MAX_TEXT_BYTES // 10**6} MB")
     except pdfium.PdfiumError:
         raise FindsumError(f"{path}: the PDF is damaged") from None
-    if not texts:
-        raise FindsumError(f"{path}: the PDF has no page")
-    if sum(len(text.split()) for text in texts) < _LEAST_WORDS_A_PAGE * len(texts):
-        raise FindsumError(f"{path}: the PDF has next to no text; if it is a scan, run OCR on it first")
-    # A space between pages, as in the FNS reports that the models learn from.
-    return Report(" ".join(texts), tuple(accumulate((len(text) + 1 for text in texts[:-1]), initial=0)))
+    return pages

@@ -1,4 +1,4 @@
-"""Fixed-width text -> the paragraphs and table grids that its HTML would have given."""
+"""Plain text, fixed-width or copied from a browser -> the paragraphs and table grids that its HTML would have given."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,8 @@ from itertools import groupby
 
 from findsum.filings.parts import Grid, Paragraph, clean
 from findsum.filings.styles import Look
-from findsum.filings.text.tables import has_figures, is_prose, is_rule, read_grid
+from findsum.filings.text.tabbed import is_tabbed, read_tabbed, tabbed_tables
+from findsum.filings.text.tables import has_figures, is_prose, is_rule, is_wrapped_label, read_grid, shares_columns
 
 _PAGE = re.compile(r"(?im)^[ \t]*<PAGE>[ \t]*\d*|\f")
 _TAG = re.compile(r"(?i)</?(?:TABLE|CAPTION|S|C|FN|F\d+|R|TEXT|DOCUMENT)>")
@@ -20,18 +21,25 @@ _MOST_APART = 9  # Lines between two rows of figures of one table.
 _MOST_HEADER_LINES = 10
 _HEADING_LINES = 3
 _WIDTH = 78
+_WIDEST = 200
 
 
 def read_plain(text: str, first_page: int = 0) -> list[Paragraph | Grid]:
     blocks: list[Paragraph | Grid] = []
     text = _ESCAPED_DASH.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
+    every_line = text.split("\n")
+    tabbed = "\t" in text and is_tabbed(every_line)
+    # Where most of the text is in lines that no page could hold, each line is a paragraph.
+    unwrapped = 2 * sum(len(line) for line in every_line if len(line) > _WIDEST) > len(text)
+    find_tables, read_table = (tabbed_tables, read_tabbed) if tabbed else (_tables, read_grid)
     for page, content in enumerate(_PAGE.split(text), first_page):
-        lines = [_TAG.sub(lambda tag: " " * len(tag[0]), line).expandtabs().rstrip() for line in content.split("\n")]
-        at = 0
-        for start, end in _tables(lines):
-            blocks += [*_paragraphs(lines[at:start], page), read_grid(lines[start:end], page)]
+        lines = _TAG.sub(lambda tag: " " * len(tag[0]), content).split("\n")
+        plain = [line.expandtabs().rstrip() for line in lines]
+        lines, at = lines if tabbed else plain, 0
+        for start, end in find_tables(lines):
+            blocks += [*_paragraphs(plain[at:start], page, unwrapped), read_table(lines[start:end], page)]
             at = end
-        blocks += _paragraphs(lines[at:], page)
+        blocks += _paragraphs(plain[at:], page, unwrapped)
     return blocks
 
 
@@ -40,7 +48,7 @@ def _tables(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     runs: list[list[int]] = []
     for index in (index for index, line in enumerate(lines) if has_figures(line)):
         between = lines[runs[-1][-1] + 1 : index] if runs and index - runs[-1][-1] <= _MOST_APART else None
-        if between is None or any(map(is_prose, between)):
+        if between is None or _parts_tables(lines[runs[-1][-1]], between, lines[index]):
             runs.append([])
         runs[-1].append(index)
     floor = 0
@@ -50,6 +58,11 @@ def _tables(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
             yield start, (floor := run[-1] + 1)
 
 
+def _parts_tables(above: str, between: Sequence[str], below: str) -> bool:
+    """Return whether the lines between two rows are prose. A long label is not, if the columns go on under it."""
+    return any(map(is_prose, between)) and not (is_wrapped_label(between) and shares_columns(above, below))
+
+
 def _top(lines: Sequence[str], first: int, floor: int) -> int:
     """Headers stand over the figures, to the right. Below them may be labels of groups."""
     figures = re.search(r"\S(?:\s{2,}|\.{3,} ?)(?=[$(\d-])", lines[first])
@@ -57,6 +70,8 @@ def _top(lines: Sequence[str], first: int, floor: int) -> int:
     for index in range(first - 1, max(floor, first - 2 * _MOST_HEADER_LINES) - 1, -1):
         line, indent = lines[index], len(lines[index]) - len(lines[index].lstrip())
         if not line or is_rule(line):
+            continue
+        if top == first and is_prose(line) and all(lines[index:first]) and is_wrapped_label(lines[index:first]):
             continue
         over_figures = len(line) > margin and (indent >= margin or re.search(r"\S\s{3,}\S", line) is not None)
         is_title = (line.isupper() and "STATEMENT" in line) or "BALANCE SHEET" in line
@@ -73,9 +88,9 @@ def _top(lines: Sequence[str], first: int, floor: int) -> int:
     return top
 
 
-def _paragraphs(lines: Sequence[str], page: int) -> Iterator[Paragraph]:
-    for filled, found in groupby(lines, bool):
-        for chunk in _divided(list(found)) if filled else ():
+def _paragraphs(lines: Sequence[str], page: int, unwrapped: bool) -> Iterator[Paragraph]:
+    for found in (list(found) for filled, found in groupby(lines, bool) if filled):
+        for chunk in ([line] for line in found) if unwrapped else _divided(found):
             underlined = len(chunk) > 1 and is_rule(chunk[-1])
             words = [line for line in chunk if not is_rule(line)]
             if text := clean(" ".join(words) if len(words) < 2 else _unwrapped(words)):

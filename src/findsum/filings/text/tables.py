@@ -17,6 +17,8 @@ _PIECE = re.compile(r"\S+(?: \S+)*")
 _YEARS = re.compile(r"(?:(?:19|20)\d\d(?: ?\(\w\)|\*)? *)+")
 _LONGEST_FIGURE = 32
 _LONGEST_LINE = 400
+_NO_LABEL = re.compile(r"[a-z\d)]{2}\.(?:$|\s+[A-Z])|\b(?:follow\w*|below|is|are|was|were)\b|\S {3,}\S| {24}\S")
+_MOST_LABEL_LINES = 4
 _SPANNING = re.compile(r"(?i)ended|ending|thousands|millions|years|fiscal|as of")
 
 
@@ -40,6 +42,17 @@ def is_prose(line: str) -> bool:
         and not _LEADER.search(text)
         and not text.isupper()
     )
+
+
+def is_wrapped_label(lines: Sequence[str]) -> bool:
+    """Return whether the lines could be rows' labels: they are few, and hold no sentence and no header."""
+    words = [line for line in lines if line and not is_rule(line)]
+    return len(words) <= _MOST_LABEL_LINES and not any(map(_NO_LABEL.search, words))
+
+
+def shares_columns(above: str, below: str) -> bool:
+    """Return whether two rows have figures that end at the same place, give or take a bracket."""
+    return any(abs(upper.end - lower.end) <= 1 for upper in _figures(above) for lower in _figures(below))
 
 
 def has_figures(line: str) -> bool:
@@ -86,6 +99,7 @@ def read_grid(lines: Sequence[str], page: int) -> Grid:
             if not is_rule(one[0])
         ]
         over = [one for one in pieces if not found and one.end > columns[0][0] and one.start > 12 * (len(pieces) == 1)]
+        over = [] if is_prose(line) and pieces and pieces[0].start <= 12 else over
         words = pieces[: len(pieces) - len(over)]
         own = _Piece(words[0].start, words[-1].end, " ".join(one.text for one in words)) if words else None
         if own and label and _continues(label, own, _next_indent(lines, index) if found else None):

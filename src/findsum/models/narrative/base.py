@@ -13,6 +13,11 @@ from findsum.filings.uk_reports import Report, read_report
 MOST_WORDS = 1000  # The shared task's limit.
 WORD = re.compile(r"\S+")
 
+_NARRATIVE_TITLE = re.compile(r"(?i)chair|chief executive|\bCEO|review|letter")
+_TITLE_WORDS = 6
+_NEAR_TITLE = 100
+_LONGEST_NARRATIVE = 3000
+
 
 @dataclass(frozen=True, slots=True)
 class Narrative:
@@ -31,11 +36,30 @@ class Extractor(ABC):
     def extract(self, path: str | os.PathLike[str]) -> Narrative:
         """From a PDF or a text file."""
         report = read_report(Path(path))
-        return passage(report, self._span(report))
+        return passage(report, _from_title(report, self._span(report)))
 
     @abstractmethod
     def _span(self, report: Report) -> range:
         """Of the report's words."""
+
+
+def _from_title(report: Report, span: range) -> range:
+    """Return the span moved back to a PDF's title, if it starts just under one, or within a statement or a review."""
+    start = max((title for title in report.sections if title <= span.start), default=None)
+    if start is None:
+        return span
+    words = [word[0] for word in islice(WORD.finditer(report.text), start, start + MOST_WORDS)]
+    is_narrative = _NARRATIVE_TITLE.search(" ".join(words[:_TITLE_WORDS]))
+    if span.start - start > (_LONGEST_NARRATIVE if is_narrative else _NEAR_TITLE):
+        return span
+    if span.stop - start <= MOST_WORDS:
+        return range(start, span.stop)
+    stops = (count for count, word in enumerate(words, 1) if count > MOST_WORDS // 2 and ends_sentence(word))
+    return range(start, start + max(stops, default=len(words)))
+
+
+def ends_sentence(word: str) -> bool:
+    return word.rstrip("”\"’')").endswith((".", "?", "!"))
 
 
 def passage(report: Report, span: range) -> Narrative:

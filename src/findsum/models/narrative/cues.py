@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum.filings.uk_reports import Report
+from findsum.models.narrative.base import ends_sentence
 
 REACH = 6400  # Words. The training reports are cut about here.
 CHUNK = 32
@@ -36,7 +37,7 @@ class Cues:
         self.opens_line = np.array(["\n" in one[1] for one in found])
         known = {word: _hashes(word) for word in set(self.words)}
         self.stems, self.shapes = np.array([known[word] for word in self.words], np.int64).T
-        self.ends_sentence = np.array([word.rstrip("”\"’')").endswith((".", "?", "!")) for word in self.words])
+        self.ends_sentence = np.array([ends_sentence(word) for word in self.words])
         self.has_digit = np.array([word[0].isdigit() or word[-1].isdigit() or "£" in word for word in self.words])
 
     def pairs(self) -> Ints:

@@ -1,0 +1,1 @@
+"""A PDF to the text of its pages, in reading order."""
