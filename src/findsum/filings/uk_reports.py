@@ -8,7 +8,7 @@ from pathlib import Path
 
 from findsum.errors import FindsumError
 from findsum.files import read_text
-from findsum.filings.pdf.lines import Line, read_lines
+from findsum.filings.pdf.order import Line
 from findsum.filings.pdf.prose import read_pages
 
 MAX_TEXT_BYTES = 50 * 10**6
@@ -63,6 +63,8 @@ def _read_pdf(path: Path) -> Report:
 
 def _printed_lines(path: Path) -> list[list[Line]]:
     import pypdfium2 as pdfium
+
+    from findsum.filings.pdf.lines import read_lines
 
     if path.stat().st_size > MAX_PDF_BYTES:
         raise FindsumError(f"{path}: the PDF is over the limit of {MAX_PDF_BYTES // 10**6:,} MB")

@@ -19,7 +19,7 @@ MAX_SEARCH = 500_000_000  # The sum of the depths of all tags: the parser search
 
 _STRIDE = 2**14
 _SAMPLE = 2**8
-_DEEP_IN_SAMPLE = 40
+_LOPSIDED = 24
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w:.-]*+)[^<>]*+>")
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+"""
 _TAG_AND_EXCESS = re.compile(
@@ -36,13 +36,21 @@ def parse_markup(document: str) -> LexborHTMLParser:
         raise FilingError("too_large", f"the page is over the limit of {MAX_TAGS:,} tags")
     if any(document.find("</", at, at + _STRIDE) < 0 for at in range(0, len(document) - _STRIDE, _STRIDE)):
         _require_few_attributes(document)
-    sample = "<".join(document[at : at + _SAMPLE] for at in range(0, len(document), _STRIDE))
-    if any(depth > _DEEP_IN_SAMPLE for depth, _ in _depths(sample)):
+    if _may_nest_deep(document):
         _require_shallow(document)
     try:
         return LexborHTMLParser(document)
     except SelectolaxError:
         raise MemoryError from None  # HTML5 has no syntax error that stops a parser.
+
+
+def _may_nest_deep(document: str) -> bool:
+    """Return whether short samples show a run of start or end tags, or more open elements than chance leaves."""
+    samples = [document[at : at + _SAMPLE] for at in range(0, len(document), _STRIDE)]
+    if any(abs(sample.count("<") - 2 * sample.count("</")) > _LOPSIDED for sample in samples):
+        return True
+    by_chance = 100 + 8 * len(samples) ** 0.5
+    return any(depth > by_chance for depth, _ in _depths("<".join(samples)))
 
 
 def _require_few_attributes(document: str) -> None:

@@ -6,23 +6,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
+
+from pypdfium2 import raw
+
+from findsum.filings.pdf.order import Line
 
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
 _HYPHEN = re.compile("[\x02\ufffe]")  # How PDFium marks a hyphen at the end of a line.
+_FOOTNOTE_MARK = re.compile(r"(?:(?<=\S{3})|(?<=\d[%p]))\d(?=[.,;]?$)")
 _GUTTER = 1.0  # The least gap between columns, in type sizes.
 _COLUMN_WORDS = 3
-
-
-class Line(NamedTuple):
-    """In points, with `baseline` growing down the page. `height` is how far down the page it is, from 0 to 1."""
-
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    height: float
 
 
 def read_lines(page: Any) -> list[Line]:
@@ -41,8 +35,6 @@ def read_lines(page: Any) -> list[Line]:
 
 def _words(page: Any) -> Iterator[tuple[int, Line]]:
     """Yield each word on the page, with its direction in quarter turns."""
-    from pypdfium2 import raw
-
     text_page = page.get_textpage()
     handle, bounds = text_page.raw, page.get_bbox()
     codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(text_page.count_chars()))
@@ -52,15 +44,30 @@ def _words(page: Any) -> Iterator[tuple[int, Line]]:
         raw.FPDFText_GetCharOrigin(handle, word.start(), x, y)
         raw.FPDFText_GetMatrix(handle, word.start(), matrix)
         raw.FPDFText_GetLooseCharBox(handle, word.end() - 1, box)
-        size = abs(raw.FPDFText_GetFontSize(handle, word.start())) * math.hypot(matrix.c, matrix.d)
+        size = _size(handle, word.start())
         if not (0 < size < math.inf and bounds[0] - 1 <= x.value <= bounds[2] and bounds[1] <= y.value <= bounds[3]):
             continue
         turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
         left, baseline = _upright(x.value, y.value, turn)
         right = max(left, _upright(box.left, box.top, turn)[0], _upright(box.right, box.bottom, turn)[0])
         top, bottom = sorted((_upright(bounds[0], bounds[1], turn)[1], _upright(bounds[2], bounds[3], turn)[1]))
-        letters = _HYPHEN.sub("-", word[0]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        letters = _HYPHEN.sub("-", _without_mark(handle, word, size))
+        letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         yield turn, Line(letters, left, right, baseline, size, (baseline - top) / (bottom - top or 1))
+
+
+def _size(handle: Any, index: int) -> float:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    return float(abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d))
+
+
+def _without_mark(handle: Any, word: re.Match[str], size: float) -> str:
+    """Return the word less a footnote's small digit, which would turn 2009 into 20093. That of m2 or CO2 stays."""
+    mark = _FOOTNOTE_MARK.search(word[0], max(0, len(word[0]) - 3))
+    if mark and _size(handle, word.start() + mark.start()) < 0.8 * size:
+        return word[0][: mark.start()] + word[0][mark.end() :]
+    return word[0]
 
 
 def _upright(x: float, y: float, turn: int) -> tuple[float, float]:
@@ -82,4 +89,5 @@ def _by_column(row: Sequence[Line]) -> Iterator[Sequence[Line]]:
 
 def _joined(words: Sequence[Line]) -> Line:
     main = max(words, key=lambda word: len(word.text))
-    return main._replace(text=" ".join(word.text for word in words), left=words[0].left, right=words[-1].right)
+    text = re.sub(r" (?=[.,;](?: |$))", "", " ".join(word.text for word in words))
+    return main._replace(text=text, left=words[0].left, right=words[-1].right)

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-
-from findsum.filings.pdf.lines import Line
+from typing import NamedTuple
 
 _MOST_LEADING = 1.8  # Between the baselines of one block, in type sizes.
 _MOST_CUTS = 50
+
+
+class Line(NamedTuple):
+    """In points, with `baseline` growing down the page. `height` is how far down the page it is, from 0 to 1."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    height: float
 
 
 @dataclass(slots=True, eq=False)

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from findsum.filings.pdf.lines import Line
-from findsum.filings.pdf.order import TextBlock, blocks_of, in_reading_order
+from findsum.filings.pdf.order import Line, TextBlock, blocks_of, in_reading_order
 
 _MARGIN = 0.12  # Of the page's height.
 _SMALL, _LARGE = 0.78, 1.25  # Times the size of the body text.

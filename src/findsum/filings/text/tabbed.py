@@ -41,8 +41,8 @@ def is_tabbed(lines: Sequence[str]) -> bool:
 def tabbed_tables(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Yield the first line of each run of rows with figures, and the line after it."""
     runs: list[list[int]] = []
-    for index in (index for index, line in enumerate(lines) if "\t" in line):
-        if not runs or _parts_tables(lines[runs[-1][-1] + 1 : index], lines[index]):
+    for index in (index for index, line in enumerate(lines) if "\t" in line and not line.isspace()):
+        if not runs or _parts_tables(lines[runs[-1][-1]], lines[runs[-1][-1] + 1 : index], lines[index]):
             runs.append([])
         runs[-1].append(index)
     for run in runs:
@@ -64,13 +64,13 @@ def read_tabbed(lines: Sequence[str], page: int) -> Grid:
     return Grid([_boxes(row, template.most_common(1)[0][0]) for row in rows], page)
 
 
-def _parts_tables(between: Sequence[str], following: str) -> bool:
+def _parts_tables(above: str, between: Sequence[str], below: str) -> bool:
     words = [line.strip() for line in between if line.strip()]
     if len(words) > _MOST_APART or any(len(line) > _LONGEST_LABEL or line.endswith(".") for line in words):
         return True
-    # After a caption, a header opens a new table. After a group's label come figures.
-    row = _row(following, 0)
-    return bool(words) and not _holds_figures(row) and (bool(row.entries) or not row.label)
+    # A header opens a new table, if a caption or an empty line stands before it.
+    apart = bool(words) or (any("\t" not in line for line in between) and _holds_figures(_row(above, 0)))
+    return apart and bool((row := _row(below, 0)).entries) and not _holds_figures(row)
 
 
 def _row(line: str, page: int) -> _Row:
