@@ -42,7 +42,9 @@ class Grid:
 
 
 def clean(text: str) -> str:
-    if text.isprintable() and "  " not in text:
-        return text.strip()
+    """Return the text with single spaces, and no invisible characters."""
+    text = text.replace("\xa0", " ").replace("\n", " ").strip()
+    if "  " not in text and text.isprintable():
+        return text
     text = " ".join(text.split())
     return text if text.isprintable() else " ".join(_INVISIBLE.sub("", text).split())

@@ -28,6 +28,24 @@ class Effect(NamedTuple):
     break_after: bool
 
 
+class _Css(NamedTuple):
+    """What a style attribute says, whatever it stands in. None leaves a property as inherited."""
+
+    display: str
+    bold: bool | None
+    italic: bool | None
+    underline: bool
+    size: str
+    color: str | None
+    alignment: str | None
+    capitals: bool
+    raised: bool
+    offsets: tuple[str, ...]  # The lengths that move its text to the right.
+    apart: bool
+    break_before: bool
+    break_after: bool
+
+
 _BLOCK_TAG = re.compile(
     "p|div|h[1-6]|li|ul|ol|dl|dt|dd|center|blockquote|pre|table|tr|td|th|caption|hr|address|section|article"
     "|header|footer|main|nav|aside|figure|figcaption|form|fieldset"
@@ -45,22 +63,27 @@ _BLACK = frozenset({"#000000", "#000", "black", "windowtext", "rgb(0,0,0)", "inh
 @lru_cache(maxsize=8192)
 def effect_of(parent: Look, tag: str, style: str | None, align: str | None, font: tuple[str, str] | None) -> Effect:
     """`font` is a <font> tag's size and color."""
-    pairs = (rule.partition(":") for rule in (style or "").lower().split(";"))
-    css = {name.strip(): value.strip() for name, _, value in pairs}
-    display = css.get("display", "")
-    block = display in ("block", "flex") or (display != "inline" and _BLOCK_TAG.fullmatch(tag) is not None)
-    look = _with_css(_with_tag(parent, tag, font), css)
-    if block and (alignment := css.get("text-align") or align):
-        look = look._replace(centered=alignment.lower() == "center")
-    offset = _left_offset(css, look.size)
-    return Effect(
-        look=look._replace(indent=look.indent + offset),
-        block=block,
-        hidden=tag in _UNSEEN_TAGS or display == "none",
-        gap=offset >= 2 or display in ("inline-block", "inline-flex", "table-cell") or "float" in css,
-        break_before=tag == "hr" or _breaks_page(css, "before"),
-        break_after=_breaks_page(css, "after"),
+    css = _css(style or "")
+    block = css.display in ("block", "flex") or (css.display != "inline" and _BLOCK_TAG.fullmatch(tag) is not None)
+    bold, italic, underline, size, color, centered, capitals, raised, indent = _with_tag(parent, tag, font)
+    if css.size:
+        size = round(min(_KEYWORD_POINTS.get(css.size) or _points(css.size, size) or size, 200) * 2) / 2
+    if block and (alignment := css.alignment or align):
+        centered = alignment.lower() == "center"
+    offset = sum([_points(length, size) for length in css.offsets], 0.0)
+    look = Look(
+        bold if css.bold is None else css.bold,
+        italic if css.italic is None else css.italic,
+        underline or css.underline,
+        size,
+        color if css.color is None else css.color,
+        centered,
+        capitals or css.capitals,
+        raised or css.raised,
+        indent + offset,
     )
+    hidden = tag in _UNSEEN_TAGS or css.display == "none"
+    return Effect(look, block, hidden, offset >= 2 or css.apart, tag == "hr" or css.break_before, css.break_after)
 
 
 def _with_tag(look: Look, tag: str, font: tuple[str, str] | None) -> Look:
@@ -86,38 +109,40 @@ def _with_tag(look: Look, tag: str, font: tuple[str, str] | None) -> Look:
     return look
 
 
-def _with_css(look: Look, css: dict[str, str]) -> Look:
-    shorthand = css.get("font", "")
-    if weight := css.get("font-weight") or shorthand:
-        look = look._replace(bold=look.bold if weight == "inherit" else _BOLD.search(weight) is not None)
-    if slant := css.get("font-style") or shorthand:
-        look = look._replace(italic=look.italic if slant == "inherit" else "italic" in slant)
-    if size := css.get("font-size") or shorthand:
-        points = _KEYWORD_POINTS.get(size) or _points(size, look.size) or look.size
-        look = look._replace(size=round(min(points, 200) * 2) / 2)
-    if "underline" in css.get("text-decoration", ""):
-        look = look._replace(underline=True)
-    if "color" in css:
-        look = look._replace(color=_color(css["color"]))
-    if css.get("text-transform") == "uppercase" or css.get("font-variant") == "small-caps":
-        look = look._replace(capitals=True)
+@lru_cache(maxsize=8192)
+def _css(style: str) -> _Css:
+    css = {}
+    for rule in style.lower().split(";"):
+        name, _, value = rule.partition(":")
+        css[name.strip()] = value.strip()
+    display, shorthand = css.get("display", ""), css.get("font", "")
+    weight, slant = css.get("font-weight") or shorthand, css.get("font-style") or shorthand
     lifted = css.get("position") == "relative" and (
         css.get("top", "").startswith("-") or _points(css.get("bottom")) > 0
     )
-    if lifted or css.get("vertical-align") == "super":
-        look = look._replace(raised=True)
-    return look
+    return _Css(
+        display=display,
+        bold=None if weight in ("", "inherit") else _BOLD.search(weight) is not None,
+        italic=None if slant in ("", "inherit") else "italic" in slant,
+        underline="underline" in css.get("text-decoration", ""),
+        size=css.get("font-size") or shorthand,
+        color=_color(css["color"]) if "color" in css else None,
+        alignment=css.get("text-align"),
+        capitals=css.get("text-transform") == "uppercase" or css.get("font-variant") == "small-caps",
+        raised=lifted or css.get("vertical-align") == "super",
+        offsets=tuple(filter(None, (css.get("text-indent"), _left(css, "margin"), _left(css, "padding")))),
+        apart=display in ("inline-block", "inline-flex", "table-cell") or "float" in css,
+        break_before=css.get("page-break-before") == "always" or css.get("break-before") == "page",
+        break_after=css.get("page-break-after") == "always" or css.get("break-after") == "page",
+    )
 
 
-def _left_offset(css: dict[str, str], size: float) -> float:
-    offset = _points(css.get("text-indent"), size)
-    for box in ("margin", "padding"):
-        sides = css.get(box, "").split() or [""]
-        left = sides[3] if len(sides) > 3 else sides[min(1, len(sides) - 1)]
-        offset += _points(css.get(f"{box}-left", left), size)
-    return offset
+def _left(css: dict[str, str], box: str) -> str:
+    sides = css.get(box, "").split() or [""]
+    return css.get(f"{box}-left", sides[3] if len(sides) > 3 else sides[min(1, len(sides) - 1)])
 
 
+@lru_cache(maxsize=1024)
 def _points(length: str | None, em: float = 12.0) -> float:
     match = _LENGTH.search(length or "")
     if not match:
@@ -128,7 +153,3 @@ def _points(length: str | None, em: float = 12.0) -> float:
 def _color(value: str) -> str:
     value = value.lower().replace(" ", "")
     return "" if value in _BLACK else value
-
-
-def _breaks_page(css: dict[str, str], side: str) -> bool:
-    return css.get(f"page-break-{side}") == "always" or css.get(f"break-{side}") == "page"

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -15,6 +15,7 @@ _MOST_COVER_FACTS = 200
 _MOST_DIMENSIONS = 20
 _MOST_NESTED = 4
 _LONGEST_NAME = 500
+_HEADER = re.compile(rb":(?:header|HEADER)")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _CURRENCY = re.compile(r"iso4217:([a-z]{3})\b")
 
@@ -26,7 +27,11 @@ class Context:
     dimensions: tuple[str, ...] = ()
 
 
-class Tagged(NamedTuple):
+_tag = lru_cache(maxsize=256)(Tag)  # The cells of a row mostly share one.
+
+
+@dataclass(slots=True)
+class Tagged:
     scale: int
     unit: Unit | None
     currency: str | None
@@ -44,9 +49,12 @@ class Xbrl:
     _units: dict[str, tuple[Unit | None, str | None]] = field(default_factory=dict)
 
     def add(self, tree: LexborHTMLParser) -> None:
-        for header in tree.css(r"ix\:header")[:_MOST_HEADERS]:
+        if b"dei:" not in tree.raw_html and not _HEADER.search(tree.raw_html):  # Quicker than searching the tree.
+            return
+        nodes = tree.css(r'ix\:header, [name^="dei:"]')
+        for header in [node for node in nodes if node.tag == "ix:header"][:_MOST_HEADERS]:
             self._add_resources(header)
-        for node in tree.css('[name^="dei:"]'):
+        for node in (node for node in nodes if node.tag != "ix:header"):
             name = node.attrs.get("name") or ""
             if name[4:] not in self.cover and len(self.cover) < _MOST_COVER_FACTS:
                 self.cover[name[4:]] = clean(node.text()[:1000])
@@ -59,7 +67,7 @@ class Xbrl:
         context = self._contexts.get(reference) or Context()
         unit, currency = self._units.get(attributes.get("unitref") or "", (None, None))
         concept = (attributes.get("name") or "")[:_LONGEST_NAME]
-        tag = Tag(concept, context.dimensions, attributes.get("sign") == "-", _nested_concepts(node, reference))
+        tag = _tag(concept, context.dimensions, attributes.get("sign") == "-", _nested_concepts(node, reference))
         return Tagged(_SCALES.get(attributes.get("scale") or "0", 0), unit, currency, context, tag)
 
     def _add_resources(self, header: LexborNode) -> None:
@@ -80,7 +88,7 @@ def _nested_concepts(node: LexborNode, context: str) -> tuple[str, ...]:
     concepts: tuple[str, ...] = ()
     for _ in range(_MOST_NESTED):
         inner = node.first_child
-        if inner is None or inner.tag != "ix:nonfraction":
+        if inner is None or inner.is_text_node or inner.tag != "ix:nonfraction":
             break
         node = inner
         if node.attrs.get("contextref") == context:

@@ -1,14 +1,15 @@
 """HTML -> the paragraphs and table grids that a reader sees, in order."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from findsum.errors import FilingError
 from findsum.filings.parts import Box, Grid, Paragraph, clean
-from findsum.filings.styles import Effect, Look, effect_of
+from findsum.filings.styles import Look, effect_of
 from findsum.filings.text.paragraphs import read_plain
 
 MAX_TABLE_NESTING = 100
@@ -17,11 +18,39 @@ MAX_COLUMNS = 5000
 
 _FOOTNOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}|[a-z]|[*†‡]+)(?:,? ?(?:\(\w{1,2}\)|\d{1,2}))*")
 _WORD = re.compile(r"\w")
-_WORTH_READING = re.compile(r" id=| name=|<table")
 _NBSP_POINTS = 2.5
 _NOTED = frozenset({"a", "ix:nonfraction"})
 _READ_WHOLE = frozenset({"table", "pre"})
-_MOST_EFFECTS = 50_000
+_MOST_ELEMENTS = 10_000
+# Numbers are quicker to get from a node than names are, and the library does not export them.
+_TAG_IDS = {node.tag: node.tag_id for node in LexborHTMLParser("<table><td>.<th>").css("table")[0].traverse(True)}
+_TEXT, _TR, _TD, _TH = (_TAG_IDS[tag] for tag in ("-text", "tr", "td", "th"))
+
+_Attributes = dict[str, str | None]
+
+
+@dataclass(slots=True, eq=False)
+class _Style:
+    """A look, and what each element met within it has done. Looking those up is quicker than hashing the look."""
+
+    look: Look
+    elements: dict[Hashable, "_Element"]
+
+
+@dataclass(slots=True, eq=False)
+class _Element:
+    """What a tag with its style does to the text within it."""
+
+    tag: str
+    style: _Style
+    block: bool
+    skipped: bool
+    special: bool  # Whether its start does more than end a paragraph.
+    noted: bool
+    whole: bool
+    gap: bool
+    break_before: bool
+    break_after: bool
 
 
 @dataclass(slots=True)
@@ -35,72 +64,114 @@ class BlockReader:
     _fact: LexborNode | None = None
     _after_line_break: bool = False
     _pending: bool = False  # Whether a link, a fact or a line break waits for its paragraph.
-    _effects: dict[tuple[int, str, str | None, str | None], Effect] = field(default_factory=dict)
-    _looks: dict[Look, Look] = field(default_factory=dict)
-    _kept: list[Look] = field(default_factory=list)  # So that no id in `_effects` is used again.
+    _styles: dict[Look, "_Style"] = field(default_factory=dict)
 
-    def read(self, root: LexborNode, look: Look, depth: int = 0) -> list[Paragraph | Grid]:
+    def read(self, root: LexborNode, look: Look) -> list[Paragraph | Grid]:
+        """Return the blocks within `root`, whose text has the given look."""
+        try:
+            return self._read(root.first_child, self._style(look), 0)
+        finally:
+            for style in self._styles.values():
+                style.elements.clear()  # They form cycles, and the collector is off.
+
+    def _read(self, node: LexborNode | None, style: "_Style", depth: int) -> list[Paragraph | Grid]:
+        """Return the blocks of a node and its later siblings. Most of a filing's time goes here, so it is one loop."""
         blocks: list[Paragraph | Grid] = []
-        stack: list[tuple[LexborNode, Look, Effect]] = []
-        node, runs = root.first_child, self._runs
+        stack: list[tuple[LexborNode, _Style, _Element]] = []
+        runs = self._runs
         while True:
             if node is None:
                 if not stack:
                     break
-                node, look, effect = stack.pop()
-                if effect.block and (runs or self._pending):
+                node, style, element = stack.pop()
+                if element.block and (runs or self._pending):
                     self._flush(blocks)
-                if effect.break_after and not depth:
+                if element.break_after and not depth:
                     self.page += 1
-            elif (tag := node.tag or "-") == "-text":
-                runs.append((node.text_content or "", look))
-            elif tag == "br":
-                self._flush(blocks, line_break=True)
-            elif tag[0] != "-":
+            elif (tag := node.tag_id) == _TEXT:
+                text = node.text_content or ""
+                if runs or text != "\n":  # The source's own line breaks, between blocks.
+                    runs.append((text, style.look))
+            else:
                 attributes = node.attributes
-                known = self._effects.get((id(look), tag, attributes.get("style"), attributes.get("align")))
-                effect = known or self._effect(look, tag, attributes)
-                if not effect.hidden:
-                    if effect.block:
-                        if runs or self._pending:
-                            self._flush(blocks)
-                    elif effect.gap:
-                        runs.append((" ", look))
-                    if effect.break_before and not depth:
-                        self.page += 1
-                    if tag in _NOTED or "id" in attributes:
-                        self._note(node, tag, attributes)
-                    stack.append((node, look, effect))
-                    look = effect.look
-                    if tag in _READ_WHOLE:
-                        self._whole(node, look, depth, blocks)
-                    node = None if tag in _READ_WHOLE else node.first_child
+                key = (tag, attributes.get("style"), attributes.get("align")) if attributes else tag
+                element = style.elements.get(key) or self._element(style, key, node, attributes)
+                if element.special:
+                    element = self._special(node, style, element, attributes, depth, blocks)
+                elif element.block and (runs or self._pending):
+                    self._flush(blocks)
+                if not element.skipped:
+                    if element.noted or "id" in attributes:
+                        self._note(node, element.tag, attributes)
+                    stack.append((node, style, element))
+                    style = element.style
+                    if element.whole:
+                        self._whole(node, style, depth, blocks)
+                    node = None if element.whole else node.first_child
                     continue
             node = node.next
         if runs or self._pending:
             self._flush(blocks)
         return blocks
 
-    def _effect(self, look: Look, tag: str, attributes: dict[str, str | None]) -> Effect:
-        """Hashing a `Look` for each element is slow, so one object stands for each, and its id is the key."""
-        style, align = attributes.get("style"), attributes.get("align")
-        font = (attributes.get("size") or "", attributes.get("color") or "") if tag == "font" else None
-        effect = effect_of(look, tag, style, align, font)
-        if font is None and len(self._effects) < _MOST_EFFECTS:
-            effect = effect._replace(look=self._looks.setdefault(effect.look, effect.look))
-            self._effects[id(look), tag, style, align] = effect
-            self._kept.append(look)
-        return effect
+    def _special(
+        self,
+        node: LexborNode,
+        style: "_Style",
+        element: "_Element",
+        attributes: _Attributes,
+        depth: int,
+        blocks: list[Paragraph | Grid],
+    ) -> "_Element":
+        """Do what the start of a <br>, a <font>, a gap or a page break does, and return the element as it stands."""
+        if element.tag == "br":
+            self._flush(blocks, line_break=True)
+        if element.tag == "font" and ("size" in attributes or "color" in attributes):
+            key = (element, attributes.get("size"), attributes.get("color"))
+            element = style.elements.get(key) or self._element(style, key, node, attributes, with_font=True)
+        if element.skipped:
+            return element
+        if element.block:
+            self._flush(blocks)
+        elif element.gap:
+            self._runs.append((" ", style.look))
+        self.page += element.break_before and not depth
+        return element
 
-    def _whole(self, node: LexborNode, look: Look, depth: int, blocks: list[Paragraph | Grid]) -> None:
+    def _style(self, look: Look) -> "_Style":
+        return self._styles.get(look) or self._styles.setdefault(look, _Style(look, {}))
+
+    def _element(
+        self, parent: "_Style", key: Hashable, node: LexborNode, attributes: _Attributes, with_font: bool = False
+    ) -> "_Element":
+        tag = node.tag or "-"
+        font = (attributes.get("size") or "", attributes.get("color") or "") if with_font else None
+        effect = effect_of(parent.look, tag, attributes.get("style"), attributes.get("align"), font)
+        element = _Element(
+            tag=tag,
+            style=self._style(effect.look),
+            block=effect.block and not effect.hidden,
+            skipped=effect.hidden or tag == "br" or tag[0] == "-",
+            special=tag in ("br", "font") or (effect.gap and not effect.block) or effect.break_before,
+            noted=tag in _NOTED,
+            whole=tag in _READ_WHOLE,
+            gap=effect.gap,
+            break_before=effect.break_before,
+            break_after=effect.break_after,
+        )
+        if len(parent.elements) < _MOST_ELEMENTS:
+            parent.elements[key] = element
+        return element
+
+    def _whole(self, node: LexborNode, style: _Style, depth: int, blocks: list[Paragraph | Grid]) -> None:
         if node.tag == "table":
             self._flush(blocks)
-            blocks.append(self._grid(node, look, depth + 1))
+            blocks.append(self._grid(node, style, depth + 1))
         else:
             blocks += (found := read_plain(node.text(), self.page))
             self.page = found[-1].page if found else self.page
 
-    def _note(self, node: LexborNode, tag: str, attributes: dict[str, str | None]) -> None:
+    def _note(self, node: LexborNode, tag: str, attributes: _Attributes) -> None:
         if tag == "a":
             if (href := attributes.get("href")) and "#" in href:
                 self._link, self._pending = href.rpartition("#")[2], True
@@ -119,11 +190,12 @@ class BlockReader:
             lead = len(text)
         elif runs:
             raw = "".join([run for run, _ in runs])
-            raised = any([style.raised for _, style in runs])  # noqa: C419 (twice as fast on a few runs)
-            text = unmarked = clean(_join(runs) if raised else raw)
-            look, lead = _opening(runs, text)
-            if raised:
-                unmarked = clean("".join(run for run, style in runs if not _is_mark(run, style)))
+            if not raw.isspace():
+                raised = any([style.raised for _, style in runs])  # noqa: C419 (twice as fast on a few runs)
+                text = unmarked = clean(_join(runs) if raised else raw)
+                look, lead = _opening(runs, text)
+                if raised:
+                    unmarked = clean("".join(run for run, style in runs if not _is_mark(run, style)))
         if text:
             if look.raised and len(runs) == 1 and _is_mark(text, look) and not text.isdigit():
                 unmarked = ""
@@ -140,59 +212,65 @@ class BlockReader:
         self._link = self._fact = None
         self._pending = self._after_line_break = line_break and bool(text)
 
-    def _grid(self, table: LexborNode, look: Look, depth: int) -> Grid:
+    def _grid(self, table: LexborNode, style: _Style, depth: int) -> Grid:
         if depth > MAX_TABLE_NESTING:
             raise FilingError("too_deep", f"tables nest deeper than the limit of {MAX_TABLE_NESTING}")
         rows: list[list[Box]] = []
         taken: dict[int, tuple[int, int]] = {}  # A rowspan's first column -> the column and the row after it.
         for part in table.iter():
             if part.tag == "caption":
-                rows.append([Box(0, 1, 1, self.read(part, look, depth))])
+                rows.append([Box(0, 1, 1, self._read(part.first_child, style, depth))])
                 continue
             for row in part.iter():
-                if row.tag != "tr":
+                if row.tag_id != _TR:
                     continue
                 attributes = row.attributes
-                effect = self._effects.get((id(look), "tr", attributes.get("style"), attributes.get("align")))
-                effect = effect or self._effect(look, "tr", attributes)
-                if not effect.hidden:
-                    self._note(row, "tr", attributes)
-                    rows.append(self._row(row, effect.look, depth, len(rows), taken))
+                key = (_TR, attributes.get("style"), attributes.get("align"))
+                element = style.elements.get(key) or self._element(style, key, row, attributes)
+                if not element.skipped:
+                    if anchor := attributes.get("id"):
+                        self._anchors.append(anchor)
+                    rows.append(self._row(row, element.style, depth, len(rows), taken))
         return Grid(rows, self.page)
 
-    def _row(self, row: LexborNode, look: Look, depth: int, index: int, taken: dict[int, tuple[int, int]]) -> list[Box]:
-        boxes, column, effects, key = [], 0, self._effects, id(look)
+    def _row(
+        self, row: LexborNode, style: _Style, depth: int, index: int, taken: dict[int, tuple[int, int]]
+    ) -> list[Box]:
+        boxes, column, elements = [], 0, style.elements
         for cell in row.iter():
-            if (tag := cell.tag) not in ("td", "th"):
+            if (tag := cell.tag_id) != _TD and tag != _TH:
                 continue
-            attributes = cell.attributes
-            effect = effects.get((key, tag, attributes.get("style"), attributes.get("align")))
-            effect = effect or self._effect(look, tag, attributes)
-            if effect.hidden:
-                continue
+            attributes, first = cell.attributes, cell.first_child
+            css = attributes.get("style")
+            # Most cells only make space. Of those it matters only whether they are hidden.
+            blank = first is None or _is_blank(cell, first)
+            if not blank or (css and ("isplay" in css or "ISPLAY" in css)):
+                key = (tag, css, attributes.get("align"))
+                element = elements.get(key) or self._element(style, key, cell, attributes)
+                if element.skipped:
+                    continue
             while taken and column in taken and taken[column][1] > index:
                 column = taken[column][0]
-            end = column + (_span(attributes["colspan"]) if "colspan" in attributes else 1)
-            if end > MAX_COLUMNS:
-                raise FilingError("too_large", f"a table is wider than the limit of {MAX_COLUMNS:,} columns")
-            height = _span(attributes["rowspan"]) if "rowspan" in attributes else 1
-            if height > 1:
+            end, height = column + (_span(attributes["colspan"]) if "colspan" in attributes else 1), 1
+            if "rowspan" in attributes and (height := _span(attributes["rowspan"])) > 1:
                 taken[column] = (end, index + height)
-            if anchor := attributes.get("id"):
+            if "id" in attributes and (anchor := attributes["id"]):
                 self._anchors.append(anchor)
-            if (
-                cell.first_child is not None
-                and not _is_blank(cell)
-                and (content := self.read(cell, effect.look, depth))
-            ):
+            if not blank and (content := self._read(first, element.style, depth)):
                 boxes.append(Box(column, end, height, content))
-            column = end
+            if (column := end) > MAX_COLUMNS:
+                raise FilingError("too_large", f"a table is wider than the limit of {MAX_COLUMNS:,} columns")
         return boxes
 
 
-def _is_blank(cell: LexborNode) -> bool:
-    """Most cells only make space, and this is quicker than walking them. One with an anchor or a table must be read."""
-    return cell.text().isspace() and not _WORTH_READING.search(cell.html or "")
+def _is_blank(cell: LexborNode, first: LexborNode) -> bool:
+    """Return whether a cell has only white space, and no anchor or table. This is quicker than walking it."""
+    if first.tag_id == _TEXT and first.next is None:
+        return (first.text_content or "").isspace()
+    if not cell.text().isspace():
+        return False
+    markup = cell.inner_html or ""
+    return " id=" not in markup and " name=" not in markup and "<table" not in markup
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from findsum.errors import FilingError
 
@@ -39,7 +39,7 @@ def parse_markup(document: str) -> LexborHTMLParser:
     if _may_nest_deep(document):
         _require_shallow(document)
     try:
-        return LexborHTMLParser(document)
+        return LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:
         raise MemoryError from None  # HTML5 has no syntax error that stops a parser.
 

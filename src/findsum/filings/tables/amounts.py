@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
@@ -34,6 +35,7 @@ class Amount:
     percent: bool
     plain: bool  # A multiple or a count of basis points, which no scale applies to.
     scale: int | None
+    decimals: int
 
 
 @dataclass(slots=True)
@@ -47,16 +49,20 @@ class Entry:
     first: Paragraph
     fact: LexborNode | None
     amount: Amount | None = None
-
-    @property
-    def is_year(self) -> bool:
-        return self.text[:2] in ("19", "20") and _YEAR.fullmatch(self.text) is not None
+    is_year: bool = False
 
 
+def _is_year(text: str) -> bool:
+    return text.startswith(("19", "20")) and _YEAR.fullmatch(text) is not None
+
+
+@lru_cache(maxsize=8192)
 def read_amount(text: str) -> Amount | None:
+    """Return the amount that the text is, or None. Callers share it, and must not change it."""
     if usual := _USUAL.fullmatch(text):
         currency, bracket, digits = usual.groups()
-        return Amount(digits.replace(",", ""), bool(bracket), bool(currency), False, False, None)
+        decimals = len(digits.partition(".")[2])
+        return Amount(digits.replace(",", ""), bracket != "", currency != "", False, False, None, decimals)
     match = _AMOUNT.fullmatch(text)
     if not match:
         return None
@@ -70,52 +76,77 @@ def read_amount(text: str) -> Amount | None:
         percent=percent,
         plain="x" in after or "bp" in after,
         scale=scale,
+        decimals=len((digits or "").partition(".")[2]),
     )
 
 
 def read_entries(boxes: list[Box]) -> list[Entry]:
+    """Return a row's entries."""
     entries: list[Entry] = []
     prefix, prefix_start, prefix_end = "", 0, 0
     for box in boxes:
         first = box.content[0] if len(box.content) == 1 else None
         if isinstance(first, Paragraph) and first.text[0] not in "-=_─":
             text, fact = first.unmarked, first.fact
-        elif paragraphs := [block for block in box.content if isinstance(block, Paragraph)]:
-            first, text = paragraphs[0], " ".join(p.unmarked for p in paragraphs if not _RULE.fullmatch(p.text)).strip()
-            fact = next((p.fact for p in paragraphs if p.fact is not None), None)
         else:
-            continue
+            first, text, fact = _joined(box)
         if "…" in text or text.count(".") > 2:
             text = _LEADER.sub("", text).strip()
-        if not text:
+        if not text or first is None:
             continue
-        if len(text) < 8 and text[-1] not in "0123456789" and _PREFIX.fullmatch(text):
+        is_prefix, suffix = _as_sign(text) if len(text) < 20 and text[0] not in "0123456789" else (False, None)
+        if is_prefix:
             prefix, prefix_start = (prefix + text, prefix_start) if text == "(" and prefix else (text, box.start)
             prefix_end = box.end
             continue
-        last = entries[-1] if entries else None
-        if last and text == ")" and not last.amount and "(" in last.text:
-            last.text += text
+        if suffix and entries and _close(entries[-1], text, suffix, box, bool(prefix)):
+            if entries[-1].amount:
+                prefix, prefix_start = suffix["next"] or "", box.end
             continue
-        suffix = _SUFFIX.fullmatch(text) if last and last.amount and not prefix and len(text) < 20 else None
-        if last and suffix and not _LONE_MARK.fullmatch(text) and not (suffix["kept"] and last.is_year):
-            last.text += (" " if suffix["kept"][:1].isalpha() else "") + suffix["kept"].strip()
-            last.amount = read_amount(last.text) or last.amount
-            last.right = box.end if suffix["kept"] else last.right
-            prefix, prefix_start = suffix["next"] or "", box.end
-            continue
-        if (
-            prefix_end > prefix_start
-            and prefix == "$"
-            and (text == "%" or (len(text) > 3 and not any(map(str.isdigit, text))))
-        ):
-            # A "$" before words is a header of its own, over a column of amounts.
-            entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, first, None))
+        left = box.start
+        if prefix:
+            if prefix == "$" and prefix_end > prefix_start and _is_header(text):
+                entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, first, None))
+            else:
+                text, left = prefix + text, prefix_start
             prefix = ""
-        left = prefix_start if prefix else box.start
-        text, prefix = prefix + text, ""
-        if text.endswith("$") and len(text) < 30 and read_amount(text[:-1].strip()):
+        if text[-1] == "$" and len(text) < 30 and read_amount(text[:-1].strip()):
             text, prefix, prefix_start = text[:-1].strip(), "$", box.end
         amount = read_amount(text) if len(text) < 50 else None
-        entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount))
+        is_year = text[0] in "12" and _is_year(text)
+        entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount, is_year))
     return entries
+
+
+def _joined(box: Box) -> tuple[Paragraph | None, str, LexborNode | None]:
+    """Return a cell's first paragraph, its whole text less any rule, and its first XBRL fact."""
+    paragraphs = [block for block in box.content if isinstance(block, Paragraph)]
+    text = " ".join([one.unmarked for one in paragraphs if not _RULE.fullmatch(one.text)]).strip()
+    return next(iter(paragraphs), None), text, next((one.fact for one in paragraphs if one.fact is not None), None)
+
+
+@lru_cache(maxsize=1024)
+def _as_sign(text: str) -> tuple[bool, re.Match[str] | None]:
+    """Return whether the text opens the next amount, and its parts if it can close the last."""
+    opens = len(text) < 8 and _PREFIX.fullmatch(text) is not None
+    return opens, None if _LONE_MARK.fullmatch(text) else _SUFFIX.fullmatch(text)
+
+
+def _close(last: Entry, text: str, suffix: re.Match[str], box: Box, after_prefix: bool) -> bool:
+    """Add a `)` or a `%` to the entry before it, and return whether it belongs there."""
+    if text == ")" and not last.amount and "(" in last.text:
+        last.text += text
+        last.is_year = _is_year(last.text)
+        return True
+    kept = suffix["kept"]
+    if not last.amount or after_prefix or (kept and last.is_year):
+        return False
+    last.text += (" " if kept[:1].isalpha() else "") + kept.strip()
+    last.amount = read_amount(last.text) or last.amount
+    last.right = box.end if kept else last.right
+    return True
+
+
+def _is_header(text: str) -> bool:
+    """Return whether a `$` before this text is a header of its own, over a column of amounts."""
+    return text == "%" or (len(text) > 3 and not text[-1].isdigit() and not any(map(str.isdigit, text)))

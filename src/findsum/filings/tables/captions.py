@@ -29,23 +29,26 @@ def attach_captions(blocks: list[Block]) -> None:
             block.follows_table = not prose
             above = []
             continue
-        if scale := _for_all_tables(block, above[-3:]):
+        if scale := _for_all_tables(block, above):
             standing = scale
         above.append(block)
 
 
-def _for_all_tables(paragraph: Paragraph, above: list[Paragraph]) -> Scale | None:
+def _for_all_tables(paragraph: Paragraph, before: list[Paragraph]) -> Scale | None:
     text = paragraph.text
     if not ("ousands" in text or "illions" in text or "LIONS" in text or "SANDS" in text or "000" in text):
         return None
-    under_title = any(len(other.text) < _SHORT and _NOTES_TITLE.search(other.text) for other in [*above, paragraph])
     for sentence in text.split(". "):
         if (scale := scale_in(sentence)) and (
-            (len(text) < _SHORT and (paragraph.furniture or under_title))
+            (len(text) < _SHORT and (paragraph.furniture or any(map(_is_notes_title, (*before[-3:], paragraph)))))
             or (_SWEEPING.search(sentence) and not re.search(r"(?i)following|follows|below", sentence))
         ):
             return scale if scale.money is not None else None
     return None
+
+
+def _is_notes_title(paragraph: Paragraph) -> bool:
+    return len(paragraph.text) < _SHORT and _NOTES_TITLE.search(paragraph.text) is not None
 
 
 def _stated(prose: list[str]) -> Scale | None:

@@ -30,16 +30,13 @@ def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[s
     own = [
         _own_date(slot.header.name, slot.label if slot.row in special else "", by_row.get(slot.row)) for slot in slots
     ]
-    schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in own)
-    undated = not any(own) or schedule
-    dates = []
-    for slot, date in zip(slots, own, strict=True):
-        if as_of and undated and (schedule or not YEAR.search(slot.header.name)):
-            date = as_of
-        dates.append(date)
-    return dates
+    schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in set(own))
+    if not as_of or (any(own) and not schedule):
+        return own
+    return [as_of if schedule or not YEAR.search(slot.header.name) else None for slot in slots]
 
 
+@lru_cache(maxsize=4096)
 def _bears_on_date(label: str) -> bool:
     return bool(_BALANCE.match(label) or "beginning" in label.lower() or "opening" in label.lower())
 
@@ -83,6 +80,7 @@ def _row_dates(slots: list[Slot]) -> dict[int, str]:
     return dates
 
 
+@lru_cache(maxsize=4096)
 def _label_date(label: str) -> str | None:
     date = date_in(label)
     if date and (is_period(label) or re.match(r"(?i)balance|(?:19|20)\d\d (?:activity|total)", label)):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from findsum.filings.tables.cell_dates import dates_of
 from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
@@ -69,34 +70,27 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
     dates = dates_of(draft.slots, "" if place in SECTIONS else draft.source.sheet.caption, fiscal_year)
     has_money = "money" in draft.units
     # Like "$", the cent sign is printed on a column's first row only.
-    in_cents = {
-        slot.column for slot in draft.slots if slot.entry.amount and slot.entry.amount.scale == -2 and slot.row == 0
-    }
+    first_row = takewhile(lambda slot: slot.row == 0, draft.slots)
+    in_cents = {slot.column for slot in first_row if slot.entry.amount and slot.entry.amount.scale == -2}
     cells = []
     for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
-        amount, value, power = slot.entry.amount, None, 0
-        if amount and (fact or not slot.entry.is_year) and (slot.column or slot.label != slot.entry.text):
+        entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
+        if (amount := entry.amount) and (fact or not entry.is_year) and (slot.column or slot.label != entry.text):
             if unit != "percent" and not amount.plain:
                 power = fact.scale if fact and (unit or fact.scale > 0) else _power(slot, unit, draft.scale, has_money)
                 power = -2 if slot.column in in_cents and not amount.currency and not fact else power
-            value = (
-                float(f"{'-' * amount.negative}{amount.digits}e{power}") + 0.0
-            )  # Via text: multiplying corrupts digits.
-        row_name = _row_name(slot.groups, slot.label)
-        unit = unit if value is not None else None
-        currency = draft.currency if unit in ("money", "per_share") else None
-        start = tag = None
+            value = float(f"{amount.digits}e{power}")  # Via text: multiplying corrupts digits.
+            value = 0.0 - value if amount.negative else value
+            currency = draft.currency if unit == "money" or unit == "per_share" else None
+        else:
+            unit = None
         if fact:
-            date, start, currency, tag = (
-                fact.context.end or date,
-                fact.context.start,
-                fact.currency or currency,
-                fact.tag,
-            )
+            date, start = fact.context.end or date, fact.context.start
+            currency, tag = fact.currency or currency, fact.tag
         cells.append(
             Cell(
-                row_name, slot.header.name, slot.entry.text, value, unit, power, date, slot.row, slot.column,
-                start, currency, tag,
+                _row_name(slot.groups, slot.label), slot.header.name, entry.text, value, unit, power, date,
+                slot.row, slot.column, start, currency, tag,
             )
         )  # fmt: skip
     return Table(index, place, draft.source.title, tuple(cells))
@@ -124,16 +118,21 @@ def _power(slot: Slot, unit: Unit | None, table: Scale | None, has_money: bool) 
     if (
         own is None
         and table
-        and not (unit is None and _DURATION.search(" ".join((*slot.groups, slot.label, slot.header.name))))
+        and not (unit is None and any(map(_names_duration, (*slot.groups, slot.label, slot.header.name))))
     ):
         own = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
-        if own in (3, 6) and len(amount.digits.partition(".")[2]) >= 2 + (own == 6 and unit == "shares"):
+        if own in (3, 6) and amount.decimals >= 2 + (own == 6 and unit == "shares"):
             return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
         if unit == "shares" and not own and table.money and _is_scaled_share_count(slot, float(amount.digits)):
             own = table.money if float(amount.digits) < 2e4 else 3
     if unit == "shares" and own and float(amount.digits) * 10**own > MOST_SHARES:
         return 0
     return own or 0
+
+
+@lru_cache(maxsize=4096)
+def _names_duration(text: str) -> bool:
+    return _DURATION.search(text) is not None
 
 
 def _is_scaled_share_count(slot: Slot, printed: float) -> bool:
@@ -145,6 +144,7 @@ def _is_scaled_share_count(slot: Slot, printed: float) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _names_column(text: str) -> bool:
     """A header like "Shares (in thousands)" speaks of its own column, and "(in thousands)" of the table."""
     return re.search(r"[A-Za-z]{3}.*\(", text) is not None and not is_period(without_scale(text))

@@ -17,7 +17,8 @@ _STATEMENT = re.compile(
     r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
-_HINT = re.compile(r"thousand|illion|000|mm\b|\$ ?m\b|dollars|whole|actual")
+# A statement has one of these, and "$5 million" or "1,000" has none. It is far quicker to search for.
+_HINT = re.compile(r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual")
 _EXCEPT = re.compile(r"(?i)\b(?:except|other than|excluding)\b")
 _SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units?|options)\b(?! price| repurchase)")
 _MONEY = re.compile(r"(?i)\$|dollars?\b|\bUSD\b|\bvalues?\b")

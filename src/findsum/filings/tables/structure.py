@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from findsum.filings.tables.amounts import Entry
@@ -46,14 +47,14 @@ class Structure:
 def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
     """`previous` is the table just above, whose headers hold where a page break cut one table in two."""
     rows = sheet.rows
-    is_data = [_has_figures(row) for row in rows]
-    amounts = [entry for row, data in zip(rows, is_data, strict=True) if data for entry in figures(row)]
-    edge = min((entry.left for entry in amounts), default=1)
+    amounts = [figures(row) for row in rows]
+    is_data = list(map(_has_figures, rows, amounts))
+    edge = min([entry.left for found in compress(amounts, is_data) for entry in found], default=1)
     columns = _Columns(rows, is_data, edge)
     table = Structure(headers=[Header()] * len(columns.spans))
     if previous and len(previous.headers) == len(columns.spans):
         table.headers = previous.headers
-    data = [row for row, keep in zip(rows, is_data, strict=True) if keep]
+    data = list(compress(rows, is_data))
     # Some tables put a column of figures before the labels.
     labels_follow = 4 * sum(
         len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1]) for row in data
@@ -103,7 +104,7 @@ def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
                 number += 1
             continue
         label = plain_label(label)
-        words = next((entry for entry in rest if _is_words(entry)), None)
+        words = next(filter(_is_words, rest), None)
         if words and labels_follow:
             if label_entry and label_entry.amount:
                 table.slots.append(
@@ -138,11 +139,11 @@ class _Columns:
     """The table's real columns: a printed one covers several of the grid's, for its `$`, digits and `)`."""
 
     def __init__(self, rows: list[list[Entry]], is_data: list[bool], edge: int) -> None:
-        data = [row for row, keep in zip(rows, is_data, strict=True) if keep]
+        data = list(compress(rows, is_data))
         starts = [row[0].start for row in data if row[0].start < edge]
         self._labels_end = min(edge, max(starts, default=-1) + 1)
         entries = [entry for row in data for entry in self.split(row)[1]]
-        counts = Counter((entry.start, entry.end) for entry in entries)
+        counts = Counter([(entry.start, entry.end) for entry in entries])
         taken: set[int] = set()
         self.spans: list[tuple[int, int]] = []
         for start, end in sorted(counts, key=lambda span: (span[1] - span[0], -counts[span])):
@@ -161,7 +162,7 @@ class _Columns:
         return (row[0], row[1:]) if row[0].start < self._labels_end else (None, row)
 
     def index(self, entry: Entry) -> int:
-        return max(bisect_right(self._starts, entry.end - 1) - 1, 0)
+        return bisect_right(self._starts, entry.end - 1, 1) - 1
 
     def headers(self, rows: list[list[Entry]], stub: list[str]) -> list[Header]:
         printed: list[list[str]] = [[] for _ in self.spans]
@@ -206,11 +207,10 @@ def _name_part(text: str) -> str:
     return plain_label(without_scale(_UNAUDITED.sub("", text)).strip()) if not text.isdigit() else text
 
 
-def _has_figures(row: list[Entry]) -> bool:
-    found = figures(row)
+def _has_figures(row: list[Entry], found: list[Entry]) -> bool:
     if not found:
         return False
-    years = sum(entry.is_year for entry in row[1:]) + (row[0].is_year and row[0].start > 0)
+    years = sum([entry.is_year for entry in row[1:]]) + (row[0].is_year and row[0].start > 0)
     return years < 2 or any(entry.amount and (entry.amount.currency or len(entry.amount.digits) > 2) for entry in found)
 
 
@@ -227,6 +227,7 @@ def _is_header(label: str, rest: list[Entry], started: bool, continued: bool) ->
     )
 
 
+@lru_cache(maxsize=4096)
 def _is_remark(label: str) -> bool:
     return (scale_in(label) is not None and len(without_scale(label)) < 4) or (
         is_period(label) and not YEAR.search(label)

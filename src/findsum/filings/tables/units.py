@@ -12,25 +12,26 @@ from findsum.language.dates import is_period
 from findsum.records import Unit
 
 _RATE_IN_LABEL = re.compile(r"(?i)\$ ?[\d.]+[^;)]{0,30}per (?:\w+ ){0,2}(?:share|unit)|\d ?%|par value per share")
+# These are searched for in lower-case text, which is several times as fast as ignoring case.
 _PER_SHARE = re.compile(
-    r"(?i)\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\bEPS\b|(?:exercise|stock|share|market|closing"
+    r"\bper[- ](?:[\w-]+ ){0,4}(?:share|unit|ads)\b|\beps\b|(?:exercise|stock|share|market|closing"
     r"|strike|conversion) price"
     r"|price paid|grant[- ]date fair value|average (?:\w+ ){0,3}(?:fair value|price)$"
     r"|fair value of (?:\w+ )?(?:options|awards) granted|grant price"
     r"|(?:^|\b(?:period|ended|bid|ask|prices?|\d{4}) )(?:high|low)(?: (?:close|bid|ask|\$))?$"
 )
 _SHARE_COUNT = re.compile(
-    r"(?i)^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average"
+    r"^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average"
     r"|average|number of)\b.*\b(?:shares?|units|stock)\b"
     r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]"
     r"| ?[-–—(]| of | issuable| available| issued$)"
-    r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[RP]SUs"
+    r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[rp]sus"
     r"|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares"
     r"|dilut\w+ securities|(?:shares|stock) reserved"
     r"|\b(?:anti-?)?dilutive\b|\(in shares\)|\(shares\)|stock outstanding"
 )
 _SHARE_COLUMN = re.compile(
-    r"(?i)\b(?:shares|options|warrants|[RP]SUs?|(?:stock|share|of) units"
+    r"\b(?:shares|options|warrants|[rp]sus?|(?:stock|share|of) units"
     r"|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b"
 )
 _AWARD_ROW = re.compile(
@@ -43,16 +44,16 @@ _ACCOUNT = re.compile(
     r"|receivables?|payments|cash|allowance)\b"
 )
 _MONEY_COLUMN = re.compile(
-    r"(?i)\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds|salary|bonus|fees|compensation"
+    r"\$|\b(?:amounts?|value|dollars?|cost|capital|expense|proceeds|salary|bonus|fees|compensation"
     r"|deficit|earnings)\b"
 )
 _PERCENT_COLUMN = re.compile(
-    r"(?i)(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$"
+    r"(?<![\d $])%|(?:^|\D |\d{4} )%| %$|\bpercent(?:age)?\b|\b(?:yield|(?:interest|average|tax) rate)s?$"
 )
-_PERCENT_ROW = re.compile(r"(?i)%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
-_RATE_ROW = re.compile(r"(?i)\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
+_PERCENT_ROW = re.compile(r"%|\bpercent(?:age)?\b(?![- ](?:of[- ]completion|rent|depletion|notes|senior|deb))")
+_RATE_ROW = re.compile(r"\b(?:rate|margin|yield|volatility|ratio|growth)$|^return on")
 _NOT_MONEY = re.compile(
-    r"(?i)\bnumber of\b|\b(?:headcount|count|ratio|square f[eo]+t(?:age)?|sq\.? ?ft|acres|tons|tonnes"
+    r"\bnumber of\b|\b(?:headcount|count|ratio|square f[eo]+t(?:age)?|sq\.? ?ft|acres|tons|tonnes"
     r"|barrels|gallons|ounces"
     r"|m*(?:bbls?|boe|cfe?|btu)|[kmg]wh?|asms?|rpms?|(?:seat|passenger) miles)\b"
     r"|\bin (?:years|days|months|miles|hours)\)?$|\((?:years|days|months|miles|hours|#)\)"
@@ -68,6 +69,8 @@ _MAY_HAVE_A_KIND = re.compile(
 _UNIT_PRICE = re.compile(
     r"(?i)\bper (?!\w+ (?:tax|books|financial|statement))[a-z]|\$ ?/|\baverage (?:\w+ ){0,3}(?:price|fare)|\bARPU\b"
 )
+
+_Kinds = tuple[str | None, str | None, str | None]  # What a figure's row, group and column are named for.
 
 
 @dataclass(slots=True)
@@ -93,27 +96,28 @@ def units_of(slots: list[Slot], stated_money: bool) -> list[Unit | None]:
             units.append(None)
             continue
         column = columns[slot.band, slot.column]
-        unit = _other_than_money(slot, amount, column, awards)
-        if unit is None and _is_money(slot, amount, column, any_currency, stated_money):
+        kinds = _row_kind(slot.label), _group_kind(slot.groups), _column_kind(slot.header.name)
+        unit = _other_than_money(slot, amount, column, kinds, awards)
+        if unit is None and (amount.currency or _is_money(slot, amount, column, kinds, any_currency, stated_money)):
             unit = "money"
         units.append(unit)
         if amount.currency or amount.percent:
-            distinct = amount.percent and 0 < _decimals(amount) != column.money_decimals
-            column.under_percent = (_decimals(amount), slot.groups) if distinct else None
+            distinct = amount.percent and 0 < amount.decimals != column.money_decimals
+            column.under_percent = (amount.decimals, slot.groups) if distinct else None
     return units
 
 
 def _columns(slots: list[Slot]) -> dict[tuple[int, int], _Column]:
     columns: dict[tuple[int, int], _Column] = defaultdict(_Column)
-    signed = {slot.row: _decimals(amount) for slot in slots if (amount := slot.entry.amount) and amount.currency}
+    signed = {slot.row: amount.decimals for slot in slots if (amount := slot.entry.amount) and amount.currency}
     for slot in slots:
         if amount := slot.entry.amount:
             column = columns[slot.band, slot.column]
             if column.percent is None and (amount.digits != "0" or amount.percent):
                 column.percent = amount.percent
             if amount.currency and not column.currency:
-                column.currency, column.money_decimals = True, _decimals(amount)
-            column.beside_currency |= not amount.percent and signed.get(slot.row) == _decimals(amount)
+                column.currency, column.money_decimals = True, amount.decimals
+            column.beside_currency |= not amount.percent and signed.get(slot.row) == amount.decimals
     return columns
 
 
@@ -122,22 +126,22 @@ def is_unit_price(slot: Slot) -> bool:
     amount = slot.entry.amount
     if _names_price(slot.label) or _names_price(slot.header.name):
         return True
-    return bool(amount and _decimals(amount) >= 2 and any(map(_names_price, slot.groups)))
+    return bool(amount and amount.decimals >= 2 and any(map(_names_price, slot.groups)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _names_price(text: str) -> bool:
     if not re.search(r"per |/|average|arpu", text.lower()):
         return False
     return _UNIT_PRICE.search(_bare(text)) is not None and not re.search(r"(?i)\bshares?\b|\bannum\b", text)
 
 
-def _other_than_money(slot: Slot, amount: Amount, column: _Column, awards: bool) -> Unit | None:
+def _other_than_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds, awards: bool) -> Unit | None:
     if amount.percent:
         return "percent"
-    row, group, header = _kinds(slot)
+    row, group, header = kinds
     small = "," not in slot.entry.text
-    priced = _decimals(amount) >= 2 or amount.digits == "0" or amount.scale == -2
+    priced = amount.decimals >= 2 or amount.digits == "0" or amount.scale == -2
     if header == "per_share" and (small or priced):
         return "per_share"
     if awards and column.currency and small and _AWARD_PRICE.search(slot.header.name) and header != "period":
@@ -145,7 +149,7 @@ def _other_than_money(slot: Slot, amount: Amount, column: _Column, awards: bool)
     if not amount.currency:
         by_column = not column.currency and (header == "percent" or column.percent)
         if small and (
-            by_column or (row or group) == "percent" or column.under_percent == (_decimals(amount), slot.groups)
+            by_column or (row or group) == "percent" or column.under_percent == (amount.decimals, slot.groups)
         ):
             return "percent"
         counted = header == "shares" or (awards and header not in ("count", "money") and not priced)
@@ -167,22 +171,16 @@ def _other_than_money(slot: Slot, amount: Amount, column: _Column, awards: bool)
     return "per_share" if whole_price or ((row or group) == "per_share" and priced) else None
 
 
-def _is_money(slot: Slot, amount: Amount, column: _Column, any_currency: bool, stated_money: bool) -> bool:
-    if amount.currency:
-        return True
-    row, group, header = _kinds(slot)
-    if "count" in (row or group, header) or (row == "rate" and _decimals(amount) >= 2):
+def _is_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds, any_currency: bool, stated_money: bool) -> bool:
+    row, group, header = kinds
+    if "count" in (row or group, header) or (row == "rate" and amount.decimals >= 2):
         return False
     if column.currency or header == "money" or (any_currency and header in ("change", "period")):
         return True
     return column.beside_currency if any_currency else stated_money or _ACCOUNT.search(slot.label) is not None
 
 
-def _kinds(slot: Slot) -> tuple[str | None, str | None, str | None]:
-    return _row_kind(slot.label), _group_kind(slot.groups), _column_kind(slot.header.name)
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _group_kind(groups: tuple[str, ...]) -> str | None:
     return next(filter(None, map(_row_kind, reversed(groups))), None)
 
@@ -198,17 +196,17 @@ def _names_money(label: str) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _bare(text: str) -> str:
     return _RATE_IN_LABEL.sub("", without_scale(text))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _row_kind(label: str) -> str | None:
     if not _MAY_HAVE_A_KIND.search(label.lower()):
         return None
-    text = _bare(label)
-    if _SHARE_COUNT.search(text) and not re.search(r"(?i)price|fair value|par value|authorized|\bcost\b", text):
+    text = _bare(label).lower()
+    if _SHARE_COUNT.search(text) and not re.search(r"price|fair value|par value|authorized|\bcost\b", text):
         return "shares"
     if _PER_SHARE.search(text):
         return "per_share"
@@ -219,28 +217,25 @@ def _row_kind(label: str) -> str | None:
     return "rate" if _RATE_ROW.search(text) else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _column_kind(name: str) -> str | None:
+    name = name.lower()
     if _PERCENT_COLUMN.search(name):
         return "percent"
     if is_period(name):
         return "period"
     if _PER_SHARE.search(name):
         return "per_share"
-    if re.search(r"(?i)beneficial(?:ly)? own", name):
+    if re.search(r"beneficial(?:ly)? own", name):
         return "shares"
     money = [match.end() for match in _MONEY_COLUMN.finditer(name)]
     shares = [match.end() for match in _SHARE_COLUMN.finditer(name)]
-    if re.search(r"(?i)\b(?:life|term|years\))(?: \(.*\))?$", name) and not re.search(r"(?i)long|short", name):
+    if re.search(r"\b(?:life|term|years\))(?: \(.*\))?$", name) and not re.search(r"long|short", name):
         return "count"
-    if shares and (not money or (shares[-1] > money[-1] and not re.search(r"(?i)(?:value|cost|amount) of", name))):
+    if shares and (not money or (shares[-1] > money[-1] and not re.search(r"(?:value|cost|amount) of", name))):
         return "shares"
     if _NOT_MONEY.search(name):
         return "count"
     if money:
         return "money"
-    return "change" if re.search(r"(?i)change|increase|decrease|variance", name) else None
-
-
-def _decimals(amount: Amount) -> int:
-    return len(amount.digits.partition(".")[2])
+    return "change" if re.search(r"change|increase|decrease|variance", name) else None
