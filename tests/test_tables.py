@@ -14,6 +14,11 @@ from findsum.language.dates import date_in
 THOUSANDS = "<p>(in thousands, except per share data)</p>"
 
 
+def test_a_schedule_is_dated_by_the_fiscal_year_and_a_plans_column_by_its_own():
+    assert {cell.date for cell in cells_of("|Leases", "2024|$900", "2025|800", "Thereafter|700")} == {"2023"}
+    assert [cell.date for cell in cells_of("|U.S. Plan*2", "|2023|2022", "Service cost|$90|$80")] == ["2023", "2022"]
+
+
 def test_signs_in_cells_of_their_own_spanning_headers_and_groups():
     cells = cells_of(
         "|Year Ended June 30,*6",

@@ -1,4 +1,4 @@
-"""Download annual or quarterly reports. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
+"""Download 10-Ks or 10-Qs. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
 
 import datetime
 import gzip

@@ -79,7 +79,7 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
 def _blocked_for(seconds: float) -> Refused:
     return Refused(
         "EDGAR has blocked this network for making over 10 requests a second (429), and each further request extends "
-        f"the block. Stop other programs that use EDGAR, and wait {math.ceil(seconds / 60)} min; what was fetched is kept"
+        f"the block. Stop whatever else uses EDGAR, and wait {math.ceil(seconds / 60)} min; what was fetched is kept"
     )
 
 

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -30,7 +30,18 @@ def read_lines(page: Any) -> list[Line]:
             rows[-1].append(word)
         else:
             rows.append([word])
-    return [_joined(piece) for row in rows for piece in _by_column(row)]
+    return _mended(_joined(piece) for row in rows for piece in _by_column(row))
+
+
+def _mended(pieces: Iterable[Line]) -> list[Line]:
+    """Return the lines, with those joined that were drawn apart but stand only a space from each other."""
+    lines: list[Line] = []
+    for piece in sorted(pieces, key=lambda piece: (round(piece.baseline), piece.left)):
+        last = lines[-1] if lines else None
+        if last and abs(piece.baseline - last.baseline) < 1 and abs(piece.left - last.right) < piece.size / 2:
+            piece = _joined((lines.pop(), piece))
+        lines.append(piece)
+    return lines
 
 
 def _words(page: Any) -> Iterator[tuple[int, Line]]:

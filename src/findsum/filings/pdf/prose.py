@@ -109,7 +109,9 @@ def _is_prose(block: TextBlock, body: float) -> bool:
 
 def _is_aligned(block: TextBlock, other: TextBlock) -> bool:
     size = max(block.size, other.size)
-    return abs(block.left - other.left) < 2 * size and max(block.top - other.bottom, other.top - block.bottom) < 4 * size
+    return (
+        abs(block.left - other.left) < 2 * size and max(block.top - other.bottom, other.top - block.bottom) < 4 * size
+    )
 
 
 def _signs(block: TextBlock, prose: TextBlock) -> bool:

@@ -14,12 +14,17 @@ _BALANCE = re.compile(
 _NAMES_A_THING = re.compile(
     r"(?i)\b(?:due|matur\w+|expir\w+|notes?|plan|program|issued|authorized|acquired|adoption|par)\b"
 )
+_YEAR_OF_A_PLAN = re.compile(r"(?i)\b(?:plan|program) (?:19|20)\d\d$")  # "2023 Plan" is a name, and "Plan 2023" a year.
 _OPENING = re.compile(r"(?i)\bbeginning (?:of|balance)|\bopening balance|\bbeginning$")
 _COMPARISON = re.compile(r"(?i)\bvs\b|\bversus\b|\bcompared\b")
 
 
 def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[str | None]:
-    """A year after the fiscal year is when something falls due: such a figure is dated by the caption, if at all."""
+    """Return each figure's date.
+
+    A year after the fiscal year is when something falls due. Such a figure is owed as of the caption's date, or else
+    as of the fiscal year, which is also how XBRL dates it.
+    """
     as_of = date_in(caption) if not _COMPARISON.search(caption) else None
     horizon = str((fiscal_year or 9998) + 1)
     if as_of and as_of[:4] > horizon:
@@ -31,6 +36,8 @@ def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[s
         _own_date(slot.header.name, slot.label if slot.row in special else "", by_row.get(slot.row)) for slot in slots
     ]
     schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in set(own))
+    if schedule and not as_of:
+        return [str(fiscal_year) if not date or date == horizon or date[:4] > horizon else date for date in own]
     if not as_of or (any(own) and not schedule):
         return own
     return [as_of if schedule or not YEAR.search(slot.header.name) else None for slot in slots]
@@ -44,7 +51,8 @@ def _bears_on_date(label: str) -> bool:
 @lru_cache(maxsize=4096)
 def _own_date(column: str, label: str, row_date: str | None) -> str | None:
     in_column = date_in(column)
-    if in_column and _NAMES_A_THING.search(column) and (row_date or len(in_column) == 4):
+    names_a_thing = in_column and _NAMES_A_THING.search(column) and not _YEAR_OF_A_PLAN.search(column)
+    if in_column and names_a_thing and (row_date or len(in_column) == 4):
         return row_date
     if (
         _OPENING.search(label if in_column else column)

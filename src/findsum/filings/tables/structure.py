@@ -45,94 +45,120 @@ class Structure:
 
 
 def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
-    """`previous` is the table just above, whose headers hold where a page break cut one table in two."""
-    rows = sheet.rows
-    amounts = [figures(row) for row in rows]
-    is_data = list(map(_has_figures, rows, amounts))
-    edge = min([entry.left for found in compress(amounts, is_data) for entry in found], default=1)
-    columns = _Columns(rows, is_data, edge)
-    table = Structure(headers=[Header()] * len(columns.spans))
-    if previous and len(previous.headers) == len(columns.spans):
-        table.headers = previous.headers
-    data = list(compress(rows, is_data))
-    # Some tables put a column of figures before the labels.
-    labels_follow = 4 * sum(
-        len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1]) for row in data
-    ) > 3 * len(data)
-    groups = Groups()
-    above: list[list[Entry]] = []
-    pending: list[list[Entry]] = []
-    stub: list[str] = []
-    carried, number, band = "", 0, 0
-    for index, row in enumerate(rows):
-        label_entry, rest = columns.split(row)
-        label = " ".join(filter(None, (carried, label_entry.text if label_entry else "")))
+    """Return the table's headers, and each entry in its row and column.
+
+    `previous` is the table just above, whose headers hold where a page break cut one table in two.
+    """
+    return _RowReader(sheet.rows, previous).read()
+
+
+class _RowReader:
+    """Reads a table from the top. Headers wait until a row of the body comes under them."""
+
+    def __init__(self, rows: list[list[Entry]], previous: Structure | None) -> None:
+        amounts = [figures(row) for row in rows]
+        self._rows, self._is_data = rows, list(map(_has_figures, rows, amounts))
+        edge = min([entry.left for found in compress(amounts, self._is_data) for entry in found], default=1)
+        self._columns = _Columns(rows, self._is_data, edge)
+        self._table = Structure(headers=[Header()] * len(self._columns.spans))
+        if previous and len(previous.headers) == len(self._columns.spans):
+            self._table.headers = previous.headers
+        # Some tables put a column of figures before the labels.
+        self._labels_follow = 4 * sum(
+            len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1])
+            for row in compress(rows, self._is_data)
+        ) > 3 * sum(self._is_data)
+        self._groups = Groups()
+        self._above: list[list[Entry]] = []
+        self._pending: list[list[Entry]] = []
+        self._stub: list[str] = []
+        self._number = self._band = 0
+
+    def read(self) -> Structure:
         carried = ""
-        if not is_data[index] and _is_header(label, rest, started=number > 0, continued=bool(pending)):
-            pending.append(rest)
-            stub += [label] if label else []
-            continue
-        if label_entry and not rest:
-            following = rows[index + 1] if index + 1 < len(rows) else []
-            if not number and (
-                _is_remark(label) or any(_heads(later, columns) for later in _until_data(rows, is_data, index))
-            ):
-                stub.append(label)
-                continue
-            if is_period(label) and date_in(label) and any(is_period(text) and date_in(text) for text in table.remarks):
-                stub.append(label)  # The first date stood beside the headers; this one takes its place.
-                continue
-            if following and _wraps(label, following[0]):
+        for index, row in enumerate(self._rows):
+            label_entry, rest = self._columns.split(row)
+            label, carried = f"{carried} {label_entry.text if label_entry else ''}".strip(), ""
+            if not self._is_data[index] and _is_header(label, rest, self._number > 0, bool(self._pending)):
+                self._pending.append(rest)
+                self._stub += [label] if label else []
+            elif rest or not label_entry:
+                self._take_headers()
+                self._add_row(index, label_entry, plain_label(label), rest)
+            elif self._is_stub(index, label):
+                self._stub.append(label)
+            elif (following := self._after(index)) and _wraps(label, following[0]):
                 carried = label
-                continue
-        if pending or stub:
-            if any(len(cells) > 1 for cells in pending) or any(map(date_in, stub)):
-                groups.clear()
-            above = _merged(above, [cells for cells in pending if cells])
-            table.remarks += stub
-            table.headers = (
-                columns.headers(above, stub if stub or not number else table.remarks[:1])
-                if above or stub
-                else table.headers
-            )
-            band += bool(number)
-            pending, stub = [], []
-        if label_entry and not rest:
-            heads_more = bool(following) and not columns.split(following)[1]
-            if not (following and groups.open(label_entry, label, heads_more)):
-                table.slots.append(Slot(label_entry, (), plain_label(label), Header(), number, 0, band))
-                number += 1
-            continue
-        label = plain_label(label)
+            else:
+                self._take_headers()
+                self._add_label(label_entry, label, following)
+        for cells in self._pending:
+            for entry in cells:
+                self._add(entry, " ".join(self._stub), Header(), self._columns.index(entry) + 1)
+            self._number += 1
+        return self._table
+
+    def _after(self, index: int) -> list[Entry]:
+        return self._rows[index + 1] if index + 1 < len(self._rows) else []
+
+    def _is_stub(self, index: int, label: str) -> bool:
+        """Return whether a label that is alone in its row belongs with the headers."""
+        if not self._number and (
+            _is_remark(label)
+            or any(_heads(later, self._columns) for later in _until_data(self._rows, self._is_data, index))
+        ):
+            return True
+        # The first date stood beside the headers; this one takes its place.
+        return _is_date(label) and any(map(_is_date, self._table.remarks))
+
+    def _take_headers(self) -> None:
+        table, pending, stub = self._table, self._pending, self._stub
+        if not (pending or stub):
+            return
+        if any(len(cells) > 1 for cells in pending) or any(map(date_in, stub)):
+            self._groups.clear()
+        self._above = _merged(self._above, [cells for cells in pending if cells])
+        table.remarks += stub
+        if self._above or stub:
+            table.headers = self._columns.headers(self._above, stub if stub or not self._number else table.remarks[:1])
+        self._band += bool(self._number)
+        self._pending, self._stub = [], []
+
+    def _add_label(self, entry: Entry, label: str, following: list[Entry]) -> None:
+        if not (following and self._groups.open(entry, label, not self._columns.split(following)[1])):
+            self._add(entry, plain_label(label), Header(), 0)
+            self._number += 1
+
+    def _add_row(self, index: int, label_entry: Entry | None, label: str, rest: list[Entry]) -> None:
+        table, columns, is_data = self._table, self._columns, self._is_data
         words = next(filter(_is_words, rest), None)
-        if words and labels_follow:
+        if words and self._labels_follow:
             if label_entry and label_entry.amount:
-                table.slots.append(
-                    Slot(label_entry, (), plain_label(words.text), Header(" ".join(table.remarks[:1])), number, 0, band)
-                )
+                self._add(label_entry, plain_label(words.text), Header(" ".join(table.remarks[:1])), 0)
             label, label_entry = plain_label(words.text), None
         elif words is rest[0] and not label and table.slots:
             label = table.slots[-1].label
-        names = groups.name(label_entry, label)
+        names = self._groups.name(label_entry, label)
         if (
             words
             and label_entry
             and not is_data[index]
-            and _heads_figures(rows, is_data, index, columns.index(words), columns)
+            and _heads_figures(self._rows, is_data, index, columns.index(words), columns)
         ):
-            groups.open(label_entry, label, another_follows=False)
+            self._groups.open(label_entry, label, another_follows=False)
         column = -1
         for entry in rest:
-            column = max(columns.index(entry), column + 1)
+            column = own if (own := columns.index(entry)) > column else column + 1
             header = table.headers[column] if column < len(table.headers) else Header()
-            table.slots.append(Slot(entry, names, label, header, number, column + 1, band))
-        number += 1
-    for cells in pending:
-        table.slots += [
-            Slot(entry, (), " ".join(stub), Header(), number, columns.index(entry) + 1, band) for entry in cells
-        ]
-        number += 1
-    return table
+            table.slots.append(Slot(entry, names, label, header, self._number, column + 1, self._band))
+        self._number += 1
+
+    def _add(self, entry: Entry, label: str, header: Header, column: int) -> None:
+        self._table.slots.append(Slot(entry, (), label, header, self._number, column, self._band))
+
+
+def _is_date(text: str) -> bool:
+    return is_period(text) and date_in(text) is not None
 
 
 class _Columns:

@@ -171,7 +171,9 @@ def _other_than_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds
     return "per_share" if whole_price or ((row or group) == "per_share" and priced) else None
 
 
-def _is_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds, any_currency: bool, stated_money: bool) -> bool:
+def _is_money(
+    slot: Slot, amount: Amount, column: _Column, kinds: _Kinds, any_currency: bool, stated_money: bool
+) -> bool:
     row, group, header = kinds
     if "count" in (row or group, header) or (row == "rate" and amount.decimals >= 2):
         return False

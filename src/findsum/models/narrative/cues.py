@@ -34,7 +34,8 @@ class Cues:
         self.words = [one[2] for one in found]
         self.size = len(found)
         self.chunks = -(-self.size // CHUNK)
-        self.opens_line = np.array(["\n" in one[1] for one in found])
+        pages = set(report.pages)  # The FNS reports that the models learn from have only a space between pages.
+        self.opens_line = np.array(["\n" in one[1] and one.start(2) not in pages for one in found])
         known = {word: _hashes(word) for word in set(self.words)}
         self.stems, self.shapes = np.array([known[word] for word in self.words], np.int64).T
         self.ends_sentence = np.array([ends_sentence(word) for word in self.words])
