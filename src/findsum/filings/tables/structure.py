@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from findsum.filings.tables.amounts import Entry
@@ -44,105 +45,131 @@ class Structure:
 
 
 def read_structure(sheet: Sheet, previous: Structure | None) -> Structure:
-    """`previous` is the table just above, whose headers hold where a page break cut one table in two."""
-    rows = sheet.rows
-    is_data = [_has_figures(row) for row in rows]
-    amounts = [entry for row, data in zip(rows, is_data, strict=True) if data for entry in figures(row)]
-    edge = min((entry.left for entry in amounts), default=1)
-    columns = _Columns(rows, is_data, edge)
-    table = Structure(headers=[Header()] * len(columns.spans))
-    if previous and len(previous.headers) == len(columns.spans):
-        table.headers = previous.headers
-    data = [row for row, keep in zip(rows, is_data, strict=True) if keep]
-    # Some tables put a column of figures before the labels.
-    labels_follow = 4 * sum(
-        len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1]) for row in data
-    ) > 3 * len(data)
-    groups = Groups()
-    above: list[list[Entry]] = []
-    pending: list[list[Entry]] = []
-    stub: list[str] = []
-    carried, number, band = "", 0, 0
-    for index, row in enumerate(rows):
-        label_entry, rest = columns.split(row)
-        label = " ".join(filter(None, (carried, label_entry.text if label_entry else "")))
+    """Return the table's headers, and each entry in its row and column.
+
+    `previous` is the table just above, whose headers hold where a page break cut one table in two.
+    """
+    return _RowReader(sheet.rows, previous).read()
+
+
+class _RowReader:
+    """Reads a table from the top. Headers wait until a row of the body comes under them."""
+
+    def __init__(self, rows: list[list[Entry]], previous: Structure | None) -> None:
+        amounts = [figures(row) for row in rows]
+        self._rows, self._is_data = rows, list(map(_has_figures, rows, amounts))
+        edge = min([entry.left for found in compress(amounts, self._is_data) for entry in found], default=1)
+        self._columns = _Columns(rows, self._is_data, edge)
+        self._table = Structure(headers=[Header()] * len(self._columns.spans))
+        if previous and len(previous.headers) == len(self._columns.spans):
+            self._table.headers = previous.headers
+        # Some tables put a column of figures before the labels.
+        self._labels_follow = 4 * sum(
+            len(row) > 1 and bool(row[0].amount) and not row[0].is_year and _is_words(row[1])
+            for row in compress(rows, self._is_data)
+        ) > 3 * sum(self._is_data)
+        self._groups = Groups()
+        self._above: list[list[Entry]] = []
+        self._pending: list[list[Entry]] = []
+        self._stub: list[str] = []
+        self._number = self._band = 0
+
+    def read(self) -> Structure:
         carried = ""
-        if not is_data[index] and _is_header(label, rest, started=number > 0, continued=bool(pending)):
-            pending.append(rest)
-            stub += [label] if label else []
-            continue
-        if label_entry and not rest:
-            following = rows[index + 1] if index + 1 < len(rows) else []
-            if not number and (
-                _is_remark(label) or any(_heads(later, columns) for later in _until_data(rows, is_data, index))
-            ):
-                stub.append(label)
-                continue
-            if is_period(label) and date_in(label) and any(is_period(text) and date_in(text) for text in table.remarks):
-                stub.append(label)  # The first date stood beside the headers; this one takes its place.
-                continue
-            if following and _wraps(label, following[0]):
+        for index, row in enumerate(self._rows):
+            label_entry, rest = self._columns.split(row)
+            label, carried = f"{carried} {label_entry.text if label_entry else ''}".strip(), ""
+            if not self._is_data[index] and _is_header(label, rest, self._number > 0, bool(self._pending)):
+                self._pending.append(rest)
+                self._stub += [label] if label else []
+            elif rest or not label_entry:
+                self._take_headers()
+                self._add_row(index, label_entry, plain_label(label), rest)
+            elif self._is_stub(index, label):
+                self._stub.append(label)
+            elif (following := self._after(index)) and _wraps(label, following[0]):
                 carried = label
-                continue
-        if pending or stub:
-            if any(len(cells) > 1 for cells in pending) or any(map(date_in, stub)):
-                groups.clear()
-            above = _merged(above, [cells for cells in pending if cells])
-            table.remarks += stub
-            table.headers = (
-                columns.headers(above, stub if stub or not number else table.remarks[:1])
-                if above or stub
-                else table.headers
-            )
-            band += bool(number)
-            pending, stub = [], []
-        if label_entry and not rest:
-            heads_more = bool(following) and not columns.split(following)[1]
-            if not (following and groups.open(label_entry, label, heads_more)):
-                table.slots.append(Slot(label_entry, (), plain_label(label), Header(), number, 0, band))
-                number += 1
-            continue
-        label = plain_label(label)
-        words = next((entry for entry in rest if _is_words(entry)), None)
-        if words and labels_follow:
+            else:
+                self._take_headers()
+                self._add_label(label_entry, label, following)
+        for cells in self._pending:
+            for entry in cells:
+                self._add(entry, " ".join(self._stub), Header(), self._columns.index(entry) + 1)
+            self._number += 1
+        return self._table
+
+    def _after(self, index: int) -> list[Entry]:
+        return self._rows[index + 1] if index + 1 < len(self._rows) else []
+
+    def _is_stub(self, index: int, label: str) -> bool:
+        """Return whether a label that is alone in its row belongs with the headers."""
+        if not self._number and (
+            _is_remark(label)
+            or any(_heads(later, self._columns) for later in _until_data(self._rows, self._is_data, index))
+        ):
+            return True
+        # The first date stood beside the headers; this one takes its place.
+        return _is_date(label) and any(map(_is_date, self._table.remarks))
+
+    def _take_headers(self) -> None:
+        table, pending, stub = self._table, self._pending, self._stub
+        if not (pending or stub):
+            return
+        if any(len(cells) > 1 for cells in pending) or any(map(date_in, stub)):
+            self._groups.clear()
+        self._above = _merged(self._above, [cells for cells in pending if cells])
+        table.remarks += stub
+        if self._above or stub:
+            table.headers = self._columns.headers(self._above, stub if stub or not self._number else table.remarks[:1])
+        self._band += bool(self._number)
+        self._pending, self._stub = [], []
+
+    def _add_label(self, entry: Entry, label: str, following: list[Entry]) -> None:
+        if not (following and self._groups.open(entry, label, not self._columns.split(following)[1])):
+            self._add(entry, plain_label(label), Header(), 0)
+            self._number += 1
+
+    def _add_row(self, index: int, label_entry: Entry | None, label: str, rest: list[Entry]) -> None:
+        table, columns, is_data = self._table, self._columns, self._is_data
+        words = next(filter(_is_words, rest), None)
+        if words and self._labels_follow:
             if label_entry and label_entry.amount:
-                table.slots.append(
-                    Slot(label_entry, (), plain_label(words.text), Header(" ".join(table.remarks[:1])), number, 0, band)
-                )
+                self._add(label_entry, plain_label(words.text), Header(" ".join(table.remarks[:1])), 0)
             label, label_entry = plain_label(words.text), None
         elif words is rest[0] and not label and table.slots:
             label = table.slots[-1].label
-        names = groups.name(label_entry, label)
+        names = self._groups.name(label_entry, label)
         if (
             words
             and label_entry
             and not is_data[index]
-            and _heads_figures(rows, is_data, index, columns.index(words), columns)
+            and _heads_figures(self._rows, is_data, index, columns.index(words), columns)
         ):
-            groups.open(label_entry, label, another_follows=False)
+            self._groups.open(label_entry, label, another_follows=False)
         column = -1
         for entry in rest:
-            column = max(columns.index(entry), column + 1)
+            column = own if (own := columns.index(entry)) > column else column + 1
             header = table.headers[column] if column < len(table.headers) else Header()
-            table.slots.append(Slot(entry, names, label, header, number, column + 1, band))
-        number += 1
-    for cells in pending:
-        table.slots += [
-            Slot(entry, (), " ".join(stub), Header(), number, columns.index(entry) + 1, band) for entry in cells
-        ]
-        number += 1
-    return table
+            table.slots.append(Slot(entry, names, label, header, self._number, column + 1, self._band))
+        self._number += 1
+
+    def _add(self, entry: Entry, label: str, header: Header, column: int) -> None:
+        self._table.slots.append(Slot(entry, (), label, header, self._number, column, self._band))
+
+
+def _is_date(text: str) -> bool:
+    return is_period(text) and date_in(text) is not None
 
 
 class _Columns:
     """The table's real columns: a printed one covers several of the grid's, for its `$`, digits and `)`."""
 
     def __init__(self, rows: list[list[Entry]], is_data: list[bool], edge: int) -> None:
-        data = [row for row, keep in zip(rows, is_data, strict=True) if keep]
+        data = list(compress(rows, is_data))
         starts = [row[0].start for row in data if row[0].start < edge]
         self._labels_end = min(edge, max(starts, default=-1) + 1)
         entries = [entry for row in data for entry in self.split(row)[1]]
-        counts = Counter((entry.start, entry.end) for entry in entries)
+        counts = Counter([(entry.start, entry.end) for entry in entries])
         taken: set[int] = set()
         self.spans: list[tuple[int, int]] = []
         for start, end in sorted(counts, key=lambda span: (span[1] - span[0], -counts[span])):
@@ -161,7 +188,7 @@ class _Columns:
         return (row[0], row[1:]) if row[0].start < self._labels_end else (None, row)
 
     def index(self, entry: Entry) -> int:
-        return max(bisect_right(self._starts, entry.end - 1) - 1, 0)
+        return bisect_right(self._starts, entry.end - 1, 1) - 1
 
     def headers(self, rows: list[list[Entry]], stub: list[str]) -> list[Header]:
         printed: list[list[str]] = [[] for _ in self.spans]
@@ -206,11 +233,10 @@ def _name_part(text: str) -> str:
     return plain_label(without_scale(_UNAUDITED.sub("", text)).strip()) if not text.isdigit() else text
 
 
-def _has_figures(row: list[Entry]) -> bool:
-    found = figures(row)
+def _has_figures(row: list[Entry], found: list[Entry]) -> bool:
     if not found:
         return False
-    years = sum(entry.is_year for entry in row[1:]) + (row[0].is_year and row[0].start > 0)
+    years = sum([entry.is_year for entry in row[1:]]) + (row[0].is_year and row[0].start > 0)
     return years < 2 or any(entry.amount and (entry.amount.currency or len(entry.amount.digits) > 2) for entry in found)
 
 
@@ -227,6 +253,7 @@ def _is_header(label: str, rest: list[Entry], started: bool, continued: bool) ->
     )
 
 
+@lru_cache(maxsize=4096)
 def _is_remark(label: str) -> bool:
     return (scale_in(label) is not None and len(without_scale(label)) < 4) or (
         is_period(label) and not YEAR.search(label)
