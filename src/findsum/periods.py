@@ -132,7 +132,7 @@ class Calendar:
         printed = Counter(cell.date for table in example.tables for cell in table.cells)
         days = Counter({day: count for text, count in printed.items() if (day := parse_day(text))})
         end = _period_end(example, days)
-        fiscal_year = example.fiscal_year or (end.year if end else None)
+        fiscal_year = _fiscal_year(example, end)
         quarterly, transition = is_quarterly(example.form), is_transition(example.form)
         months = (
             12
@@ -302,6 +302,18 @@ def _period_end(example: Example, days: Counter[date]) -> date | None:
     year = example.fiscal_year or (int(example.period_end[:4]) if example.period_end else None)
     fitting = [day for day in common if year is None or abs(day.year - year) <= 1]
     return max(fitting, default=date(year, 12, 31) if year in _YEARS and year else None)
+
+
+def _fiscal_year(example: Example, end: date | None) -> int | None:
+    """A year that ends early in 2019 is 2018 if the company's prose compares it with 2017, and seldom says 2019."""
+    year = example.fiscal_year or (end.year if end else None)
+    if not end or year != end.year or end.month > 3 or is_quarterly(example.form):
+        return year
+    prose = " ".join(one.text for one in example.segments if one.place.startswith(("mda", "roo", "liquidity")))
+    named = Counter(
+        int(one) for one in re.findall(r"\b(?:[Ff]iscal(?: [Yy]ear)?|[Ii]n|[Dd]uring|to|with) (\d{4})\b", prose)
+    )
+    return end.year - 1 if named[end.year - 2] > max(4, 1.5 * named[end.year]) else year
 
 
 def _months_to_date(example: Example, end: date, days: Counter[date]) -> int:

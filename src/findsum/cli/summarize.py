@@ -10,10 +10,10 @@ from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
-from findsum.models.summary import escape_markdown
 from findsum.records import SECTIONS
 from findsum.report.layout import of_summary
 from findsum.report.page import check_report_path, write_report
+from findsum.text_tables import escape_markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

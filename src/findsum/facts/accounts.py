@@ -45,7 +45,7 @@ class Accounts:
     @cached_property
     def standard(self) -> dict[str, LineItem]:
         """The whole company's item for each concept that is printed or can be derived, in the concepts' order."""
-        found = self._reported | self._tagged_elsewhere()
+        found = self._reported | self._tagged_elsewhere() | self._measures()
         if "total_assets" in found and "balance" in self.statements:
             debt = total_debt(self.statements["balance"], found["total_assets"])
             found |= {"total_debt": debt} if debt else {}
@@ -174,6 +174,24 @@ class Accounts:
             )
             if better and item.period and not (own and own.period and own.current.agrees_with(item.current)):
                 found[concept.id] = item
+        return found
+
+    def _measures(self) -> dict[str, LineItem]:
+        """An industry's own measures. A table of segments prints several values under one label, and so gives none."""
+        rows = [
+            row for table in self.tables.values() for row in table.rows if row.is_current and row.base and not row.scope
+        ]
+        found = {}
+        for concept in (one for one in CONCEPTS.values() if one.printed_as):
+            pattern = re.compile(concept.printed_as or "", re.I)
+            own = [
+                row
+                for row in rows
+                if row.unit == concept.unit and pattern.match(tidy(row.label)) and not members_of(row)
+            ]
+            values = [row.value(row.period) for row in own]
+            if own and all(values[0].agrees_with(other) for other in values):
+                found[concept.id] = item_of(own[0], concept_name(concept), "other", self.calendar, concept)
         return found
 
     def _tagged_part(self, row: Row, table: ReadTable, concept: Concept) -> LineItem:

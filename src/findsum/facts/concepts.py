@@ -32,6 +32,7 @@ class Concept:
     names: list[str] | None = None
     topic: str | None = None
     essential: str | None = None
+    printed_as: str | None = None
 
     @property
     def is_balance(self) -> bool:

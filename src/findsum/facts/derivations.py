@@ -12,6 +12,7 @@ from findsum.facts.rows import Row
 from findsum.facts.statements import PrimaryStatement
 from findsum.facts.tags import concepts_of
 from findsum.facts.values import Value
+from findsum.language.terms import key_words
 from findsum.periods import Period
 
 Measure = Literal["level", "change", "growth", "share"]
@@ -19,6 +20,7 @@ Operation = Callable[[Value, Value], Value | None]
 
 _MOST_DEBT_ROWS = 12
 _DEBTS = {"current_debt", "short_term_borrowings", "long_term_debt"}
+_PORTIONS = key_words("current noncurrent non portion long short term related parties")
 _OPERATIONS: dict[str, Operation] = {
     "+": values.total,
     "-": values.difference,
@@ -92,14 +94,7 @@ def derived_items(items: Mapping[str, LineItem]) -> dict[str, LineItem]:
 
 def total_debt(statement: PrimaryStatement, total_assets: LineItem) -> LineItem | None:
     """The sum of the balance sheet's debts. None where their rows deduct from or repeat each other."""
-    start = statement.rows.index(total_assets.rows[0]) + 1 if total_assets.rows[0] in statement.rows else None
-    rows = {at: row for at, row in enumerate(statement.rows) if start and at >= start and _is_debt(row)}
-    addends = {at for total in rows for _, at in statement.sums.get(total, ())}
-    debts = [row for at, row in rows.items() if at not in addends and any(one.value for one in row.cells.values())]
-    unclear = any(
-        (cell.value or 0) < 0 or row.label.lower().startswith("less") for row in debts for cell in row.cells.values()
-    )
-    if not debts or unclear or len(debts) > _MOST_DEBT_ROWS:
+    if not (debts := _debt_rows(statement, total_assets.rows[0])):
         return None
     printed = {}
     for period in total_assets.values:
@@ -109,10 +104,23 @@ def total_debt(statement: PrimaryStatement, total_assets: LineItem) -> LineItem 
     return replace(_derived(CONCEPTS["total_debt"], total_assets, printed), rows=debts[:1]) if printed else None
 
 
+def _debt_rows(statement: PrimaryStatement, total_assets: Row) -> list[Row]:
+    start = statement.rows.index(total_assets) + 1 if total_assets in statement.rows else len(statement.rows)
+    rows = {at: row for at, row in enumerate(statement.rows[start:], start) if _is_debt(row)}
+    addends = {at for total in rows for _, at in statement.sums.get(total, ())}
+    debts = [row for at, row in rows.items() if at not in addends and any(one.value for one in row.cells.values())]
+    return [] if any(map(_deducts, debts)) or len(debts) > _MOST_DEBT_ROWS else debts
+
+
+def _deducts(row: Row) -> bool:
+    return row.label.lower().startswith("less") or any((cell.value or 0) < 0 for cell in row.cells.values())
+
+
 def _is_debt(row: Row) -> bool:
     if row.unit != "money" or label_pattern("not_debt").search(row.label):
         return False
-    return bool(label_pattern("debt").search(row.label)) or any(one.id in _DEBTS for one in concepts_of(row))
+    label = row.label if len(key_words(row.label) - _PORTIONS) else " ".join((*row.groups[-1:], row.label))
+    return bool(label_pattern("debt").search(label)) or any(one.id in _DEBTS for one in concepts_of(row))
 
 
 def _derived(concept: Concept, like: LineItem, printed: Mapping[Period, Value]) -> LineItem:

@@ -76,16 +76,7 @@ def facts_worth_telling(item: LineItem, revenue: LineItem | None) -> dict[str, F
     """By kind."""
     periods = {kind: period for kind, period in (("current", item.period), ("prior", item.base)) if period}
     facts = {kind: level(item, period) for kind, period in periods.items()}
-    current, prior = item.current, item.prior
-    # Across zero neither a difference in size nor a rate of change means anything.
-    if item.period and item.base and prior and current.amount * prior.amount > 0 and current.amount != prior.amount:
-        facts |= {fact.measure: fact for fact in comparisons(item, item.period, item.base)}
-        if (
-            (growth := facts.pop("growth", None))
-            and abs(growth.value.amount) < _MOST_GROWTH
-            and abs(prior.amount) >= 20 * prior.step
-        ):
-            facts = {"growth": growth} | facts
+    facts |= _changes(item)
     one_sided = item.names is not None and item.names[0] == item.names[1]
     if revenue and item is not revenue and item.statement == "income" and item.unit == "money" and one_sided:
         shares = zip(
@@ -93,6 +84,21 @@ def facts_worth_telling(item: LineItem, revenue: LineItem | None) -> dict[str, F
         )
         facts |= {kind: fact for kind, fact in shares if fact}
     return facts
+
+
+def _changes(item: LineItem) -> dict[str, Fact]:
+    """Across zero neither a difference in size nor a rate of change means anything."""
+    current, prior = item.current, item.prior
+    if (
+        not (item.period and item.base and prior)
+        or current.amount * prior.amount <= 0
+        or current.amount == prior.amount
+    ):
+        return {}
+    telling = abs(prior.amount) >= 20 * prior.step and abs(current.amount) < (1 + _MOST_GROWTH / 100) * abs(
+        prior.amount
+    )
+    return {one.measure: one for one in comparisons(item, item.period, item.base) if telling or one.measure == "change"}
 
 
 def _forms(fact: Fact) -> Iterator[Form]:

@@ -24,10 +24,17 @@ def signs_of(concepts: Mapping[Concept, Row], rows: Sequence[Row]) -> dict[Conce
             signs[concept] = 1  # Its label may be left over from a year when the flow went the other way.
         elif concept.statement == "income" and concept.sign == "cost":
             signs[concept] = _by_arithmetic(row, rows) or signs[concept]
-        elif concept.unit == "per_share" and net_income and all((one.value or 0) >= 0 for one in row.cells.values()):
-            earned = [signs[CONCEPTS["net_income"]] * (cell.value or 0) for cell in net_income.cells.values()]
-            signs[concept] = -1 if max(earned) < 0 else 1 if min(earned) > 0 else signs[concept]
+        elif concept.unit == "per_share" and net_income:
+            signs[concept] = _like_earnings(row, net_income, signs[CONCEPTS["net_income"]]) or signs[concept]
     return signs
+
+
+def _like_earnings(per_share: Row, net_income: Row, sign: int) -> int:
+    """Amounts per share that are printed without signs take net income's. 0 where that cannot tell."""
+    earned = [sign * (cell.value or 0) for cell in net_income.cells.values()]
+    if any((cell.value or 0) < 0 for cell in per_share.cells.values()):
+        return 0
+    return (min(earned) > 0) - (max(earned) < 0)
 
 
 def sign_of(concept: Concept, row: Row) -> int:

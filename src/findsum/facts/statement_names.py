@@ -45,7 +45,7 @@ def statement_names(statement: PrimaryStatement) -> dict[Row, Name | None]:
 
 def concept_name(concept: Concept, label: str = "") -> Name:
     """The name of its value with XBRL's sign."""
-    plus, minus = concept.names or by_sign(concept.label.lower())
+    plus, minus = concept.names or by_sign(in_sentence(concept.label))
     tail = " of continuing operations" * (concept.statement == "cash_flow" and "continuing" in label.lower())
     return Name(plus + tail, minus and minus + tail)
 
@@ -96,6 +96,10 @@ def _income_name(row: Row) -> Name | None:
 def _income_line(label: str, group: str) -> Name | None:
     if label.lower() in ("", "total"):
         return plain_name(f"total {in_sentence(group)}") if NOUN.search(group) else None
+    interest = re.match(r"(?i)interest (?:and \w+ )?(?:income|expense)s?$", group)
+    if interest and not re.search(r"(?i)interest|income|expense|dividend|total|provision", label):
+        name = plain_name(label)
+        return name and Name(f"{in_sentence(group)} on {name.plus}", None, part=True)
     costs = re.match(r"(?i)(?:direct )?costs? of (?:net )?(?:revenues?|sales|goods|products)", group)
     if costs and not re.search(r"(?i)cost|gross|total", label):
         return plain_name(label, within=in_sentence(group))

@@ -130,19 +130,23 @@ def _own_rows(table: ReadTable) -> list[Row]:
 def _with_continuations(tables: Sequence[ReadTable], start: int, kind: Statement) -> Iterator[ReadTable]:
     yield (first := tables[start])
     names = {(row.groups, row.label) for row in first.rows}
-    period = _own_rows(first)[0].period
     for table in tables[start + 1 : start + _MOST_PARTS]:
         rows = _own_rows(table)
         closed = kind == "balance" and any(label.lower().startswith("total liabilities and") for _, label in names)
-        another = table.kind not in (kind, "other") or (table.is_titled("any") and not table.is_titled(kind))
-        alike = rows and period and all(row.period and row.period.end == period.end for row in rows)
         repeats = 4 * sum((row.groups, row.label) in names for row in rows if row.label) > len(rows)
-        if closed or another or repeats or not alike or table.caption.lead_in or table.table.place != first.table.place:
-            return
-        if table.is_titled("excluded") or (_standing(first, kind) < 2 and table.caption.titles):
+        if closed or repeats or not _follows_on(table, first, kind):
             return
         names |= {(row.groups, row.label) for row in rows}
         yield table
+
+
+def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
+    """Whether it has the first table's period, and nothing above it says that it is something else."""
+    if table.caption.lead_in or table.table.place != first.table.place or table.kind not in (kind, "other"):
+        return False
+    if table.is_titled("excluded") or (table.is_titled("any") and not table.is_titled(kind)):
+        return False
+    return bool(_own_rows(table)) and not (_standing(first, kind) < 2 and table.caption.titles)
 
 
 def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) -> PrimaryStatement:

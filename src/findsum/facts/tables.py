@@ -56,8 +56,11 @@ def _kind(table: Table, caption: Caption) -> str:
         return "balance"
     if filed and len(re.findall(r"(?m)^balances?\b", text)) >= 2 and not _is_titled(table, caption, "income"):
         return "equity"
-    titled = _is_titled(table, caption, "income")
+    return "income" if _is_income(text, filed, _is_titled(table, caption, "income")) else "other"
+
+
+def _is_income(text: str, filed: bool, titled: bool) -> bool:
     if filed and titled and _BOTTOM_LINE.search(text):
-        return "income"
+        return True
     adjusted = re.search(r"ebitda|non-gaap|pro forma", text) and not filed
-    return "income" if (titled or _BOTTOM_LINE.search(text)) and _TOP_LINE.search(text) and not adjusted else "other"
+    return bool((titled or _BOTTOM_LINE.search(text)) and _TOP_LINE.search(text) and not adjusted)

@@ -1,12 +1,12 @@
 """A summary, and where each of its numbers comes from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
-from findsum.text_tables import escape_markdown as escape_markdown
+from findsum.text_tables import escape_markdown, format_table
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +42,27 @@ def quoted(sentence: str, segment: str) -> Text:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """`level` is 1 for a section's title, 2 for a topic's heading and 0 for a paragraph."""
+    """`level` is 1 for a section's title, 2 for a topic's heading and 0 for a paragraph or a table.
+
+    A table has `rows`, the first of them its header, and its `content` is those rows set in columns.
+    """
 
     content: Text
     level: int = 0
+    rows: tuple[tuple[Text, ...], ...] = ()
+
+
+def table_block(rows: Sequence[Sequence[Text]]) -> Block:
+    """The first column is set to the left, and the others to the right."""
+    widths = [max(len(cell.text) for cell in column) for column in zip(*rows, strict=True)]
+
+    def line(row: Sequence[Text]) -> Text:
+        whole = row[0] + " " * (widths[0] - len(row[0].text))
+        for cell, width in zip(row[1:], widths[1:], strict=True):
+            whole = whole + " " * (3 + width - len(cell.text)) + cell
+        return replace(whole, text=whole.text.rstrip())
+
+    return Block(join("\n", map(line, rows)), rows=tuple(map(tuple, rows)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +80,7 @@ class Summary:
     @property
     def markdown(self) -> str:
         """The filing's words are escaped, so that they never render as markup."""
-        marks = ("", "## ", "### ")
-        return "\n\n".join(marks[block.level] + escape_markdown(_marked(block.content)) for block in self._blocks)
+        return "\n\n".join(map(_in_markdown, self._blocks))
 
     def __str__(self) -> str:
         """The text, with a mark after each unsupported number, as in `markdown`."""
@@ -76,6 +92,13 @@ class Summary:
             whole = whole + ("\n" if after_heading else "\n\n" * bool(whole.text)) + block.content
             after_heading = block.level == 2
         return whole
+
+
+def _in_markdown(block: Block) -> str:
+    if not block.rows:
+        return ("", "## ", "### ")[block.level] + escape_markdown(_marked(block.content))
+    header, *rows = ([escape_markdown(_marked(cell)) for cell in row] for row in block.rows)
+    return format_table(rows, header, "markdown", figures=True)
 
 
 def _marked(text: Text) -> str:

@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from findsum.facts.figures import KINDS
+from findsum.facts.figures import KINDS, Figure
 from findsum.facts.formatting import THOUSANDS, WHOLE, Form
 from findsum.facts.items import LineItem
 from findsum.facts.values import step_of
@@ -62,32 +62,40 @@ def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
     for name in ("section_table", "section_rows_before", "row", "table_rows"):
         columns[f"inside_{name}"] = [arrays[name][ats[0]] if ats else -1 for ats in inside]
         columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
-    rates = lexicons.row[name_ids([line.name.plus for line in lines])]
-    peers = [(line.statement, line.name.activity, line.name.within, bool(line.name.owner)) for line in lines]
     positions = [[1000 * printed[at][0].id + printed[at][1].row for at in ats] for ats in inside]
-    parts = {part.item for line in lines for part in line.parts}
-    sizes = [abs(line.current.amount) for line in lines]
-    moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
     return {
         **columns,
-        "line_rate": rates,
-        "parts": [len(line.parts) for line in lines],
-        "is_part": [line in parts for line in lines],
+        **_item_columns(document, lexicons),
+        **_size_columns(lines),
         "lines_before": _order([min(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "last_before": _order([max(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "rows": [len(ats) for ats in cells],
         "rows_in_section": [len(ats) for ats in inside],
+    }
+
+
+def _item_columns(document: Document, lexicons: Lexicons) -> Columns:
+    lines = document.accounts.items
+    parts = {part.item for line in lines for part in line.parts}
+    return {
+        "line_rate": lexicons.row[name_ids([line.name.plus for line in lines])],
+        "parts": [len(line.parts) for line in lines],
+        "is_part": [line in parts for line in lines],
         "concept": [_concept_number(line) for line in lines],
         "is_revenue": [line is document.accounts.revenue for line in lines],
         "segment": [bool(line.name.owner) for line in lines],
         "within": [bool(line.name.within) or line.name.part for line in lines],
         "activity": [_ACTIVITIES.index(line.name.activity) for line in lines],
         "derived": [len(line.current.cells) > 1 for line in lines],
-        "size_rank": _ranks(peers, sizes),
-        "move_rank": _ranks(peers, moves),
         "segment_lines": sum(bool(line.name.owner) for line in lines),
         "income_lines": sum(line.statement == "income" for line in lines),
     }
+
+
+def _size_columns(lines: Sequence[LineItem]) -> Columns:
+    peers = [(line.statement, line.name.activity, line.name.within, bool(line.name.owner)) for line in lines]
+    moves = [abs(line.current.amount - (line.prior.amount if line.prior else 0)) for line in lines]
+    return {"size_rank": _ranks(peers, [abs(line.current.amount) for line in lines]), "move_rank": _ranks(peers, moves)}
 
 
 def _concept_number(item: LineItem) -> int:
@@ -122,12 +130,7 @@ def _figure_columns(document: Document) -> Columns:
     tabled = {(figure.item, figure.kind) for figure, key in zip(figures, keys, strict=True) if key in printed}
     said = Counter(kind for _, kind in mentioned)
     return {
-        "kind": [KINDS.index(figure.kind) for figure in figures],
-        "band": [figure.band for figure in figures],
-        "form_power": [figure.form.power for figure in figures],
-        "form_decimals": [figure.form.decimals for figure in figures],
-        "form_as_printed": [0.5 < figure.form.step / step_of(figure.value.cells[0][1]) < 2 for figure in figures],
-        "number": log_size([float(figure.number) for figure in figures]),
+        **_form_columns(figures),
         "figure_mentions": [anywhere.get(key, 0) for key in keys],
         "figure_mda_mentions": [in_mda.get(key, 0) for key in keys],
         "figure_in_section": [key in printed for key in keys],
@@ -140,6 +143,17 @@ def _figure_columns(document: Document) -> Columns:
         "mda_figures": sum(in_mda.values())
         / max(sum(p.place.startswith(("mda", "roo", "liq")) and p.place != section for p in document.passages), 1),
         "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),
+    }
+
+
+def _form_columns(figures: Sequence[Figure]) -> Columns:
+    return {
+        "kind": [KINDS.index(figure.kind) for figure in figures],
+        "band": [figure.band for figure in figures],
+        "form_power": [figure.form.power for figure in figures],
+        "form_decimals": [figure.form.decimals for figure in figures],
+        "form_as_printed": [0.5 < figure.form.step / step_of(figure.value.cells[0][1]) < 2 for figure in figures],
+        "number": log_size([float(figure.number) for figure in figures]),
     }
 
 

@@ -12,7 +12,7 @@ from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
-from findsum.models.summary import escape_markdown
+from findsum.text_tables import escape_markdown
 
 _METHODS = {
     "text": "from the filing's selected text",
