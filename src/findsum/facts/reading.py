@@ -22,7 +22,10 @@ class Reading:
 
     @cached_property
     def quantities(self) -> list[list[Quantity]]:
-        return [quantities(passage.text) for passage in self.passages]
+        return [self.quantities_of(index) for index in range(len(self.passages))]
+
+    def quantities_of(self, index: int) -> list[Quantity]:
+        return quantities(self.passages[index].text)
 
     @cached_property
     def cells(self) -> Cells:

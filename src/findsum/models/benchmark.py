@@ -40,7 +40,7 @@ class Result:
 
 
 def make_system(name: str, selectors: Mapping[str, Selectors]) -> System:
-    grounded = Grounded(selectors)
+    grounded = Grounded(lambda: selectors)
     variants = {
         "grounded": System.of(grounded),
         "grounded-no-tables": System.of(grounded, tables=()),

@@ -1,11 +1,16 @@
 """A summarizer by its name."""
 
 import os
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
 from findsum.models.base import Summarizer
+
+if TYPE_CHECKING:
+    from findsum.selection.selectors import Selectors
 
 NAMES = ("grounded", "lead", "lexrank", "textrank")
 
@@ -14,11 +19,6 @@ def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str
     """`model` is "grounded", "lead", "lexrank" or "textrank"; a selector file from `findsum fit`; or a checkpoint,
     by its folder or its Hub id. `revision` is a branch, tag or commit on the Hub.
     """
-    from findsum.models.baselines import Extractive, lead
-    from findsum.models.grounded import Grounded
-    from findsum.selection.graph import lexrank, textrank
-    from findsum.selection.storage import DEFAULT, load_selectors
-
     name = os.fspath(model)
     if name not in NAMES and not Path(name).is_file():
         folder = find_checkpoint(name, revision, f"{', '.join(NAMES)}, a file from `findsum fit`")
@@ -27,9 +27,23 @@ def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str
         return load_neural(folder)
     if revision:
         raise FindsumError(f"{name}: a revision goes with a Hub id, and this is none")
-    if rank := {"lead": lead, "lexrank": lexrank, "textrank": textrank}.get(name):
-        return Extractive(rank)
-    return Grounded(load_selectors(DEFAULT if name == "grounded" else Path(name)))
+    if name in NAMES[1:]:
+        from findsum.models.baselines import Extractive, lead
+        from findsum.selection.graph import lexrank, textrank
+
+        return Extractive({"lead": lead, "lexrank": lexrank, "textrank": textrank}[name])
+    from findsum.models.grounded import Grounded
+
+    selectors = cache(partial(_selectors, name))
+    if name != "grounded":
+        selectors()  # A bad file is refused at once. The shipped one waits until a section is hidden.
+    return Grounded(selectors)
+
+
+def _selectors(name: str) -> dict[str, "Selectors"]:
+    from findsum.selection.storage import DEFAULT, load_selectors
+
+    return load_selectors(DEFAULT if name == "grounded" else Path(name))
 
 
 def find_checkpoint(name: str, revision: str | None, other_choices: str) -> Path:

@@ -1,26 +1,37 @@
-"""`grounded`: an analyst's note, from the tables' figures and the filing's own sentences."""
+"""`grounded`: a note made of the tables' figures and the filing's own sentences."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from findsum.errors import FindsumError
+from findsum.facts.reading import Reading
 from findsum.models.base import Summarizer
-from findsum.models.grounded.note import write_note
 from findsum.models.summary import Block
 from findsum.records import Example
-from findsum.selection.document import Document
-from findsum.selection.selectors import Selectors
+
+if TYPE_CHECKING:
+    from findsum.selection.selectors import Selectors
 
 
 class Grounded(Summarizer):
-    def __init__(self, selectors: Mapping[str, Selectors]) -> None:
+    """A hidden section's note is the selectors' guess at what management wrote. Any other is written for its reader."""
+
+    def __init__(self, selectors: Callable[[], Mapping[str, "Selectors"]]) -> None:
         self._selectors = selectors
 
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
-        document, said = Document(example), ""
+        from findsum.models.grounded.analyst.note import write_notes
+
+        visible = [section for section in sections if section != example.hidden]
+        notes = write_notes(Reading(example), visible, words, tables=example.hidden is None)
         for section in sections:
-            if section not in self._selectors:
-                raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
-            document, selectors = document.for_section(section), self._selectors[section]
-            blocks = write_note(document, selectors.predict(document), selectors.lexicons, words, said)
-            said += "\n".join(block.content.text for block in blocks)
-            yield blocks
+            yield next(notes) if section in visible else self._predicted(example, section, words)
+
+    def _predicted(self, example: Example, section: str, words: int | None) -> list[Block]:
+        from findsum.models.grounded.note import write_note
+        from findsum.selection.document import Document
+
+        if not (selectors := self._selectors().get(section)):
+            raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
+        document = Document(example).for_section(section)
+        return write_note(document, selectors.predict(document), selectors.lexicons, words, "")

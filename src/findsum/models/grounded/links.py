@@ -24,7 +24,7 @@ _NAME_REACH = 24  # A line that is named later in a sentence is not what it is a
 _AROUND_A_NAME = key_words(
     "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall"
     " expense we had january february march april may june july august september october november december"
-    " as at same period reported recorded generated incurred this current segment"
+    " as at same three six nine month quarter first second third fourth half week period reported recorded generated incurred this current segment"
 )
 
 
@@ -51,7 +51,9 @@ def link(passage: Passage, sentence: str, lines: Sequence[LineItem], power: int)
     words = key_words(" ".join(claim.split()[:_NAME_REACH])) | (
         key_words(passage.headings[-1]) if passage.headings else frozenset()
     )
-    matches = [(line, kinds) for line in lines if found and _is_named(line, words) and (kinds := _stated(line, found))]
+    matches = [
+        (line, kinds) for line in lines if found and _is_named(line, words) and (kinds := stated_kinds(line, found))
+    ]
     of_cash = "activity" in words
     matches = [
         (line, kinds)
@@ -81,13 +83,18 @@ def link(passage: Passage, sentence: str, lines: Sequence[LineItem], power: int)
     return Link(scope=scope, misleading=not scope or distance > (4 if found else 1))
 
 
+def subject_words(text: str) -> frozenset[str]:
+    """The key words of a name, less those of the periods and changes around it."""
+    return key_words(text) - _AROUND_A_NAME
+
+
 def _line_called(subject: str, lines: Sequence[LineItem]) -> LineItem | None:
-    words = key_words(subject) - _AROUND_A_NAME
+    words = subject_words(subject)
     if "activity" in words and "cash" in words:
         totals = (line for line in lines if line.name.plus.startswith("net cash provided"))
         return next((line for line in totals if key_words(line.name.plus) - {"provided"} <= words), None)
     whole = (line for line in lines if words and not line.name.activity and not line.name.within)
-    return next((line for line in whole if key_words(line.name.plus) - _AROUND_A_NAME == words), None)
+    return next((line for line in whole if subject_words(line.name.plus) == words), None)
 
 
 def _is_named(line: LineItem, words: frozenset[str]) -> bool:
@@ -95,7 +102,7 @@ def _is_named(line: LineItem, words: frozenset[str]) -> bool:
     return bool(name) and len(name & words) >= len(name) * (0.75 if line.name.activity else 0.5)
 
 
-def _stated(line: LineItem, found: Sequence[Quantity]) -> frozenset[str]:
+def stated_kinds(line: LineItem, found: Sequence[Quantity]) -> frozenset[str]:
     own = [one for one in found if (one.kind == "percent") == (line.unit == "percent") and one.kind != "number"]
     rates = [one for one in found if one.kind == "percent"]
     amounts = [one for one in own if one.digits > 1 or one.power]

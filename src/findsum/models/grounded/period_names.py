@@ -25,7 +25,7 @@ class PeriodNames:
         if calendar.end and self._dated:
             length = "quarter" if calendar.quarterly else "transition period" if calendar.transition else "year"
             return f" for the {length} ended {in_words(calendar.end)}"
-        return f" for {self._year(calendar.fiscal_year)}" if calendar.fiscal_year else ""
+        return f" for {self.year(calendar.fiscal_year)}" if calendar.fiscal_year else ""
 
     def of(self, item: LineItem, named: bool) -> tuple[str, str]:
         """Its two periods, as " in 2023" and " in 2022". Unless `named`, a 10-K's own year goes without saying."""
@@ -37,23 +37,30 @@ class PeriodNames:
         if period is None:
             return ""
         calendar, day = self._calendar, in_words(period.end)
-        # A bare year gives the day only where the company's years all end on the same one.
-        exact = period.end in calendar.closings or (self._dated and (period.end == calendar.end or self._by_calendar))
+        exact = self._is_exact(period)
         if period.start is None:
             return (
-                f" as of {day}"
-                if exact or calendar.months != 12
-                else f" at the end of {self._year(period.fiscal_year)}"
+                f" as of {day}" if exact or calendar.months != 12 else f" at the end of {self.year(period.fiscal_year)}"
             )
         if period.length == 12:
-            return f" for the year ended {day}" if self._in_full and exact else f" in {self._year(period.fiscal_year)}"
+            return f" for the year ended {day}" if self._in_full and exact else f" in {self.year(period.fiscal_year)}"
         length = f"{_MONTHS[period.length]} months" if calendar.quarterly and period.length in _MONTHS else "period"
         return f" for the {length} ended {day}" if exact else f" for the same {length} a year earlier"
+
+    def closing(self, period: Period) -> str:
+        """The day of a balance, for a column's heading."""
+        exact = self._is_exact(period) or self._calendar.months != 12
+        return in_words(period.end) if exact else f"End of {self.year(period.fiscal_year)}"
+
+    def _is_exact(self, period: Period) -> bool:
+        """A bare year gives the day only where the company's years all end on the same one."""
+        calendar = self._calendar
+        return period.end in calendar.closings or (self._dated and (period.end == calendar.end or self._by_calendar))
 
     @property
     def _by_calendar(self) -> bool:
         end = self._calendar.year_end
         return end is not None and (end.month, end.day) == (12, 31)
 
-    def _year(self, fiscal_year: int) -> str:
+    def year(self, fiscal_year: int) -> str:
         return str(fiscal_year) if self._by_calendar else f"{self._fiscal} {fiscal_year}"

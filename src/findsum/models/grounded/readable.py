@@ -2,10 +2,10 @@
 
 import re
 
+from findsum.facts.reading import Reading
 from findsum.language.lexicon import COMPARES
 from findsum.language.passages import LEANS_BACK
 from findsum.language.time import implied_years_back, named_years_back
-from findsum.selection.document import Document
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
 _ASIDE = re.compile(
@@ -54,33 +54,37 @@ _LONGEST = 90
 _LONGEST_LIST = 150
 
 
-def readable(document: Document, index: int) -> list[str]:
+def readable(reading: Reading, index: int) -> list[str]:
     """A passage's sentences, less asides that point elsewhere, up to the first that cannot stand in a note."""
-    passage = document.passages[index]
+    passage = reading.passages[index]
     if not _PLACES.match(passage.place) or LEANS_BACK.match(passage.sentences[0]):
         return []
     kept: list[str] = []
     for sentence in passage.sentences:
-        sentence = _ASIDE.sub("", sentence).strip() if re.search(r"\(|above|below|herein", sentence) else sentence
-        words = len(sentence.split())
-        whole = (
-            re.match(r"[a-z]" if passage.place.startswith("part") else r"[A-Z]", sentence)
-            and re.search(r"\.[\"”’)]?$", sentence)
-            and sentence.count("(") == sentence.count(")")
-        )
-        fits = 6 <= words <= (_LONGEST_LIST if ": " in sentence else _LONGEST) and not sentence.isupper()
-        leans = not kept and _DANGLING.search(" ".join(sentence.split()[:_DANGLING_REACH]))
-        shorter = document.calendar.months == 12 and _PART_OF_A_YEAR.search(sentence.lower())
-        if not (whole and fits) or leans or shorter or _UNFIT.search(sentence.lower()):
+        text = standing_alone(sentence, tokenised=passage.place.startswith("part"))
+        shorter = reading.calendar.months == 12 and _PART_OF_A_YEAR.search(sentence.lower())
+        if not text or shorter or (not kept and _DANGLING.search(" ".join(text.split()[:_DANGLING_REACH]))):
             break
-        kept.append(sentence)
-    return [] if kept and _is_of_another_year(document, index) else kept
+        kept.append(text)
+    return [] if kept and _is_of_another_year(reading, index) else kept
 
 
-def _is_of_another_year(document: Document, index: int) -> bool:
+def standing_alone(sentence: str, tokenised: bool = False) -> str | None:
+    """The sentence less its asides that point elsewhere. None for a fragment, a pointer or boilerplate."""
+    sentence = _ASIDE.sub("", sentence).strip() if re.search(r"\(|above|below|herein", sentence) else sentence
+    whole = (
+        re.match(r"[a-z]" if tokenised else r"[A-Z]", sentence)
+        and re.search(r"\.[\"”’)]?$", sentence)
+        and sentence.count("(") == sentence.count(")")
+    )
+    fits = 6 <= len(sentence.split()) <= (_LONGEST_LIST if ": " in sentence else _LONGEST) and not sentence.isupper()
+    return sentence if whole and fits and not _UNFIT.search(sentence.lower()) else None
+
+
+def _is_of_another_year(reading: Reading, index: int) -> bool:
     """Last year's comparison with the year before would be taken for this year's."""
-    sentence, calendar = document.passages[index].sentences[0], document.calendar
+    sentence, calendar = reading.passages[index].sentences[0], reading.calendar
     if not named_years_back(sentence, calendar):
-        return implied_years_back(document.passages, index, 0, calendar) > 0
+        return implied_years_back(reading.passages, index, 0, calendar) > 0
     # Last year's loan is still this year's debt.
-    return document.example.section == "roo" or COMPARES.search(sentence) is not None
+    return reading.example.section == "roo" or COMPARES.search(sentence) is not None

@@ -1,0 +1,104 @@
+"""The largest items of an activity's cash flow. Flows that undo each other, as securities bought and sold, are netted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+
+from findsum.facts import values
+from findsum.facts.derivations import level
+from findsum.facts.items import LineItem, Name
+from findsum.facts.rows import Row
+from findsum.models.grounded.analyst.sources import Sources, stated
+from findsum.models.summary import Text, join
+
+# For each activity: the rows that are netted, and the names of their net inflow and outflow.
+_NETTED = {
+    "investing": (
+        r"(?:purchas|sale|matur|proceeds|redempt|call|paydown|repay).*\b(?:securities|investments?|time deposits|certificates of deposit)\b(?! in )(?!.*propert)",
+        Name("net sales and maturities of investments", "net purchases of investments"),
+    ),
+    "financing": (
+        r"^(?!.*(?:costs? paid|fees|lease|stock|shares|interest|deposits))(?!(?:payments? (?:of|for) )?(?:\w+ ){0,2}(?:issuance|financing) costs)"
+        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances|mortgages?)\b",
+        Name("net borrowing", "net repayment of debt"),
+    ),
+}
+_OUR_NAMES = {
+    "capex": Name("capital expenditure", "capital expenditure"),
+    "share_repurchases": Name("share repurchases", "share repurchases"),
+    "dividends_paid": Name("dividends", "dividends"),
+}
+_MOST_NETTED = 14
+_LEAST_SHARE = 0.1  # Of the largest item.
+
+
+def largest_flows(activity: str, sources: Sources) -> Text:
+    """Empty unless the activity's rows add up to its total, and its largest ones all have names."""
+    total, rows = sources.item(f"{activity}_cash_flow"), _rows(activity, sources)
+    if not total or abs(sum(row.first.value or 0 for row in rows) - total.current.amount) > 3 * total.current.step:
+        return Text()
+    flows = sorted(_flows(activity, rows, total, sources), key=lambda pair: -abs(pair[0]))
+    large = [pair for pair in flows if abs(pair[0]) > _LEAST_SHARE * abs(flows[0][0])]
+    sides = [[item for amount, item in large if amount * sign > 0][:3] for sign in (-1, 1)]
+    if not large or any(side and side[0] is None for side in sides):
+        return Text()
+    clauses = [
+        f"{'largest ' * (len(flows) > len(large) or None in side)}{word}{'s were' if len(named) > 1 else ' was'} "
+        + _listed(named)
+        for word, side in zip(("outflow", "inflow"), sides, strict=True)
+        if (named := side[: side.index(None)] if None in side else side)
+    ]
+    return "The " + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
+
+
+def _rows(activity: str, sources: Sources) -> list[Row]:
+    """Those between the total of the activity before and its own."""
+    statement, total = sources.accounts.statements.get("cash_flow"), sources.item(f"{activity}_cash_flow")
+    if not (statement and total and total.rows[0] in statement.rows):
+        return []
+    end = statement.rows.index(total.rows[0])
+    starts = [
+        at + 1
+        for at, row in enumerate(statement.rows[:end])
+        if re.search(r"(?i)\b(?:operating|investing|financing) activities|operations$", row.label)
+        and (activity not in row.label.lower())
+        and not row.label.lower().startswith("other")
+    ]
+    totals = [
+        statement.rows.index(row) + 1
+        for concept, row in statement.concepts.items()
+        if concept.id.endswith("_cash_flow")
+    ]
+    start = max((at for at in (*starts, *totals) if at <= end), default=end)
+    return [
+        row
+        for row in statement.rows[start:end]
+        if not re.match(r"(?i)(?:total |net )+cash (?:flows? )?\(?(?:provided|used|from)", row.label)
+    ]
+
+
+def _flows(
+    activity: str, rows: list[Row], total: LineItem, sources: Sources
+) -> Iterator[tuple[float, LineItem | None]]:
+    pattern, name = _NETTED[activity]
+    named = {item.rows[0]: item for item in sources.accounts.items if item.statement == "cash_flow"}
+    rows = [row for row in rows if row.first.value]
+    netted = [row for row in rows if re.search(pattern, " ".join((*row.groups[1:], row.label)).lower())]
+    if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED:
+        net = reduce(values.total, (row.value(row.period) for row in netted))
+        yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
+        rows = [row for row in rows if row not in netted]
+    for row in rows:
+        item = named.get(row)
+        ours = _OUR_NAMES.get(item.concept.id) if item and item.concept else None
+        yield row.first.value or 0, replace(item, name=ours) if item and ours else item
+
+
+def _listed(items: list[LineItem | None]) -> Text:
+    parts = [
+        f"{item.name.plus if item.current.amount > 0 else item.name.minus} (" + stated(level(item, item.period)) + ")"
+        for item in items
+        if item
+    ]
+    return join(", ", parts[:-1]) + " and " * (len(parts) > 1) + parts[-1]

@@ -1,0 +1,91 @@
+"""What happened to the company itself, in the filing's words: a large deal, a bankruptcy, a year of 53 weeks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from findsum.facts.prose_unit import scaled
+from findsum.language.passages import LEANS_BACK
+from findsum.language.quantities import quantities
+from findsum.language.references import is_dangling
+from findsum.language.time import mentions, named_years_back
+from findsum.models.grounded.analyst.sources import MDA, Sentence, Sources
+from findsum.models.grounded.readable import standing_alone
+
+_NAMED = r"[^.;]{0,120}?\b(?-i:[A-Z][A-Za-z]+)"
+# Each event's words, and the concept whose size shows that it was large although its sentence gives no price.
+_EVENTS = {
+    "bankruptcy": (r"\bfiled\b.{0,60}\bpetitions?\b.{0,120}chapter 11|emerged from (?:chapter 11|bankruptcy)", None),
+    "acquisition": (
+        rf"\b(?:(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){{0,3}}(?:acquisition of|merger with|business combination with)|(?:we|company) acquired){_NAMED}",
+        "acquisitions",
+    ),
+    "disposal": (
+        r"\b(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){0,3}(?:sale|divestiture|spin-?off|separation|disposition) of\b"
+        r"(?!.{0,60}\b(?:shares|units|notes|stock|warrants|securities|bonds)\b)",
+        "discontinued_operations",
+    ),
+    "merger": (
+        r"\bentered into (?:an? |the )(?:\S+ ){0,2}(?:agreement and plan of merger|merger agreement|business combination agreement)",
+        None,
+    ),
+}
+_UNCERTAIN = re.compile(r"\b(?:[Ii]f|may|could|would|customers?|tenants?)\b")
+_ENDED = re.compile(
+    r"(?i)\bterminated (?:the|its|our) .{0,30}(?:merger|combination)|(?:merger|combination) agreement .{0,30}(?:was|has been) (?:\w+ )?terminated"
+)
+_EXTRA_WEEK = re.compile(r"(?i)\b(?:53rd|fifty-third|extra|additional|14th) (?:\w+ )?week\b")
+_LARGE = 0.05  # Of total assets.
+
+
+def events(sources: Sources) -> Iterator[Sentence]:
+    """The first sentence on each event that took place in the report's period or since."""
+    sentences = list(sources.sentences(*MDA))
+    taken = set()
+    for name, (words, concept) in _EVENTS.items():
+        if name == "merger" and ("acquisition" in taken or any(_ENDED.search(one.text) for one in sentences)):
+            continue
+        pattern = re.compile(words, re.I)
+        for sentence in (one for one in sentences if pattern.search(one.text)):
+            text = _alone(sentence)
+            dated = [one for one in mentions(text, sources.calendar) if not one.relative]
+            if (
+                dated
+                and dated[0].years_back <= 0
+                and not _UNCERTAIN.search(text[:120])
+                and _is_large(text, concept, sources)
+            ):
+                taken.add(name)
+                yield replace(sentence, text=text)
+                break
+
+
+def extra_week(sources: Sources) -> Sentence | None:
+    """Management's figure for the week that one of the two periods had more than the other."""
+    for sentence in (one for one in sources.sentences(*MDA) if _EXTRA_WEEK.search(one.text)):
+        text = _alone(sentence)
+        recent = named_years_back(text, sources.calendar) in (0, 1)
+        if recent and any(one.kind == "money" for one in quantities(text)) and re.search(r"(?i)sales|revenue", text):
+            return replace(sentence, text=text)
+    return None
+
+
+def _alone(sentence: Sentence) -> str:
+    text = standing_alone(sentence.text) or ""
+    return "" if LEANS_BACK.match(text) or is_dangling(text, "") else text
+
+
+def _is_large(text: str, concept: str | None, sources: Sources) -> bool:
+    if concept is None:
+        return True
+    least = _LARGE * sources.amount("total_assets")
+    prices = [scaled(one, sources.power).value for one in quantities(text) if one.kind == "money"]
+    goodwill = sources.item("goodwill")
+    added = (
+        goodwill.current.amount - goodwill.prior.amount
+        if goodwill and goodwill.prior and concept == "acquisitions"
+        else 0
+    )
+    return (
+        max(prices) >= least if max(prices, default=0) > 1e4 else max(abs(sources.amount(concept)), added) >= least > 0
+    )

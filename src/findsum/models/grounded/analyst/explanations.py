@@ -1,0 +1,214 @@
+"""Management's reasons, each tied to the item that it explains. A reason whose item cannot be told is left out."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from findsum.facts.concepts import TERMS, label_pattern, terms_of
+from findsum.facts.items import LineItem
+from findsum.facts.prose_unit import scaled
+from findsum.filings.outline.subjects import Subject, subject_of
+from findsum.language.lexicon import CAUSE, MOVE, directions_in
+from findsum.language.passages import LEANS_BACK
+from findsum.language.quantities import quantities
+from findsum.language.references import is_dangling
+from findsum.language.sentences import word_count
+from findsum.language.terms import key_words
+from findsum.language.time import implied_years_back, months_of, named_years_back
+from findsum.models.grounded.analyst.sources import Sentence, Sources
+from findsum.models.grounded.links import stated_kinds, subject_words
+from findsum.models.grounded.readable import standing_alone
+
+_COMPANY, _UNKNOWN = "", "?"
+_VERB = re.compile(
+    r"\b(?:was|were|is|are|increased|decreased|grew|rose|fell|declined|totaled|amounted|remained|improved|resulted"
+    r"|reflect(?:s|ed)|expanded|changed|benefited|contracted)\b"
+)
+_OPENING = re.compile(r"^(?:(?:For|During|In|As of|Compared)\b[^,]*(?:, \d{4}[^,]*)*, )+")
+_A_CHANGE = re.compile(
+    r"(?i)^(?:the|this) (?:\S+ ){0,7}?(?:increase|decrease|decline|growth|change|improvement|reduction)s? in "
+)
+_REASON = re.compile(
+    rf"{CAUSE.pattern}|\b(?:drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)|caused by|relate[sd]? (?:\w+ )?to)\b"
+)
+_MOST_WORDS = 95
+_MOST_SENTENCES = 4
+_NAME_REACH = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """`complete` says that its first sentence names the item and gives its figures, so that none of ours is needed."""
+
+    item: LineItem
+    sentences: tuple[Sentence, ...]
+    complete: bool
+
+
+def explanations(sources: Sources, items: Sequence[LineItem], *places: str) -> dict[LineItem, Explanation]:
+    """The first that each item has. The `places` are tried in order."""
+    found: dict[LineItem, Explanation] = {}
+    for place in places:
+        sentences = list(sources.sentences(place))
+        ties = list(_ties(sources, items, sentences))
+        for at, (item, verified) in enumerate(ties):
+            if item and item not in found and (run := _reasons(sentences, ties, at, sources)):
+                opens = run[0].text == standing_alone(sentences[at].text)
+                found[item] = Explanation(item, tuple(run), verified and opens and _names(run[0].text, item))
+    return found
+
+
+def _ties(
+    sources: Sources, items: Sequence[LineItem], sentences: Sequence[Sentence]
+) -> Iterator[tuple[LineItem | None, bool]]:
+    """For each sentence, its item, and whether its figures prove that."""
+    scope, headings = _COMPANY if sentences and sentences[0].passage.place in ("roo", "liquidity") else _UNKNOWN, ()
+    for sentence in sentences:
+        for heading in _new_headings(headings, sentence.passage.headings):
+            scope = _scope_under(heading, scope, sources, items)
+        headings = sentence.passage.headings  # type: ignore[assignment]
+        if not _is_current(sentence, sources):
+            yield None, False
+        elif item := _by_figures(sentence, items, sources):
+            scope = _COMPANY if item.scope is None and scope == _UNKNOWN else scope
+            yield item, True
+        else:
+            yield _by_subject(sentence, items, scope, sources), False
+
+
+def _new_headings(before: Sequence[str], now: Sequence[str]) -> Sequence[str]:
+    kept = next((count for count in range(min(len(before), len(now)), 0, -1) if before[-count:] == now[:count]), 0)
+    return now[kept:]
+
+
+def _scope_under(heading: str, scope: str, sources: Sources, items: Sequence[LineItem]) -> str:
+    words, subject = key_words(heading), subject_of(heading)
+    if named := [one.name for one in sources.segments if key_words(one.name) and key_words(one.name) <= words]:
+        return max(named, key=len)
+    if "segment" in words:
+        return _UNKNOWN
+    if "consolidated" in words or subject in (Subject.LIQUIDITY, Subject.CASH):
+        return _COMPANY
+    is_a_line = any(key_words(item.name.plus) & words for item in items if item.scope is None)
+    return _UNKNOWN if subject is Subject.UNKNOWN and not is_a_line else scope
+
+
+def _is_current(sentence: Sentence, sources: Sources) -> bool:
+    named = named_years_back(sentence.text, sources.calendar)
+    return not (named or implied_years_back(sources.reading.passages, sentence.index, sentence.at, sources.calendar))
+
+
+def _claim(text: str) -> str:
+    """A sentence up to its reasons."""
+    cause = _REASON.search(text, 12)
+    return text[: cause.start()] if cause else text
+
+
+def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources) -> LineItem | None:
+    claim = _claim(sentence.text)
+    found = [scaled(one, sources.power) for one in quantities(claim)]
+    if not found or (LEANS_BACK.match(claim) and sentence.at):
+        return None
+    opening = " ".join(_OPENING.sub("", claim).split()[:_NAME_REACH])
+    around = f"{opening} ; {' '.join(sentence.passage.headings[-1:])}"
+    first = [one for one in found if one.kind != "number"][:3]
+    matches = [
+        (len(kinds), _names(opening, item), item.concept is not None, -order, item)
+        for order, item in enumerate(items)
+        if (kinds := stated_kinds(item, first))
+        and _is_named(around, item)
+        and (len(kinds) > 1 or _is_named(opening, item))
+    ]
+    return max(matches, key=lambda match: match[:-1])[-1] if matches else None
+
+
+def _measure_words(item: LineItem) -> frozenset[str]:
+    return subject_words(item.name.plus) - key_words(item.scope or "")
+
+
+def _is_named(text: str, item: LineItem) -> bool:
+    own, term = _measure_words(item), item.concept and item.concept.term
+    if label_pattern("non_gaap").search(text) and not item.non_gaap:
+        return False
+    return bool(term and term in terms_of(text)) or (bool(own) and 2 * len(own & key_words(text)) >= len(own))
+
+
+def _names(text: str, item: LineItem) -> bool:
+    return not LEANS_BACK.match(text) and _is_named(text, item) and key_words(item.scope or "") <= key_words(text)
+
+
+def _by_subject(sentence: Sentence, items: Sequence[LineItem], scope: str, sources: Sources) -> LineItem | None:
+    """For a sentence without figures: the item that it names, or that its heading does, if that moved its way."""
+    claim = _OPENING.sub("", _claim(sentence.text))
+    verb, directions = _VERB.search(claim), directions_in(claim)
+    if any(one.kind != "number" for one in quantities(claim)) or len(directions) != 1:
+        return None
+    subject = _A_CHANGE.sub("", claim[: verb.start()] if verb else claim)
+    if LEANS_BACK.match(claim):
+        opens = sentence.at == 0 and sentence.passage.position == 0 and sentence.passage.headings
+        subject = sentence.passage.headings[-1] if opens else ""
+    words, terms = subject_words(subject), terms_of(subject) - {"segment"}
+    for item in items:
+        owner = key_words(item.scope or "")
+        in_scope = (item.scope or _COMPANY) == scope or (owner and owner <= words)
+        is_its_term = (
+            item.concept is not None
+            and terms - terms_of(item.scope or "") == {item.concept.term}
+            and item.concept.term in TERMS
+        )
+        named = (words - owner and words - owner == _measure_words(item)) or (
+            is_its_term and item.concept and item.concept.essential
+        )
+        if in_scope and named and _moved(item) in directions and _is_of_its_length(sentence, item, sources):
+            return item
+    return None
+
+
+def _moved(item: LineItem) -> int:
+    """Which way its size went. 0 across zero."""
+    if not item.prior or item.current.amount * item.prior.amount < 0:
+        return 0
+    change = abs(item.current.amount) - abs(item.prior.amount)
+    return (change > 0) - (change < 0)
+
+
+def _is_of_its_length(sentence: Sentence, item: LineItem, sources: Sources) -> bool:
+    months = months_of(sources.reading.passages, sentence.index, sources.calendar)
+    length = item.period and item.period.length
+    return length in months or (not months and (len(sources.calendar.lengths) == 1 or item.statement == "cash_flow"))
+
+
+def _reasons(
+    sentences: Sequence[Sentence], ties: Sequence[tuple[LineItem | None, bool]], start: int, sources: Sources
+) -> list[Sentence]:
+    """The sentences from `start` that give its item's reasons. One that only gives figures is left to ours."""
+    item, run = ties[start][0], []
+    for at in range(start, min(start + _MOST_SENTENCES + 1, len(sentences))):
+        sentence = sentences[at]
+        if at > start and not _follows_on(sentence, sentences[start], ties[at][0], item, sources):
+            break
+        if at == start and not _REASON.search(sentence.text):
+            continue
+        text = standing_alone(sentence.text)
+        known = " ".join(one.text for one in run)
+        if not text or is_dangling(text, known) or (run and word_count(f"{known} {text}") > _MOST_WORDS):
+            break
+        run.append(replace(sentence, text=text))  # type: ignore[var-annotated]
+    return run if any(_REASON.search(one.text) for one in run[:2]) else []
+
+
+def _follows_on(
+    sentence: Sentence, first: Sentence, own: LineItem | None, item: LineItem | None, sources: Sources
+) -> bool:
+    """Whether it goes on with the first sentence's reasons."""
+    leans = sentence.index == first.index
+    if own not in (None, item) or not (leans or own or sentence.passage.paragraph == first.passage.paragraph):
+        return False
+    if not _is_current(sentence, sources) and not (
+        leans and named_years_back(sentence.text, sources.calendar) == 1 and _REASON.search(sentence.text[:80])
+    ):
+        return False
+    if sources.calendar.quarterly and item and not leans and not _is_of_its_length(sentence, item, sources):
+        return False
+    explains = _REASON.search(sentence.text) and MOVE.search(sentence.text)
+    return bool(explains and (own or LEANS_BACK.match(sentence.text) or not _A_CHANGE.match(sentence.text)))

@@ -1,0 +1,137 @@
+"""The table of key figures, in one unit."""
+
+from collections.abc import Iterator, Sequence
+
+from findsum.checking.numbers import Number, sources_of
+from findsum.facts.derivations import comparisons
+from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, in_form
+from findsum.facts.items import LineItem
+from findsum.facts.values import Value
+from findsum.language.currencies import sign_of
+from findsum.language.labels import tidy
+from findsum.models.grounded.analyst.sources import Sources
+from findsum.models.summary import Block, Text, table_block
+from findsum.periods import Period, in_words
+
+_EARNINGS = ("operating_income", "operating_margin", "discontinued_operations", "net_income", "eps_diluted")
+_FLOWS = ("operating_cash_flow", "capex", "cash")
+_ROWS = {
+    "roo": {
+        "other": ("revenue", "gross_margin", *_EARNINGS),
+        "reit": ("revenue", *_EARNINGS, "ffo"),
+        "insurer": ("revenue", "premiums_earned", "net_investment_income", "combined_ratio", "medical_care_ratio", "loss_ratio", *_EARNINGS),
+        "bank": (
+            "revenue", "net_interest_income", "net_interest_margin", "provision_for_credit_losses", "noninterest_income",
+            "noninterest_expense", *_EARNINGS,
+        ),
+    },
+    "liquidity": {
+        **dict.fromkeys(("other", "reit"), (*_FLOWS, "short_term_investments", "total_debt")),
+        "insurer": (*_FLOWS, "investments", "total_debt", "equity"),
+        "bank": (*_FLOWS, "loans", "deposits", "total_assets", "equity", "common_equity_tier_1_ratio"),
+    },
+}  # fmt: skip
+
+
+def key_figures(sources: Sources, sections: Sequence[str]) -> list[Block]:
+    """A table for each pair of periods: a 10-Q's quarter, its year to date and its balances are three."""
+    rows = [row for section in sections for row in _rows(sources, section)]
+    money = [value for _, item in rows if item.unit == "money" for value in (item.current, item.prior) if value]
+    form, groups = _form(money), {}
+    for label, item in rows:
+        groups.setdefault(item.period, []).append((label, item))  # type: ignore[var-annotated]
+    currency = next((item.currency for _, item in rows if item.currency), None)
+    unit = (
+        f"{sign_of(currency).strip()} {SCALE_NAMES[form.power]}s" if form.power else f"In {sign_of(currency).strip()}"
+    )
+    return [_table(unit, own, form, sources) for own in groups.values()]
+
+
+def _rows(sources: Sources, section: str) -> Iterator[tuple[str, LineItem]]:
+    for name in _ROWS[section][sources.industry]:
+        if (item := sources.item(name)) and item.concept and _is_telling(item, sources):
+            yield _label(item, sources), item
+    for segment in sources.segments if section == "roo" else ():
+        for item in filter(None, (segment.revenue, segment.profit)):
+            measure = (item.name.plus if item.sign > 0 else item.name.minus or item.name.plus).partition(" segment ")[2]
+            yield (
+                f"{segment.name} segment {'revenue' if item is segment.revenue else measure or 'operating income'}",
+                item,
+            )
+
+
+def _is_telling(item: LineItem, sources: Sources) -> bool:
+    if item.is_a("gross_margin") and (gross := sources.item("gross_profit")) and len(gross.current.cells) > 1:
+        return False  # Management may count other costs in it.
+    if item.is_a("loss_ratio") and (sources.item("combined_ratio") or sources.item("medical_care_ratio")):
+        return False
+    sizes = [abs(one.amount) for one in (item.current, item.prior) if one]
+    return any(sizes) and not (item.unit == "percent" and max(sizes) > 200)
+
+
+def _label(item: LineItem, sources: Sources) -> str:
+    """Cash and investments keep the filing's label, since what they include differs from one company to the next."""
+    assert item.concept
+    printed = tidy(item.rows[0].label)
+    if (
+        item.is_a("cash", "short_term_investments")
+        and 0 < len(printed) < 45
+        and printed.lower() not in ("investments", "total")
+    ):
+        return printed.capitalize()
+    if item.is_a("net_income") and sources.item("net_income_including_noncontrolling"):
+        return "Net income attributable to the company"
+    continuing = item.is_a("operating_cash_flow") and "continuing" in item.name.plus
+    return item.concept.label + ", continuing operations" * continuing
+
+
+def _form(money: Sequence[Value]) -> Form:
+    """Millions, unless that would leave a figure with one digit that the filing gives more of."""
+    step = min((one.step for one in money), default=1)
+    smallest = min((abs(one.amount) for one in money if abs(one.amount) >= 10 * one.step), default=0)
+    if step >= 1e5 or smallest >= 1e6:
+        return Form(6, int(step < 1e6 and any(one.amount % 1e6 for one in money)))
+    return Form(3, 0) if step >= 1e3 or smallest >= 1e4 else Form(0, 0)
+
+
+def _table(unit: str, rows: Sequence[tuple[str, LineItem]], form: Form, sources: Sources) -> Block:
+    period = rows[0][1].period
+    base = next((item.base for _, item in rows if item.base), None)
+    per_share = ", except per share" * any(item.unit == "per_share" and bool(form.power) for _, item in rows)
+    header = [unit + per_share, *(_heading(one, sources) for one in (period, base) if one), *["Change"] * bool(base)]
+    body = [
+        [Text(label), _cell(item, period, form), *((_cell(item, base, form), _change(item, base)) if base else ())]
+        for label, item in rows
+    ]
+    return table_block([list(map(Text, header)), *body])
+
+
+def _heading(period: Period, sources: Sources) -> str:
+    if period.length == 12:
+        return sources.periods.year(period.fiscal_year).capitalize()
+    return f"{period.length} months to {in_words(period.end)}" if period.start else sources.periods.closing(period)
+
+
+def _cell(item: LineItem, period: Period | None, form: Form) -> Text:
+    if not (period and (value := item.values.get(period))):
+        return Text()
+    own = form if item.unit == "money" else as_printed(value.step) if value.step else Form(0, 1)
+    figure = _number(f"{in_form(abs(value.amount), own):,f}{'%' * (item.unit == 'percent')}", value)
+    return "(" + figure + ")" if value.amount < 0 else figure
+
+
+def _change(item: LineItem, base: Period) -> Text:
+    """A rate, between two positive amounts. One of a loss would leave its reader guessing which way it went."""
+    if not (item.period and base in item.values) or item.unit == "percent":
+        return Text()
+    now, then = item.values[item.period], item.values[base]
+    growth = next((one.value for one in comparisons(item, item.period, base) if one.measure == "growth"), None)
+    if not growth or min(now.amount, then.amount) <= 0 or then.amount < 10 * then.step or growth.amount >= 1000:
+        return Text()
+    digits = in_form(abs(growth.amount), Form(0, 1))
+    return ("-" if growth.amount < 0 else "+") * bool(digits) + _number(f"{digits:,f}%", growth)
+
+
+def _number(text: str, value: Value) -> Text:
+    status = "derived" if value.formula else "found"
+    return Text(text, (Number(text, 0, len(text), status, sources_of(value), value.formula),))  # type: ignore[arg-type]

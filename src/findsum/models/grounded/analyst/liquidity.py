@@ -1,0 +1,167 @@
+"""Whether the company can pay its way: cash and credit, cash flows, maturities, payouts and plans."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from findsum.facts.derivations import level
+from findsum.language.passages import LEANS_BACK
+from findsum.language.quantities import quantities
+from findsum.language.references import is_dangling
+from findsum.language.time import implied_years_back, mentions, named_years_back
+from findsum.models.grounded.analyst.cash_flows import largest_flows
+from findsum.models.grounded.analyst.explanations import explanations
+from findsum.models.grounded.analyst.sources import Point, Sentence, Sources, stated
+from findsum.models.grounded.readable import standing_alone
+from findsum.models.summary import Text, join
+
+POSITION = "Cash and credit"
+FLOWS = "Cash flows"
+DEBT = "Debt"
+CAPITAL = "Regulatory capital"
+PLANS = "Payouts and plans"
+TOPICS = (POSITION, CAPITAL, FLOWS, DEBT, PLANS)
+
+
+@dataclass(frozen=True, slots=True)
+class _Subject:
+    """What a note wants management's own sentence on. It must match all of `words`."""
+
+    topic: str
+    words: tuple[str, ...]
+    unless: str = r"\b(?:may|could|would|if)\b"
+    needs_amount: bool = True
+    needs_date: bool = True
+    most: int = 1
+
+
+_CREDIT = r"credit (?:facilit|agreement|line)|revolv|lines? of credit|\babl\b|home loan bank|fhlb"
+_SUBJECTS = {
+    "credit": _Subject(POSITION, (_CREDIT, r"availab|undrawn|unused|borrowing capacity|no (?:\w+ ){0,2}(?:borrowings|outstanding)"), most=2),
+    "runway": _Subject(
+        POSITION,
+        (r"\b(?:believe|expect|anticipate|estimate)s?\b", r"\bcash\b", r"sufficient|\bfund (?:our|its)|adequate", r"months|\b(?:into|through|until)\b.{0,40}\d{4}"),
+        unless=r"\bif\b",
+        needs_amount=False,
+        needs_date=False,
+    ),
+    "capital": _Subject(CAPITAL, (r"well[ -]capitalized|common equity tier|\bcet1\b|leverage ratio", r"\b(?:was|were|exceeded|met|remained)\b"), r"\b(?:must|required? to|may|if)\b", False),
+    "maturity": _Subject(DEBT, (r"\b(?:matur(?:es?|ing|ities)|due) (?:in|on|within|during)\b", r"notes|debt|loans?|bonds|debentures"), r"\b(?:may|could|if|issued|repaid|redeemed|interest|securities)\b", needs_date=False),
+    "spending": _Subject(PLANS, (r"capital (?:expenditure|spending|investment)|capex", r"\b(?:expect|plan|anticipate|project|estimate|budget)\w*"), r"\bif\b|sufficient|\bfund"),
+    "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
+}  # fmt: skip
+_QUALIFIES = re.compile(r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to)\b")
+
+
+def liquidity(sources: Sources) -> Iterator[Point]:
+    burning = sources.amount("operating_cash_flow") < 0 and sources.amount("net_income") < 0
+    sentences, taken = list(sources.sentences("liquidity")), set[str]()
+    if cash := sources.item("cash"):
+        yield Point(POSITION, 0, sources.statement(cash, named=True))
+    yield from _cash_flows(sources)
+    if (due := _maturities(sources)).text:
+        yield Point(DEBT, 3, due)
+    wanted = {"runway": burning, "capital": sources.industry == "bank", "maturity": not due.text}
+    for name, subject in _SUBJECTS.items():
+        for run in _quotes(subject, sentences, taken, sources) if wanted.get(name, True) else ():
+            yield Point(subject.topic, 1 if subject.topic == POSITION else 4, theirs=run)
+
+
+def _cash_flows(sources: Sources) -> Iterator[Point]:
+    """A bank's flows are its lending and deposits, which its balances show better."""
+    operating = sources.item("operating_cash_flow")
+    if sources.industry == "bank":
+        balances = [item for item in map(sources.item, ("loans", "deposits")) if item]
+        reasons = explanations(sources, balances, "liquidity", "mda")
+        yield from (
+            Point(POSITION, 2, Text() if one.complete else sources.statement(one.item), one.sentences)
+            for one in reasons.values()
+        )
+        return
+    if operating:
+        reason = explanations(sources, [operating], "liquidity").get(operating)
+        ours = Text() if reason and reason.complete else sources.statement(operating, named=True)
+        yield Point(FLOWS, 1, ours, reason.sentences if reason else ())
+    for activity in ("investing", "financing"):
+        if (total := sources.item(f"{activity}_cash_flow")) and total.current.amount and total.names:
+            lead = (
+                f"{total.names[0].capitalize()} was "
+                + stated(level(total, total.period))
+                + sources.periods.of(total, False)[0]
+            )
+            yield Point(
+                FLOWS, 2, join(" ", filter(lambda one: one.text, (lead + ".", largest_flows(activity, sources))))
+            )
+
+
+def _maturities(sources: Sources) -> Text:
+    """A 10-Q's schedule starts with the rest of the year, so only a 10-K's is told."""
+    items = [sources.item(f"debt_due_in_year_{year}") for year in (1, 2, 3)]
+    year = sources.calendar.fiscal_year
+    if (
+        sources.calendar.months != 12
+        or not year
+        or not items[0]
+        or not any(item and item.current.amount for item in items)
+    ):
+        return Text()
+    parts = [
+        (stated(level(item, item.period)) if item.current.amount else Text("nothing"))
+        + f" in {sources.periods.year(year + ahead)}"
+        for ahead, item in enumerate(items, 1)
+        if item
+    ]
+    return (
+        "Scheduled repayments of long-term debt are "
+        + join(", ", parts[:-1])
+        + " and " * (len(parts) > 1)
+        + parts[-1]
+        + "."
+    )
+
+
+def _quotes(
+    subject: _Subject, sentences: list[Sentence], taken: set[str], sources: Sources
+) -> Iterator[list[Sentence]]:
+    """Each with the sentence after it, where that takes something back. One whose qualifier cannot stand is left out."""
+    count = 0
+    for sentence, following in zip(sentences, [*sentences[1:], None], strict=True):
+        text = _fitting(subject, sentence, sources)
+        amounts = {one.text for one in quantities(text) if one.kind == "money"}
+        if count == subject.most or not text or text in taken or amounts & taken:
+            continue
+        run = [replace(sentence, text=text)]
+        if following and following.passage.paragraph == sentence.passage.paragraph and _QUALIFIES.match(following.text):
+            qualifier = standing_alone(following.text)
+            if not qualifier and LEANS_BACK.match(following.text):
+                continue
+            run += [replace(following, text=qualifier)] if qualifier and not is_dangling(qualifier, text) else []
+        count += 1
+        taken |= {text, *amounts}
+        yield run
+
+
+def _fitting(subject: _Subject, sentence: Sentence, sources: Sources) -> str:
+    """The sentence as it can be quoted on the subject, or nothing."""
+    lowered = sentence.text.replace("May ", "").lower()
+    if not all(re.search(words, lowered) for words in subject.words) or re.search(subject.unless, lowered):
+        return ""
+    text = re.sub(
+        r"^(?:In addition|Additionally|Also|Further(?:more)?), (\w)",
+        lambda lead: lead[1].upper(),
+        standing_alone(sentence.text) or "",
+    )
+    if (
+        not text
+        or LEANS_BACK.match(text)
+        or is_dangling(text, "")
+        or (subject.needs_amount and not any(one.kind == "money" for one in quantities(text)))
+    ):
+        return ""
+    calendar = sources.calendar
+    named = mentions(text, calendar)
+    if named_years_back(text, calendar) or implied_years_back(
+        sources.reading.passages, sentence.index, sentence.at, calendar
+    ):
+        return ""
+    return text if named or not subject.needs_date else ""

@@ -1,0 +1,190 @@
+"""What happened to earnings and why: the headlines, what distorts them, the largest drivers, and the segments."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from findsum.facts.concepts import label_pattern
+from findsum.facts.items import LineItem
+from findsum.models.grounded.analyst.events import events, extra_week
+from findsum.models.grounded.analyst.explanations import Explanation, explanations
+from findsum.models.grounded.analyst.sources import Point, Sources
+from findsum.models.summary import Text, join
+
+OVERVIEW = "What happened"
+DRIVERS = "Main drivers"
+SEGMENTS = "Segments"
+_BANK_TOPICS = {
+    "net_interest_margin": "Interest margin and provisions",
+    "provision_for_credit_losses": "Interest margin and provisions",
+    "noninterest_income": "Noninterest income and expense",
+    "noninterest_expense": "Noninterest income and expense",
+}
+_OWN_MEASURES = {
+    "bank": _BANK_TOPICS,
+    "insurer": dict.fromkeys(
+        ("premiums_earned", "combined_ratio", "medical_care_ratio", "claims_and_benefits"), "Underwriting"
+    ),
+    "reit": {"ffo": "Funds from operations"},
+    "other": {},
+}
+TOPICS = (
+    OVERVIEW,
+    *dict.fromkeys(topic for own in _OWN_MEASURES.values() for topic in own.values()),
+    DRIVERS,
+    SEGMENTS,
+)
+
+_SUBTOTALS = (
+    "pretax_income", "income_from_continuing_operations", "net_income_including_noncontrolling", "net_income_to_common",
+    "total_costs", "noncontrolling_income", "net_income", "operating_income", "revenue",
+)  # fmt: skip
+_A_SUBTOTAL = re.compile(
+    r"\b(?:before|after)\b|attributable|^(?:consolidated )?net (?:income|loss|earnings)|comprehensive|from continuing"
+)
+_MOST_DRIVERS = 5
+_MOST_DISTORTIONS = 3
+
+
+def results(sources: Sources) -> Iterator[Point]:
+    lines = [item for item in sources.accounts.items if item.statement == "income" and item.unit == "money"]
+    measures = {item: topic for name, topic in _OWN_MEASURES[sources.industry].items() if (item := sources.item(name))}
+    margins = [item for item in map(sources.item, ("gross_margin", "tax_rate")) if item]
+    parts = [item for one in sources.segments for item in (one.revenue, one.profit) if item]
+    top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue")
+    earnings = [item for item in map(sources.item, ("operating_income", "net_income")) if item]
+    items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts)))
+    reasons = explanations(sources, items, "roo", "mda_before")
+    unusual = _distortions(lines, sources)
+    yield from _overview(top, earnings, unusual, reasons, sources)
+    for item, topic in measures.items():
+        if item not in unusual and (item in reasons or item.unit == "money"):
+            yield _point(topic, 3, item, reasons, sources)
+    told = {top, *earnings, *unusual, *measures}
+    for order, item in enumerate(_drivers([one for one in lines if one not in told], reasons, sources)):
+        yield _point(DRIVERS, 4 + order / 4, item, reasons, sources)
+    for order, item in enumerate(one for one in parts if one in reasons):
+        yield _point(SEGMENTS, 5 + order / 4, item, reasons, sources)
+
+
+def _point(
+    topic: str, rank: float, item: LineItem, reasons: dict[LineItem, Explanation], sources: Sources, named: bool = False
+) -> Point:
+    """Management's reason for the item, after our figures unless it gives them itself."""
+    stand_in = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}.get(
+        item.concept.id if item.concept and not item.scope else ""
+    )
+    reason, other = reasons.get(item), reasons.get(sources.item(stand_in or ""))  # type: ignore[arg-type]
+    if not reason and other:
+        ours = sources.statement(item, named) + ("" if other.complete else " " + sources.statement(other.item))
+        return Point(topic, rank, ours, other.sentences)
+    if reason and reason.complete and topic != OVERVIEW:
+        return Point(topic, rank, theirs=reason.sentences)
+    if (
+        reason
+        and reason.complete
+        and not item.is_a("net_income")
+        and re.search(r"\$\d", reason.sentences[0].text[:160])
+    ):
+        return Point(topic, rank, theirs=reason.sentences)
+    return Point(topic, rank, sources.statement(item, named), reason.sentences if reason else ())
+
+
+def _overview(
+    top: LineItem | None,
+    earnings: Sequence[LineItem],
+    unusual: Sequence[LineItem],
+    reasons: dict[LineItem, Explanation],
+    sources: Sources,
+) -> Iterator[Point]:
+    if top and (top.current.amount or (top.prior and top.prior.amount)):
+        yield _point(OVERVIEW, 0, top, reasons, sources, named=True)
+    elif _has_no_revenue(sources):
+        yield Point(OVERVIEW, 0, Text("The company had no revenue."))
+    same = len(earnings) == 2 and earnings[0].current.agrees_with(earnings[1].current)
+    for item in earnings[same:]:
+        # With a one-time item in it, management's general reason would pass for the main one.
+        own = {} if unusual and item.is_a("net_income") else reasons
+        yield _point(OVERVIEW, 0.5 if item.is_a("net_income") else 2, item, own, sources, named=not top)
+    for item in unusual:
+        yield _point(OVERVIEW, 1, item, reasons, sources)
+    if (weeks := _weeks(top, sources)).text:
+        yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
+    yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
+
+
+def _has_no_revenue(sources: Sources) -> bool:
+    statement = sources.accounts.statements.get("income")
+    if not statement or statement.coverage < 1 or sources.amount("net_interest_income") > 0:
+        return False
+    earned = (
+        row
+        for row in statement.rows
+        if re.search(
+            r"(?i)revenue|sales(?! and| &)|investment income|fees? income|premiums", " ".join((*row.groups, row.label))
+        )
+    )
+    return not any(row.first.value for row in earned)
+
+
+def _weeks(top: LineItem | None, sources: Sources) -> Text:
+    """Says so where one of the two periods had a week more."""
+    periods = [one for one in (top.period, top.base) if one and one.days and one.days % 7 == 0] if top else []
+    if len(periods) < 2 or periods[0].days == periods[1].days:
+        return Text()
+    now, then = ((one.days or 0) // 7 for one in periods)
+    if sources.calendar.quarterly:
+        return Text(f"The quarter had {now} weeks, and the same quarter a year earlier had {then} weeks.")
+    this, last = (sources.periods.year(one.fiscal_year) for one in periods)
+    return join(" ", [Text(f"{this.capitalize()} had {now} weeks, and {last} had {then} weeks.")])
+
+
+def _change(item: LineItem) -> float:
+    return abs(item.current.amount - (item.prior.amount if item.prior else 0))
+
+
+def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
+    """The one-time items, and a tax, that make up much of the change in net income."""
+    net, pretax = sources.item("net_income"), sources.item("pretax_income")
+    if not (net and net.prior):
+        return []
+    least = max(0.25 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)))
+    discontinued = sources.item("discontinued_operations")
+    found = [
+        item
+        for item in lines
+        if label_pattern("one_time").search(item.name.plus) and "discontinued" not in item.name.plus
+    ]
+    found += [discontinued] if discontinued else []
+    if (tax := sources.item("income_tax")) and pretax and _change(tax) > 0.45 * _change(pretax) + least / 2:
+        found.append(tax)
+    return sorted((item for item in found if _change(item) >= least), key=lambda item: -_change(item))[
+        :_MOST_DISTORTIONS
+    ]
+
+
+def _drivers(lines: Sequence[LineItem], reasons: dict[LineItem, Explanation], sources: Sources) -> list[LineItem]:
+    """The largest changes, with a total before its parts. A smaller one needs management's reason to earn its place."""
+    lines = [
+        item for item in lines if item.prior and not item.is_a(*_SUBTOTALS) and not _A_SUBTOTAL.search(item.name.plus)
+    ]
+    explained = {
+        item
+        for item in lines
+        if item in reasons or (item.is_a("gross_profit") and sources.item("gross_margin") in reasons)
+    }
+    lines = [item for item in lines if item in explained or not (item.parts or item.name.plus.startswith("total "))]
+    if any(item.is_a("gross_profit") for item in explained):
+        lines = [
+            item for item in lines if item in explained or not label_pattern("cost_of_revenue").match(item.name.plus)
+        ]
+    earned = {
+        part.item
+        for item in sources.accounts.items
+        if item.is_a("revenue", "interest_and_dividend_income")
+        for part in item.parts
+    }
+    largest = max((_change(item) for item in lines if item not in earned), default=0)
+    worth = [item for item in lines if _change(item) > (0.04 if item in explained else 0.5) * largest]
+    chosen = sorted(worth, key=lambda item: -_change(item) * (1 if item in explained else 0.4))[:_MOST_DRIVERS]
+    totals = {part.item: item for item in chosen for part in item.parts if not item.is_a("gross_profit")}
+    return sorted(chosen, key=lambda item: (-_change(totals.get(item, item)), item in totals, -_change(item)))

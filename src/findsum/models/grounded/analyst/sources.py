@@ -1,0 +1,162 @@
+"""What the parts of a note share: the filing as read, our own sentences about its items, and its quotes."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from findsum.facts.derivations import Fact
+from findsum.facts.figures import Figure, facts_worth_telling
+from findsum.facts.formatting import Form, as_printed, in_form
+from findsum.facts.industries import industry_of
+from findsum.facts.items import LineItem, Name
+from findsum.facts.prose_unit import prose_power
+from findsum.facts.reading import Reading
+from findsum.facts.segments import segments_of
+from findsum.facts.statement_names import concept_name
+from findsum.language.passages import Passage
+from findsum.language.references import acronyms_in, explained
+from findsum.models.grounded.period_names import PeriodNames
+from findsum.models.grounded.wording import cite, line_sentences
+from findsum.models.summary import Text, join, quoted
+
+MDA = ("mda", "roo", "liquidity")
+
+_OUR_NAMES = {
+    "operating_income": Name("operating income", "operating loss"),
+    "pretax_income": Name("income before income taxes", "loss before income taxes"),
+    "net_income": Name("net income", "net loss"),
+    "discontinued_operations": Name("income from discontinued operations", "loss from discontinued operations"),
+    "income_from_continuing_operations": Name("income from continuing operations", "loss from continuing operations"),
+    "provision_for_credit_losses": Name("provision for credit losses", "reversal of credit losses"),
+    "noninterest_income": Name("noninterest income", None),
+    "noninterest_expense": Name("noninterest expense", None),
+    "net_interest_income": Name("net interest income", "net interest expense"),
+    "total_debt": Name("total debt", None),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One sentence of the filing: `at` in the passage with this `index`."""
+
+    text: str
+    index: int
+    at: int
+    passage: Passage
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """One paragraph of a note: our words, then management's. Where words are short, the lowest `rank` is kept."""
+
+    topic: str
+    rank: float
+    ours: Text = Text()  # noqa: RUF009 (it is frozen)
+    theirs: Sequence[Sentence] = ()
+    label: str = ""  # What the quote is about, where its own words leave that to its headings.
+
+
+class Sources:
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.accounts, self.calendar = reading, reading.accounts, reading.calendar
+        self.periods = PeriodNames(reading)
+        self.industry = industry_of(self.accounts)
+        self.segments = segments_of(self.accounts)
+
+    def item(self, concept: str) -> LineItem | None:
+        """The company's, if it has a figure for the report's own period."""
+        item = self.accounts.standard.get(concept)
+        return item if item and item.period else None
+
+    def amount(self, concept: str) -> float:
+        item = self.item(concept)
+        return item.sign * item.current.amount if item else 0.0
+
+    @cached_property
+    def power(self) -> int:
+        """The scale of the amounts that the filing's prose leaves bare."""
+        return prose_power(
+            self.reading, (one for index in self.indexes(*MDA) for one in self.reading.quantities_of(index))
+        )
+
+    @cached_property
+    def _acronyms(self) -> dict[str, str]:
+        return acronyms_in(segment.text for segment in self.reading.example.segments)
+
+    def indexes(self, *places: str) -> list[int]:
+        return [index for index, passage in enumerate(self.reading.passages) if passage.place.startswith(places)]
+
+    def sentences(self, *places: str) -> Iterator[Sentence]:
+        for index in self.indexes(*places):
+            passage = self.reading.passages[index]
+            yield from (Sentence(text, index, at, passage) for at, text in enumerate(passage.sentences))
+
+    def statement(self, item: LineItem, named: bool = False) -> Text:
+        """Our sentence on the item's two periods. Empty where its signs cannot be put into words."""
+        item = self.named(item)
+        if not item.names or not (item.current.amount or (item.prior and item.prior.amount)):
+            return Text()
+        facts = facts_worth_telling(item, None)
+        form = _form([facts[kind] for kind in ("current", "prior") if kind in facts])
+        told = {
+            kind: Figure(facts[kind], kind, own_form(facts[kind], form))
+            for kind in ("current", "prior")
+            if kind in facts
+        }
+        if (
+            "growth" in facts
+            and item.unit == "money"
+            and 0.05 <= abs(facts["growth"].value.amount) < 99.9 + 200 * (facts["growth"].value.amount > 0)
+        ):
+            told["growth"] = Figure(facts["growth"], "growth", Form(0, 1))
+        return line_sentences(item, told, self.periods, named)[0]
+
+    def named(self, item: LineItem) -> LineItem:
+        """Under our own name for its concept, which is plainer than many a label."""
+        concept = item.concept if item.scope is None else None
+        name = _OUR_NAMES.get(concept.id) if concept else None
+        if concept and concept.id == "revenue" and not re.fullmatch(r"[a-z ]*(?:revenues?|sales)", item.name.plus):
+            name = concept_name(concept)
+        if concept and concept.id == "net_income" and self.item("net_income_including_noncontrolling"):
+            name = Name("net income attributable to the company", "net loss attributable to the company")
+        if not name:
+            return item
+        return replace(item, name=name if item.sign > 0 else Name(name.minus or name.plus, name.plus))
+
+    def written(self, point: Point) -> Text:
+        """Management's words stand in quotation marks, after its name."""
+        parts = [quoted(explained(one.text, self._acronyms), one.passage.segments[one.at]) for one in point.theirs]
+        lead = f"Management, on {point.label}: " if point.label else "Management: "
+        return join(
+            " ", filter(lambda one: one.text, (point.ours, lead + "“" + join(" ", parts) + "”" if parts else Text()))
+        )
+
+
+def stated(fact: Fact) -> Text:
+    """One amount by itself."""
+    return cite(Figure(fact, "current", own_form(fact, _form([fact]))))
+
+
+def own_form(fact: Fact, shared: Form) -> Form:
+    """The form of the figure beside it, unless that would round it to one digit."""
+    size = abs(fact.value.amount)
+    return shared if size >= 10 * shared.step or shared.step <= fact.value.step or not size else _form([fact])
+
+
+def _form(facts: Sequence[Fact]) -> Form:
+    """One form for figures that stand side by side, with the digits that show how they differ."""
+    sizes, step = [abs(one.value.amount) for one in facts], max(one.value.step for one in facts)
+    if facts[0].item.unit != "money" or max(sizes) < 1e6:
+        return as_printed(step) if step else Form(0, 1)
+    power = 9 if min(filter(None, sizes)) >= 1e9 else 6
+    finest = min(as_printed(step, power).decimals, 3)
+    forms = [
+        Form(power, decimals) for decimals in range(min(finest, 1 + (power == 9 and max(sizes) < 1e10)), finest + 1)
+    ]
+    telling = (
+        form
+        for form in forms
+        if len(sizes) < 2 or abs(in_form(sizes[0], form) - in_form(sizes[1], form)).scaleb(form.decimals) >= 8
+    )
+    return next(telling, forms[-1])
