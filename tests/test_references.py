@@ -94,3 +94,9 @@ def test_the_signature_names_the_references_of_each_format(dataset, tmp_path):
     old = open_dataset(tmp_path / "old")
     pair = next(old.pairs("roo", "test"))
     assert "|references:v1|" in signature(False, old) and pair.reference == " ".join(pair.reference_segments)
+
+
+def test_a_row_says_that_its_section_was_a_close_choice():
+    assert row_of(SALES, COSTS)["close_choice"] is None
+    unheaded = read_markup(report(f"<p>{SALES}</p><p>{SALES}</p>", business=FILLER * 20))
+    assert "no heading" in make_row(unheaded, "roo")["close_choice"]

@@ -121,7 +121,7 @@ def read_row(row: Mapping[str, Any], section: str) -> Pair:
 def _read_cell(cell: dict[str, Any]) -> Cell:
     if tag := cell.get("tag"):
         tag = Tag(tag["concept"], tuple(tag["dimensions"]), tag["negative"], tuple(tag["other_concepts"]))
-        return Cell(**cell | {"tag": tag})
+        cell = {**cell, "tag": tag}
     return Cell(**cell)
 
 

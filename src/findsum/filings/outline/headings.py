@@ -13,7 +13,7 @@ from findsum.filings.tables.layout import Block, Sheet
 from findsum.filings.tables.scales import without_scale
 
 _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4}|[ivx]{2,4})[.)]|\d\.\d) +")
-_RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ]{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
+_RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ’']{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs", "vs.", "versus"}
     | {"with", "per", "net", "compared", "ended"}
@@ -53,9 +53,11 @@ class Heading:
 
 
 def body_look(blocks: Sequence[Block]) -> Look:
-    looks = Counter(
-        block.look._replace(indent=0.0) for block in blocks if isinstance(block, Paragraph) and len(block.text) > 250
-    )
+    """The look of the running text. A paragraph with a run-in heading has its heading's look, and does not count."""
+    indented = Counter(block.look for block in blocks if isinstance(block, Paragraph) and block.lead > 250)
+    looks: Counter[Look] = Counter()
+    for look, count in indented.items():
+        looks[look._replace(indent=0.0)] += count
     return looks.most_common(1)[0][0] if looks else Look()
 
 
@@ -83,14 +85,16 @@ def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
     text, run_in = _marked_start(paragraph) if marked else _plain_start(paragraph.unmarked)
     if not text or len(text) > _LONGEST or (paragraph.tabular and not (run_in or look.size > body.size)):
         return None
+    if not (text[0].isalnum() or text[0] in _TRIM or text[0] == "("):
+        return None
     if numbering := _NUMBERING.match(text):
         if text[0] == "(" and not look.bold and not is_title_case(text[numbering.end() :]):
             return None  # A footnote.
         text = text[numbering.end() :]
     is_sentence = text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5)
-    text = without_scale(text).strip(_TRIM)
-    if is_sentence and not (is_title_case(text) or (marked and _SECTION_TITLE.match(text))):
+    if is_sentence and not (is_title_case(text.partition("(")[0]) or (marked and _SECTION_TITLE.match(text))):
         return None
+    text = without_scale(text).strip(_TRIM)
     if not _reads_as_title(text, marked) or _is_small_print(text, look, body):
         return None
     style = _style(look, text, run_in, look.color if look.color != body.color else "")

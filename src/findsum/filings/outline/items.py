@@ -202,10 +202,11 @@ def _strength(heading: Heading) -> float:
 def _best_sequence(blocks: Sequence[Block], candidates: list[ItemStart]) -> list[ItemStart]:
     """The heaviest run in rising order. Text under a heading adds weight; a repeat of the one before has little."""
     totals: list[tuple[float, int | None]] = []
+    orders = [item.order for item in candidates]
     for position, item in enumerate(candidates):
         end = next((later.index for later in candidates[position:] if later.key != item.key), len(blocks))
         weight = item.weight + 0.2 * math.log(max(end - item.index, 1))
-        earlier = [(totals[i][0], i) for i in range(position) if candidates[i].order < item.order]
+        earlier = [(totals[i][0], i) for i in range(position) if orders[i] < orders[position]]
         total, previous = max(earlier) if earlier else (0.0, None)
         totals.append((total + weight, previous))
     sequence: list[ItemStart] = []
