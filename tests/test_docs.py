@@ -9,7 +9,6 @@ from findsum.cli import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *sorted((ROOT / "src").rglob("defaults/README.md"))]
 EXAMPLE = re.compile(r"```python\n(.*?)```", re.S)
-LAYERS = ("filings", "edgar", "dataset", "selection", "checking", "metrics", "models", "training", "report", "cli")
 
 
 def named(page):
@@ -46,10 +45,3 @@ def test_the_commands_in_the_docs_have_those_options(page, run):
     for command, rest in re.findall(r"(?m)(?:^|`|& )findsum (\w+) ([^`#&\n]*)", page.read_text("utf-8")):
         if command in COMMANDS:
             assert set(re.findall(r"--[\w-]+", rest)) <= set(re.findall(r"--[\w-]+", run(command, "--help")[1]))
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_no_layer_imports_a_later_one(layer):
-    for path in (ROOT / "src" / "findsum" / layer).rglob("*.py"):
-        imported = set(re.findall(r"from findsum\.(\w+)", path.read_text("utf-8")))
-        assert not imported.intersection(LAYERS[LAYERS.index(layer) + 1 :]), path

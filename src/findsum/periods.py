@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
-from findsum.language.dates import MONTH, YEAR, date_in
+from findsum.dates import MONTH, YEAR, date_in
 from findsum.records import Cell, Example, Table, is_quarterly, is_transition
 
 YEAR_TO_DATE = 0  # A length that only the calendar can put into months.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 FOLDER = Path("sec-edgar-filings")
 
 
-def add_identity_argument(parser: argparse.ArgumentParser) -> None:
+def add_ticker_arguments(parser: argparse.ArgumentParser) -> None:
     """Add what `filing_path` reads for a ticker: `--form` and `--identity`."""
     add_form_argument(parser)
     _add_identity(parser)

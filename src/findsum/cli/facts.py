@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from findsum.cli.edgar import add_identity_argument, filing_path
+from findsum.cli.edgar import add_ticker_arguments, filing_path
 from findsum.cli.output import for_each_file, printable
 from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q, a folder of them, or a ticker")
     parser.add_argument("--all", action="store_true", help="add segments, products and the other named rows")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a file from `findsum fit concepts`")
-    add_identity_argument(parser)
+    add_ticker_arguments(parser)
     parser.add_argument(
         "--format",
         choices=("text", "markdown", "csv", "json"),

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from findsum.dates import is_period
 from findsum.filings.tables.scales import without_scale
-from findsum.language.dates import is_period
 from findsum.language.sentences import sentences, word_count
 from findsum.records import TABLE_TOKEN, Segment
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from findsum.dates import MONTH
 from findsum.facts.values import Value
-from findsum.language.dates import MONTH
 from findsum.language.lexicon import CHANGE_HEADER
 from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, Period, length_in
 from findsum.records import GROUP_SEPARATOR, Cell, Table, Unit

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 from pathlib import Path
 
+from findsum.dates import date_in, is_period
 from findsum.errors import FilingError
 from findsum.filings.forms import form_named
 from findsum.filings.furniture import mark_furniture, without_furniture
@@ -24,7 +25,6 @@ from findsum.filings.tables.drafts import PlacedSheet
 from findsum.filings.tables.layout import Block, Sheet, resolve
 from findsum.filings.text.paragraphs import read_plain
 from findsum.filings.xbrl import Xbrl
-from findsum.language.dates import date_in, is_period
 from findsum.records import SECTIONS, Filing, Item, Section, Segment, table_token
 
 SEGMENT_WORDS = 250

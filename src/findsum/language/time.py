@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from findsum.language.dates import MONTH, month_number
+from findsum.dates import MONTH, month_number
 from findsum.language.lexicon import AGAINST, BECAUSE
 from findsum.language.passages import Passage
 from findsum.language.quantities import quantities

@@ -7,7 +7,7 @@ from findsum.language.lexicon import COMPARES
 from findsum.language.passages import LEANS_BACK
 from findsum.language.time import implied_years_back, named_years_back
 
-_PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8)$|front|exhibit13|part")
+_PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8|I-3)$|front|exhibit13|part")
 _ASIDE = re.compile(
     r"(?i) ?\((?:[^()]{0,40} )?(?:see|refer to|as (?:further |more fully )?(?:defined|described"
     r"|discussed)|notes? \d|described|discussed|defined)\b[^()]*\)"

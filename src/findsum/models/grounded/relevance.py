@@ -2,7 +2,7 @@
 
 import re
 
-from findsum.language.dates import YEAR
+from findsum.dates import YEAR
 from findsum.language.lexicon import DOWN, UP
 from findsum.language.quantities import quantities
 from findsum.language.time import is_recent
