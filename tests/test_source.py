@@ -52,6 +52,7 @@ def archive(kind):
 
 SAVED = {
     "mhtml": mhtml("quoted-printable", UNESCAPED.encode("cp1252")).replace(b"\n", b"\r\n"),
+    "mhtml, padded": b"\xef\xbb\xbf\n" + mhtml("quoted-printable", PAGE).replace(b"\n", b" \r"),
     "mhtml of a frame": mhtml("base64", b"<html><body>A viewer</body></html>", PAGE),
     "web archive": plistlib.dumps({"WebMainResource": {"WebResourceData": PAGE}}, fmt=plistlib.FMT_BINARY),
     "bzip2": bz2.compress(PAGE),
@@ -142,9 +143,10 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(tmp_path, refusal,
         ("<p " + " ".join(f"a{index}" for index in range(200_000)) + ">", "limit of 1,000 attributes"),
         ("<p " + " ".join(f'a{index}=">"' for index in range(200_000)) + ">", "limit of 1,000 attributes"),
         ("<span>" * 15_000 + "</x>" * 300_000, "never closed"),
+        ("<font size=2>" * 100_000 + "</i>" * 300_000, "never closed"),
         ("<div></span>" * 300_000, "never closed|nest deeper"),
     ],
-    ids=["blocks", "formatting", "columns", "tags", "attributes", "quoted", "stray ends", "stray ends between"],
+    ids=["blocks", "formatting", "columns", "tags", "attributes", "quoted", "stray ends", "in fonts", "between"],
 )
 def test_markup_past_a_limit_is_refused(markup, cause):
     with pytest.raises(findsum.FindsumError, match=cause):
@@ -152,7 +154,8 @@ def test_markup_past_a_limit_is_refused(markup, cause):
 
 
 def test_tags_that_old_filings_leave_open_are_within_the_limits():
-    assert read_markup(report("<font size=2>Words.<br>" * 25_000)).company == "Made-Up Co."
+    for markup in ("<font size=2>Words.<br>", "<p><font size=2>Words.</p>"):
+        assert read_markup(report(markup * 25_000)).company == "Made-Up Co."
 
 
 @given(st.lists(st.tuples(st.integers(0, len(PAGE)), st.integers(0, 400), st.integers(0, len(PAGE))), max_size=8))

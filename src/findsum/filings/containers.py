@@ -1,6 +1,7 @@
 """A file on disk -> its text, out of the compression or the browser's one-file format that holds it."""
 
 import bz2
+import codecs
 import gzip
 import html
 import io
@@ -20,7 +21,7 @@ _OTHER_FORMATS = {
     "an Office file": re.compile(rb"\xd0\xcf\x11\xe0|(?s:PK\x03\x04.{26})(?:\[Content_Types|_rels/|mimetype)"),
     "rich text (RTF)": re.compile(rb"\{\\rtf"),
 }
-_MIME = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*+)*?content-type:\s*multipart/")
+_MIME = re.compile(rb"(?i)[^<]*?(?<![^\r\n])content-type:\s*multipart/")
 _WEB_ARCHIVE = b"bplist00"
 _SHOWN_AS_TEXT = re.compile(r"(?i)<pre\b[^<>]*>\s*(?=&lt;(?:sec-|ims-|submission|document)|-----BEGIN PRIVACY)")
 _HEAD = 8192
@@ -36,7 +37,7 @@ def read_file(path: Path) -> str:
     elif data.startswith(_WEB_ARCHIVE):
         data = _page_of_web_archive(data)
     if (text := decode(data)) is None or is_binary(text):
-        raise FilingError("binary", "this is a binary file, not a filing")
+        raise FilingError("binary", "this is a binary file, or its text is not UTF-8, UTF-16 or Windows-1252")
     if not text or text.isspace():
         raise FilingError("empty", "the file is empty")
     if shown := _SHOWN_AS_TEXT.search(text, 0, _HEAD):  # A browser saves a submission that it shows as a page.
@@ -81,8 +82,11 @@ def _page_of_mhtml(data: bytes) -> bytes:
     """Return the largest page: EDGAR's XBRL viewer shows the filing in a frame, which is saved after the viewer."""
     import email
 
+    # Spaces at a line's end are padding (RFC 2045), which the library would take for text.
+    lines = (line.rstrip() for line in data.removeprefix(codecs.BOM_UTF8).lstrip().splitlines())
     try:
-        parts = [part for part in email.message_from_bytes(data).walk() if part.get_content_type() == "text/html"]
+        message = email.message_from_bytes(b"\n".join(lines))
+        parts = [part for part in message.walk() if part.get_content_type() == "text/html"]
     except RecursionError:
         raise FilingError("too_deep", "the parts of this MHTML file nest too deep") from None
     pages = [page for part in parts if isinstance(page := part.get_payload(decode=True), bytes)]
@@ -98,6 +102,6 @@ def _page_of_web_archive(data: bytes) -> bytes:
     try:
         archive = plistlib.loads(data)
         frames = [archive, *archive.get("WebSubframeArchives", ())]
-        return max((b"" + frame["WebMainResource"]["WebResourceData"] for frame in frames), key=len)
+        return bytes(memoryview(max((frame["WebMainResource"]["WebResourceData"] for frame in frames), key=len)))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise FilingError("damaged", "this is no web archive, or it is damaged") from None

@@ -7,6 +7,7 @@ are checked first. Matching every tag is slow, and is done only where a sample o
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
@@ -60,35 +61,67 @@ def _require_few_attributes(document: str) -> None:
 
 def _require_shallow(document: str) -> None:
     search = 0
-    for depth, within_table in _depths(document):
-        search += within_table
+    for depth, searched in _depths(document):
+        search += searched
         if depth > MAX_NESTING:
             raise FilingError("too_deep", f"elements nest deeper than the limit of {MAX_NESTING:,}")
         if search > MAX_SEARCH:
-            raise FilingError("too_deep", f"too many tags stand {depth:,} deep, in elements that are never closed")
+            raise FilingError("too_deep", f"too many tags stand {searched:,} deep, in elements that are never closed")
 
 
 def _depths(document: str) -> Iterator[tuple[int, int]]:
-    """Yield, for each tag, how many elements are open: in all, and within the innermost table.
-
-    A parser keeps only a few alike of the formatting tags that are left open, so each spelling counts once.
-    """
-    stack: list[tuple[str, str, int]] = []
-    names: Counter[str] = Counter()
-    spellings: Counter[str] = Counter()
-    table = 0
+    """Yield, for each tag, how deep it stands and how many open elements the parser may search for it."""
+    elements = _OpenElements()
     for tag in _TAG.finditer(document):
         name = tag[2].lower()
         if tag[1]:
-            while names[name]:
-                closed, spelling, table = stack.pop()
-                names[closed] -= 1
-                spellings[spelling] -= 1
-                if closed == name:
-                    break
-        elif not _NEVER_NEST.fullmatch(name) and not (spellings[tag[0]] and _FORMATTING.fullmatch(name)):
-            stack.append((name, tag[0], table))
-            names[name] += 1
-            spellings[tag[0]] += 1
-            table = len(stack) if name == "table" else table
-        yield len(stack), len(stack) - table
+            elements.close(name)
+        else:
+            elements.open(name, tag[0])
+        searches = tag[1] or not (name == "br" or _FORMATTING.fullmatch(name))
+        yield len(elements.stack), len(elements.stack) - elements.table + elements.repeats if searches else 0
+
+
+@dataclass(slots=True)
+class _OpenElements:
+    """A rough model of the parser's stack.
+
+    Old filings leave thousands of alike formatting tags open. The parser reopens only a few after a paragraph, so each
+    spelling adds once to the depth. The `repeats` are still searched, until their paragraph or cell ends.
+    """
+
+    stack: list[tuple[str, str, int, int]] = field(default_factory=list)
+    table: int = 0  # The depth of the innermost table, at which a search stops.
+    repeats: int = 0
+    _before_paragraph: int | None = None
+    _repeated: set[str] = field(default_factory=set)
+    _names: Counter[str] = field(default_factory=Counter)
+    _spellings: Counter[str] = field(default_factory=Counter)
+
+    def open(self, name: str, spelling: str) -> None:
+        if name == "p":
+            self.close(name)
+            self._before_paragraph = self.repeats
+        elif name in ("td", "th") and self.table:
+            self.repeats = 0
+        elif self._spellings[spelling] and _FORMATTING.fullmatch(name):
+            self.repeats += 1
+            self._repeated.add(name)
+        elif not _NEVER_NEST.fullmatch(name):
+            self.stack.append((name, spelling, self.table, self.repeats))
+            self._names[name] += 1
+            self._spellings[spelling] += 1
+            self.table = len(self.stack) if name == "table" else self.table
+
+    def close(self, name: str) -> None:
+        if name == "p" and self._before_paragraph is not None:
+            self.repeats, self._before_paragraph = min(self.repeats, self._before_paragraph), None
+        while self._names[name]:
+            closed, spelling, self.table, repeats = self.stack.pop()
+            self._names[closed] -= 1
+            self._spellings[spelling] -= 1
+            if closed == name:
+                self.repeats = max(repeats, self.repeats - 1) if _FORMATTING.fullmatch(name) else repeats
+                return
+        if self.repeats and name in self._repeated:
+            self.repeats -= 1

@@ -91,7 +91,8 @@ def _boxes(row: _Row, columns: Sequence[float]) -> list[Box]:
     label, entries = row.label, row.entries
     is_header = bool(entries) and not _holds_figures(row)
     if is_header and label and label.is_year and len(entries) < len(columns):
-        label, entries = None, [label, *entries]  # The empty corner was lost.
+        entries = [label, *entries]  # The empty corner was lost.
+        label = None
     elif is_header and not label and len(entries) == len(columns) + 1:
         label, entries = entries[0], entries[1:]
     if is_header and len(columns) % len(entries) == 0:
