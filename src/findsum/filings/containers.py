@@ -21,7 +21,7 @@ _OTHER_FORMATS = {
     "an Office file": re.compile(rb"\xd0\xcf\x11\xe0|(?s:PK\x03\x04.{26})(?:\[Content_Types|_rels/|mimetype)"),
     "rich text (RTF)": re.compile(rb"\{\\rtf"),
 }
-_MIME = re.compile(rb"(?i)[^<]*?(?<![^\r\n])content-type:\s*multipart/")
+_MIME = re.compile(rb"(?is)(?:\xef\xbb\xbf)?\s*+(?:[\w-]+:.*?[\r\n])??content-type:\s*multipart/")
 _WEB_ARCHIVE = b"bplist00"
 _SHOWN_AS_TEXT = re.compile(r"(?i)<pre\b[^<>]*>\s*(?=&lt;(?:sec-|ims-|submission|document)|-----BEGIN PRIVACY)")
 _HEAD = 8192
