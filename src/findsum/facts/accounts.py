@@ -159,22 +159,25 @@ class Accounts:
         return item_of(row, name, statement, self.calendar, concept, sign_of(concept, row) if concept else 1)
 
     def _tagged_elsewhere(self) -> dict[str, LineItem]:
-        """A concept's own tag, in any table, wins over a guess and over a lesser tag in the statements."""
+        """The concepts that the statements lack, or give under a lesser tag, from the other tables' tags."""
         rows = (row for table in self.tables.values() for row in table.rows if row.is_current)
         found = {}
         for concept, row in best_tagged(rows).items():
-            own = self._reported.get(concept.id)
-            rank = concepts_of(own.rows[0]).get(concept) if own else None
             item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
-            better = concepts_of(row)[concept] < (_SURE_TAGS if rank is None else rank) and not (
-                concept.largest and own
-            )
-            own = own or next(
-                (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id), None
-            )
-            if better and item.period and not (own and own.period and own.current.agrees_with(item.current)):
+            if item.period and self._improves(item, concept, concepts_of(row)[concept]):
                 found[concept.id] = item
         return found
+
+    def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
+        """A note often gives a line's tag to a part of it, so a smaller figure never displaces the statement's."""
+        implied = (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
+        own = self._reported.get(concept.id) or next(implied, None)
+        if not (own and own.period):
+            return rank < (1 if concept.is_balance else _SURE_TAGS)
+        if own.current.agrees_with(item.current) or concept.largest:
+            return False
+        is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)
+        return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)
 
     def _measures(self) -> dict[str, LineItem]:
         """An industry's own measures. A table of segments prints several values under one label, and so gives none."""

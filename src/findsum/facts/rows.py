@@ -103,7 +103,9 @@ def _split(table: Table, scope: str, unit: Unit | None, cells: list[tuple[Period
     for period, cell in cells:
         if depths[period] and period and layers[0][period].value == cell.value:
             continue
-        ambiguous = ambiguous or bool(depths[period] and period)
+        if depths[period] and period:
+            other = layers[0][period].tag
+            ambiguous = ambiguous or not (cell.tag and other) or cell.tag[:2] == other[:2]
         if depths[period] == len(layers):
             layers.append({})
         layers[depths[period]][period] = cell

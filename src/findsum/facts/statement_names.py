@@ -192,7 +192,7 @@ def _without_strays(rows: Sequence[Row], names: list[Name | None]) -> list[Name 
 
 
 def _component(label: str, groups: str, activity: str) -> Name | None:
-    if re.match(r"(?i)(?:all )?other\b|total|net cash|$", label):
+    if re.match(r"(?i)(?:all )?other\b|total|net cash (?:flows? )?\(?(?:provided|used|from)|$", label):
         return None
     working_capital = re.search(
         r"(?i)receivable|inventor|payable|accrued|prepaid|deferred revenue|contract (?:assets|liab)|unearned", label

@@ -199,8 +199,23 @@ def _add_implied(statement: PrimaryStatement) -> None:
             and not (concept.unless in found and found[concept.unless or ""].first.value)
         ):
             statement.concepts[concept] = found[concept.id] = whole
+        elif concept.id not in found and (own := _less(whole, found.get(concept.unless or ""), statement.rows)):
+            statement.concepts[concept] = own
         if found.get(concept.id) is whole:
             del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:
+    """The row that prints the whole less the noncontrolling interests' share."""
+    if not minority or members_of(minority):
+        return None
+    total, share = whole.value(whole.period), minority.value(minority.period)
+    wanted = (total.amount - share.amount, total.amount + share.amount)
+    near = rows[max(0, rows.index(minority) - 1) : rows.index(minority) + 2]
+    fitting = (row for row in near if row not in (whole, minority) and not members_of(row))
+    return next(
+        (row for row in fitting if any(abs((row.first.value or 0) - one) <= total.step for one in wanted)), None
+    )
 
 
 def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:

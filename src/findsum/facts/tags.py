@@ -72,10 +72,18 @@ def scope_name(row: Row, title: str = "") -> str:
     for _, member in sorted(members_of(row), key=lambda pair: pair[0] != SEGMENT_AXIS):
         spelled = _spelled_out(member)
         words = key_words(spelled) - {"segment"}
-        alike = (text for text in printed if words and key_words(text) - {"segment"} == words)
+        alike = (
+            text
+            for text in printed
+            if (words and key_words(text) - {"segment"} == words) or _letters(text) == _letters(spelled)
+        )
         is_code = len(member) == 2 and len(members_of(row)) == 1 and printed  # A country.
         names.append(next(alike, printed[0] if is_code else spelled))
     return ", ".join(re.sub(r"(?i) segment$", "", name) for name in names)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\band\b|segments?|[^a-z]", "", text.lower())
 
 
 def _spelled_out(member: str) -> str:

@@ -84,8 +84,8 @@ _PLACE_ORDER = ("liquidity", "roo", "mda", "notes", "item1A")
 _LONGEST = 1200
 
 
-def alerts(passages: Sequence[Passage], calendar: Calendar) -> Iterator[Text]:
-    """For each matter, the filing's own plainest statement of it."""
+def alerts(passages: Sequence[Passage], calendar: Calendar, marked: bool = False) -> Iterator[Text]:
+    """For each matter, the filing's own plainest statement of it. If `marked`, that is in quotation marks."""
     lowered = [passage.text.lower() for passage in passages]
     seen: set[str] = set()
     for matter in _MATTERS:
@@ -100,12 +100,13 @@ def alerts(passages: Sequence[Passage], calendar: Calendar) -> Iterator[Text]:
         if not found:
             continue
         _, index, at = min(found)
-        sentence = _POINTER.sub("", passages[index].sentences[at])
+        sentence = re.sub(r",? as follows:$", ".", _POINTER.sub("", passages[index].sentences[at]))
         if matter.in_short and (_LEANS.match(sentence) or _POINTS.search(sentence)):
             sentence = matter.in_short
         if sentence not in seen:
             seen.add(sentence)
-            yield quoted(sentence[0].upper() + sentence[1:], passages[index].segments[at])
+            text = quoted(sentence[0].upper() + sentence[1:], passages[index].segments[at])
+            yield "The filing says: “" + text + "”" if marked and sentence != matter.in_short else text
 
 
 def _asserts(sentence: str, matter: _Matter, calendar: Calendar) -> bool:

@@ -28,7 +28,9 @@ class PeriodNames:
         return f" for {self.year(calendar.fiscal_year)}" if calendar.fiscal_year else ""
 
     def of(self, item: LineItem, named: bool) -> tuple[str, str]:
-        """Its two periods, as " in 2023" and " in 2022". Unless `named`, a 10-K's own year goes without saying."""
+        """Its two periods, as " in 2023" and " in 2022". Unless `named`, the title's period goes without saying."""
+        if not named and self._calendar.quarterly and item.period and item.period.length == 3:
+            return "", " a year earlier"
         if named or self._calendar.months != 12:
             return self._phrase(item.period), self._phrase(item.base)
         return "", " at the end of the prior year" if item.is_balance else " in the prior year"

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from findsum.checking.numbers import Number, sources_of
 from findsum.facts.figures import Figure
 from findsum.facts.items import LineItem
+from findsum.facts.values import Value
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.summary import Text, join
 
@@ -24,9 +25,12 @@ _TAKES_THE = re.compile(
 
 def cite(figure: Figure) -> Text:
     """The figure's size in words, with its cells and formula. The sentence around it carries the sign."""
-    text = figure.text
-    sources, formula = sources_of(figure.value), figure.value.formula
-    return Text(text, (Number(text, 0, len(text), "derived" if formula else "found", sources, formula),))
+    return sourced(figure.text, figure.value)
+
+
+def sourced(text: str, value: Value) -> Text:
+    number = Number(text, 0, len(text), "derived" if value.formula else "found", sources_of(value), value.formula)
+    return Text(text, (number,))
 
 
 def line_sentences(line: LineItem, told: Told, periods: PeriodNames, named: bool) -> list[Text]:

@@ -12,21 +12,27 @@ from findsum.facts.rows import Row
 from findsum.models.grounded.analyst.sources import Sources, stated
 from findsum.models.summary import Text, join
 
-# For each activity: the rows that are netted, and the names of their net inflow and outflow.
+# For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
 _NETTED = {
-    "investing": (
-        r"(?:purchas|sale|matur|proceeds|redempt|call|paydown|repay).*\b(?:securities|investments?|time deposits|certificates of deposit)\b(?! in )(?!.*propert)",
-        Name("net sales and maturities of investments", "net purchases of investments"),
-    ),
-    "financing": (
-        r"^(?!.*(?:costs? paid|fees|lease|stock|shares|interest|deposits))(?!(?:payments? (?:of|for) )?(?:\w+ ){0,2}(?:issuance|financing) costs)"
-        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances|mortgages?)\b",
-        Name("net borrowing", "net repayment of debt"),
-    ),
+    "investing": {
+        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business)).*\b(?:securities|investments?(?! in (?!.*(?:securit|treasury|fund)))"
+        r"|time deposits|certificates of deposit|treasury bills|fixed maturit\w+|available.for.sale)\b": Name(
+            "net sales and maturities of investments", "net purchases of investments"
+        ),
+        r"\b(?:loans?|receivables?)\b": Name("net collection of loans and receivables", "net lending"),
+    },
+    "financing": {
+        r"^(?!.*(?:fees|dividend|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
+        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances|mortgages?)\b": Name(
+            "net borrowing", "net repayment of debt"
+        ),
+    },
 }
 _OUR_NAMES = {
     "capex": Name("capital expenditure", "capital expenditure"),
     "share_repurchases": Name("share repurchases", "share repurchases"),
+    "acquisitions": Name("cash acquired with businesses", "acquisitions"),
+    "divestitures": Name("sales of businesses", "cash given up with businesses"),
     "dividends_paid": Name("dividends", "dividends"),
 }
 _MOST_NETTED = 14
@@ -81,14 +87,16 @@ def _rows(activity: str, sources: Sources) -> list[Row]:
 def _flows(
     activity: str, rows: list[Row], total: LineItem, sources: Sources
 ) -> Iterator[tuple[float, LineItem | None]]:
-    pattern, name = _NETTED[activity]
+
     named = {item.rows[0]: item for item in sources.accounts.items if item.statement == "cash_flow"}
+    named |= {item.rows[0]: item for name in _OUR_NAMES if (item := sources.item(name))}
     rows = [row for row in rows if row.first.value]
-    netted = [row for row in rows if re.search(pattern, " ".join((*row.groups[1:], row.label)).lower())]
-    if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED:
-        net = reduce(values.total, (row.value(row.period) for row in netted))
-        yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
-        rows = [row for row in rows if row not in netted]
+    for pattern, name in _NETTED[activity].items():
+        netted = [row for row in rows if re.search(pattern, " ".join((*row.groups[1:], row.label)).lower())]
+        if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED:
+            net = reduce(values.total, (row.value(row.period) for row in netted))
+            yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
+            rows = [row for row in rows if row not in netted]
     for row in rows:
         item = named.get(row)
         ours = _OUR_NAMES.get(item.concept.id) if item and item.concept else None

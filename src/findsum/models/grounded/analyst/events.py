@@ -40,7 +40,7 @@ _LARGE = 0.05  # Of total assets.
 
 def events(sources: Sources) -> Iterator[Sentence]:
     """The first sentence on each event that took place in the report's period or since."""
-    sentences = list(sources.sentences(*MDA))
+    sentences = [one for one in sources.sentences(*MDA) if one.passage.place != "mda_after" and ": " not in one.text]
     taken = set()
     for name, (words, concept) in _EVENTS.items():
         if name == "merger" and ("acquisition" in taken or any(_ENDED.search(one.text) for one in sentences)):
@@ -65,7 +65,10 @@ def extra_week(sources: Sources) -> Sentence | None:
     for sentence in (one for one in sources.sentences(*MDA) if _EXTRA_WEEK.search(one.text)):
         text = _alone(sentence)
         recent = named_years_back(text, sources.calendar) in (0, 1)
-        if recent and any(one.kind == "money" for one in quantities(text)) and re.search(r"(?i)sales|revenue", text):
+        sized = re.search(
+            r"(?i)week\b[^,]{0,60}(?:contributed|added|accounted|represented|increased|resulted|of approx)[^,]*\$", text
+        )
+        if recent and sized and re.search(r"(?i)sales|revenue", text):
             return replace(sentence, text=text)
     return None
 

@@ -31,6 +31,13 @@ _A_CHANGE = re.compile(
 _REASON = re.compile(
     rf"{CAUSE.pattern}|\b(?:drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)|caused by|relate[sd]? (?:\w+ )?to)\b"
 )
+_THE_CHANGE = re.compile(
+    r"(?:The|This) (?:\S+ ){0,3}?(?:increase|decrease|decline|growth|change|improvement|reduction)s? (?:\w+ly )?"
+    r"(?:was|were|is|reflect|result|relate|of \$|in (?:fiscal )?\d)"
+)
+_POINTS_BACK = re.compile(
+    r"\b(?:[Tt]h[eo]se|such(?! as)|also|this(?! (?:year|quarter|period|fiscal|segment)))\b|^As a result of th"
+)
 _MOST_WORDS = 95
 _MOST_SENTENCES = 4
 _NAME_REACH = 20
@@ -38,11 +45,12 @@ _NAME_REACH = 20
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    """`complete` says that its first sentence names the item and gives its figures, so that none of ours is needed."""
+    """With `complete`, its first sentence gives the item's figures. With `named`, it says whose they are."""
 
     item: LineItem
     sentences: tuple[Sentence, ...]
     complete: bool
+    named: bool
 
 
 def explanations(sources: Sources, items: Sequence[LineItem], *places: str) -> dict[LineItem, Explanation]:
@@ -53,8 +61,9 @@ def explanations(sources: Sources, items: Sequence[LineItem], *places: str) -> d
         ties = list(_ties(sources, items, sentences))
         for at, (item, verified) in enumerate(ties):
             if item and item not in found and (run := _reasons(sentences, ties, at, sources)):
-                opens = run[0].text == standing_alone(sentences[at].text)
-                found[item] = Explanation(item, tuple(run), verified and opens and _names(run[0].text, item))
+                opens = (run[0].index, run[0].at) == (sentences[at].index, sentences[at].at)
+                complete = verified and opens and not LEANS_BACK.match(run[0].text)
+                found[item] = Explanation(item, tuple(run), complete, _names(run[0].text, item))
     return found
 
 
@@ -107,7 +116,7 @@ def _claim(text: str) -> str:
 def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources) -> LineItem | None:
     claim = _claim(sentence.text)
     found = [scaled(one, sources.power) for one in quantities(claim)]
-    if not found or (LEANS_BACK.match(claim) and sentence.at):
+    if not found or (LEANS_BACK.match(claim) and sentence.at) or "following:" in claim[: found[0].start]:
         return None
     opening = " ".join(_OPENING.sub("", claim).split()[:_NAME_REACH])
     around = f"{opening} ; {' '.join(sentence.passage.headings[-1:])}"
@@ -134,7 +143,8 @@ def _is_named(text: str, item: LineItem) -> bool:
 
 
 def _names(text: str, item: LineItem) -> bool:
-    return not LEANS_BACK.match(text) and _is_named(text, item) and key_words(item.scope or "") <= key_words(text)
+    whose = key_words(f"{item.scope or ''} {item.name.within}")
+    return not LEANS_BACK.match(text) and _is_named(text, item) and whose <= key_words(text)
 
 
 def _by_subject(sentence: Sentence, items: Sequence[LineItem], scope: str, sources: Sources) -> LineItem | None:
@@ -181,34 +191,51 @@ def _is_of_its_length(sentence: Sentence, item: LineItem, sources: Sources) -> b
 def _reasons(
     sentences: Sequence[Sentence], ties: Sequence[tuple[LineItem | None, bool]], start: int, sources: Sources
 ) -> list[Sentence]:
-    """The sentences from `start` that give its item's reasons. One that only gives figures is left to ours."""
-    item, run = ties[start][0], []
-    for at in range(start, min(start + _MOST_SENTENCES + 1, len(sentences))):
-        sentence = sentences[at]
-        if at > start and not _follows_on(sentence, sentences[start], ties[at][0], item, sources):
+    """The run of sentences from `start` that gives its item's reasons, with no gap in it.
+
+    Where the first cannot stand, our own sentence can take its place before one that opens with "The increase".
+    """
+    item, first = ties[start][0], sentences[start]
+    run: list[Sentence] = []
+    for at in range(start, min(start + _MOST_SENTENCES, len(sentences))):
+        sentence, known = sentences[at], " ".join(one.text for one in run)
+        if at > start and not _follows_on(sentence, first, ties[at][0], item, sources):
             break
-        if at == start and not _REASON.search(sentence.text):
-            continue
         text = standing_alone(sentence.text)
-        known = " ".join(one.text for one in run)
-        if not text or is_dangling(text, known) or (run and word_count(f"{known} {text}") > _MOST_WORDS):
+        stands = (
+            text
+            and not is_dangling(text, known)
+            and (run or _opens_a_quote(text, at > start and ties[at][0] is not item))
+        )
+        if not (text and stands) and at == start and not _REASON.search(sentence.text):
+            continue
+        if not (text and stands) or (len(run) > 1 and word_count(f"{known} {text}") > _MOST_WORDS):
             break
-        run.append(replace(sentence, text=text))  # type: ignore[var-annotated]
-    return run if any(_REASON.search(one.text) for one in run[:2]) else []
+        run.append(replace(sentence, text=text))
+    while run and not (_REASON.search(run[-1].text) or (len(run) > 1 and LEANS_BACK.match(run[-1].text))):
+        run.pop()
+    return run if any(_REASON.search(one.text) for one in run) else []
+
+
+def _opens_a_quote(text: str, must_lean: bool) -> bool:
+    if _THE_CHANGE.match(text):
+        return True
+    return not (must_lean or LEANS_BACK.match(text) or _POINTS_BACK.search(" ".join(text.split()[:12])))
 
 
 def _follows_on(
     sentence: Sentence, first: Sentence, own: LineItem | None, item: LineItem | None, sources: Sources
 ) -> bool:
-    """Whether it goes on with the first sentence's reasons."""
+    """Whether it goes on about the first sentence's item and period."""
     leans = sentence.index == first.index
-    if own not in (None, item) or not (leans or own or sentence.passage.paragraph == first.passage.paragraph):
+    if not (leans or own is item or sentence.passage.paragraph == first.passage.paragraph):
         return False
-    if not _is_current(sentence, sources) and not (
-        leans and named_years_back(sentence.text, sources.calendar) == 1 and _REASON.search(sentence.text[:80])
+    if own and item and own is not item and own.scope == item.scope:
+        return False
+    if not leans and not (
+        _is_current(sentence, sources)
+        and item
+        and (not sources.calendar.quarterly or _is_of_its_length(sentence, item, sources))
     ):
         return False
-    if sources.calendar.quarterly and item and not leans and not _is_of_its_length(sentence, item, sources):
-        return False
-    explains = _REASON.search(sentence.text) and MOVE.search(sentence.text)
-    return bool(explains and (own or LEANS_BACK.match(sentence.text) or not _A_CHANGE.match(sentence.text)))
+    return bool(MOVE.search(sentence.text) or (leans and _REASON.search(sentence.text)))

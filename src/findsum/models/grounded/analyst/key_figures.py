@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from findsum.checking.numbers import Number, sources_of
+from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import comparisons
 from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, in_form
 from findsum.facts.items import LineItem
@@ -10,6 +10,7 @@ from findsum.facts.values import Value
 from findsum.language.currencies import sign_of
 from findsum.language.labels import tidy
 from findsum.models.grounded.analyst.sources import Sources
+from findsum.models.grounded.wording import sourced
 from findsum.models.summary import Block, Text, table_block
 from findsum.periods import Period, in_words
 
@@ -66,6 +67,8 @@ def _is_telling(item: LineItem, sources: Sources) -> bool:
     if item.is_a("loss_ratio") and (sources.item("combined_ratio") or sources.item("medical_care_ratio")):
         return False
     sizes = [abs(one.amount) for one in (item.current, item.prior) if one]
+    if item.is_a("discontinued_operations"):
+        return max(sizes) > 0.05 * abs(sources.amount("net_income"))
     return any(sizes) and not (item.unit == "percent" and max(sizes) > 200)
 
 
@@ -79,10 +82,22 @@ def _label(item: LineItem, sources: Sources) -> str:
         and printed.lower() not in ("investments", "total")
     ):
         return printed.capitalize()
-    if item.is_a("net_income") and sources.item("net_income_including_noncontrolling"):
+    if item.is_a("capex") and _has_larger_capex(item, sources):
+        return printed.capitalize()
+    if item.is_a("net_income") and sources.is_parents_share(item):
         return "Net income attributable to the company"
     continuing = item.is_a("operating_cash_flow") and "continuing" in item.name.plus
     return item.concept.label + ", continuing operations" * continuing
+
+
+def _has_larger_capex(capex: LineItem, sources: Sources) -> bool:
+    """Whether the row with that tag is only the lesser part, as beside wells, buildings or aircraft."""
+    return any(
+        item.name.activity == "investing"
+        and item.current.amount < -abs(capex.current.amount)
+        and label_pattern("capex").search(item.name.plus)
+        for item in sources.accounts.items
+    )
 
 
 def _form(money: Sequence[Value]) -> Form:
@@ -116,7 +131,7 @@ def _cell(item: LineItem, period: Period | None, form: Form) -> Text:
     if not (period and (value := item.values.get(period))):
         return Text()
     own = form if item.unit == "money" else as_printed(value.step) if value.step else Form(0, 1)
-    figure = _number(f"{in_form(abs(value.amount), own):,f}{'%' * (item.unit == 'percent')}", value)
+    figure = sourced(f"{in_form(abs(value.amount), own):,f}{'%' * (item.unit == 'percent')}", value)
     return "(" + figure + ")" if value.amount < 0 else figure
 
 
@@ -129,9 +144,4 @@ def _change(item: LineItem, base: Period) -> Text:
     if not growth or min(now.amount, then.amount) <= 0 or then.amount < 10 * then.step or growth.amount >= 1000:
         return Text()
     digits = in_form(abs(growth.amount), Form(0, 1))
-    return ("-" if growth.amount < 0 else "+") * bool(digits) + _number(f"{digits:,f}%", growth)
-
-
-def _number(text: str, value: Value) -> Text:
-    status = "derived" if value.formula else "found"
-    return Text(text, (Number(text, 0, len(text), status, sources_of(value), value.formula),))  # type: ignore[arg-type]
+    return ("-" if growth.amount < 0 else "+") * bool(digits) + sourced(f"{digits:,f}%", growth)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from findsum.facts import values
 from findsum.facts.derivations import level
 from findsum.language.passages import LEANS_BACK
 from findsum.language.quantities import quantities
@@ -13,6 +14,7 @@ from findsum.models.grounded.analyst.cash_flows import largest_flows
 from findsum.models.grounded.analyst.explanations import explanations
 from findsum.models.grounded.analyst.sources import Point, Sentence, Sources, stated
 from findsum.models.grounded.readable import standing_alone
+from findsum.models.grounded.wording import sourced
 from findsum.models.summary import Text, join
 
 POSITION = "Cash and credit"
@@ -37,7 +39,7 @@ class _Subject:
 
 _CREDIT = r"credit (?:facilit|agreement|line)|revolv|lines? of credit|\babl\b|home loan bank|fhlb"
 _SUBJECTS = {
-    "credit": _Subject(POSITION, (_CREDIT, r"availab|undrawn|unused|borrowing capacity|no (?:\w+ ){0,2}(?:borrowings|outstanding)"), most=2),
+    "credit": _Subject(POSITION, (_CREDIT, r"availab|(?:undrawn|unused)(?!.{0,20}letters)|(?<!letters of credit )borrowing capacity|no (?:\w+ ){0,2}(?:borrowings|outstanding)"), most=2),
     "runway": _Subject(
         POSITION,
         (r"\b(?:believe|expect|anticipate|estimate)s?\b", r"\bcash\b", r"sufficient|\bfund (?:our|its)|adequate", r"months|\b(?:into|through|until)\b.{0,40}\d{4}"),
@@ -50,6 +52,7 @@ _SUBJECTS = {
     "spending": _Subject(PLANS, (r"capital (?:expenditure|spending|investment)|capex", r"\b(?:expect|plan|anticipate|project|estimate|budget)\w*"), r"\bif\b|sufficient|\bfund"),
     "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
 }  # fmt: skip
+_LONGEST_RUNWAY = 48  # Months.
 _QUALIFIES = re.compile(r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to)\b")
 
 
@@ -59,6 +62,8 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     if cash := sources.item("cash"):
         yield Point(POSITION, 0, sources.statement(cash, named=True))
     yield from _cash_flows(sources)
+    if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
+        yield Point(POSITION, 1, _runway(sources))
     if (due := _maturities(sources)).text:
         yield Point(DEBT, 3, due)
     wanted = {"runway": burning, "capital": sources.industry == "bank", "maturity": not due.text}
@@ -92,6 +97,29 @@ def _cash_flows(sources: Sources) -> Iterator[Point]:
             yield Point(
                 FLOWS, 2, join(" ", filter(lambda one: one.text, (lead + ".", largest_flows(activity, sources))))
             )
+
+
+def _runway(sources: Sources) -> Text:
+    """How long its cash would last. Empty if it holds investments too, or if that is not soon."""
+    cash, used = sources.item("cash"), sources.item("operating_cash_flow")
+    invested = any(
+        item.statement == "balance"
+        and item.current.amount
+        and re.search(r"investment|securities|deposit|trust", item.name.plus)
+        for item in sources.accounts.items
+    )
+    if invested or not (cash and used and used.period and used.period.length and cash.current.amount > 0):
+        return Text()
+    share = values.ratio(cash.current, -used.values[used.period])
+    months = replace(share, amount=used.period.length * share.amount, pattern=f"{used.period.length} * {share.pattern}")
+    if months.amount > _LONGEST_RUNWAY:
+        return Text()
+    length = (
+        "about " + sourced(f"{months.amount:.0f}", months) + " months"
+        if months.amount >= 1.5
+        else Text("a month or less")
+    )
+    return "At the period's rate of operating outflow, that cash would last " + length + "."
 
 
 def _maturities(sources: Sources) -> Text:

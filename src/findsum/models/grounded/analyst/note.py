@@ -15,6 +15,7 @@ from findsum.records import SECTION_TITLES
 
 _KEY_FIGURES = "Key figures"
 _ALERTS = "Matters to note"
+_UNITS = ""  # The caveat stands under the title, with no heading.
 _TABLE_RANK = 1.5
 
 
@@ -23,13 +24,21 @@ def write_notes(reading: Reading, sections: Sequence[str], words: int | None, ta
     sources, said = Sources(reading), set[str]()
     for section in sections:
         first = section == sections[0]
-        points = [Point(_ALERTS, -1, one) for one in alerts(reading.passages, reading.calendar)] if first else []
+        points = (
+            [Point(_ALERTS, -1, one) for one in alerts(reading.passages, reading.calendar, marked=True)]
+            if first
+            else []
+        )
         for point in results.results(sources) if section == "roo" else liquidity.liquidity(sources):
             texts = {one.text for one in point.theirs}
             if (point.ours.text or texts) and not (texts & said and not point.ours.text):
                 points.append(Point(point.topic, point.rank, point.ours) if texts & said else point)
                 said |= texts
         figures = key_figures(sources, [section] if words else sections) if tables and (first or words) else []
+        bare = sources.power and any(has_bare_amount(one.text) for point in points for one in point.theirs)
+        if bare and (unit := caveat(sources.power)) not in said:
+            points.append(Point(_UNITS, -2, Text(unit)))
+            said.add(unit)
         yield _laid_out(section, points, figures, words, sources)
 
 
@@ -38,23 +47,19 @@ def _laid_out(
 ) -> list[Block]:
     if not points and not figures:
         return []
-    order = (results.OVERVIEW, _ALERTS, _KEY_FIGURES, *results.TOPICS[1:], *liquidity.TOPICS)
+    order = (_UNITS, results.OVERVIEW, _ALERTS, _KEY_FIGURES, *results.TOPICS[1:], *liquidity.TOPICS)
     parts = [
         (point.rank, point.topic, Block(sources.written(point)))
         for point in sorted(points, key=lambda one: order.index(one.topic))
     ]
     parts += [(_TABLE_RANK, _KEY_FIGURES, block) for block in figures]
-    bare = sources.power and any(has_bare_amount(one.text) for point in points for one in point.theirs)
-    head = [
-        Block(Text(SECTION_TITLES[section] + sources.periods.title()), 1),
-        *[Block(Text(caveat(sources.power)))] * bool(bare),
-    ]
+    head = [Block(Text(SECTION_TITLES[section] + sources.periods.title()), 1)]
     kept = _within(parts, words - sum(word_count(block.content.text) for block in head)) if words else parts
     if not kept:
         raise FindsumError(f"{words} words are too few for a title and one sentence")
     for topic in order:
         own = [block for _, its_topic, block in kept if its_topic == topic]
-        head += [Block(Text(topic), 2), *own] if own else []
+        head += [*[Block(Text(topic), 2)] * bool(topic), *own] if own else []
     return head
 
 

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from findsum.facts.concepts import label_pattern
 from findsum.facts.items import LineItem
+from findsum.language.passages import LEANS_BACK
 from findsum.models.grounded.analyst.events import events, extra_week
 from findsum.models.grounded.analyst.explanations import Explanation, explanations
 from findsum.models.grounded.analyst.sources import Point, Sources
-from findsum.models.summary import Text, join
+from findsum.models.summary import Text
 
 OVERVIEW = "What happened"
 DRIVERS = "Main drivers"
@@ -41,6 +43,8 @@ _SUBTOTALS = (
 _A_SUBTOTAL = re.compile(
     r"\b(?:before|after)\b|attributable|^(?:consolidated )?net (?:income|loss|earnings)|comprehensive|from continuing"
 )
+_STAND_INS = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}  # What management explains instead.
+_BOTTOM_LINES = ("net_income", "net_income_to_common", "net_income_including_noncontrolling")
 _MOST_DRIVERS = 5
 _MOST_DISTORTIONS = 3
 
@@ -51,15 +55,16 @@ def results(sources: Sources) -> Iterator[Point]:
     margins = [item for item in map(sources.item, ("gross_margin", "tax_rate")) if item]
     parts = [item for one in sources.segments for item in (one.revenue, one.profit) if item]
     top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue")
-    earnings = [item for item in map(sources.item, ("operating_income", "net_income")) if item]
+    earnings = [item for item in map(sources.item, ("operating_income", _bottom_line(sources))) if item]
     items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts)))
     reasons = explanations(sources, items, "roo", "mda_before")
     unusual = _distortions(lines, sources)
-    yield from _overview(top, earnings, unusual, reasons, sources)
+    main_part = _main_part(top, reasons) if sources.industry == "other" else None
+    yield from _overview(top, main_part, earnings, unusual, reasons, sources)
     for item, topic in measures.items():
         if item not in unusual and (item in reasons or item.unit == "money"):
             yield _point(topic, 3, item, reasons, sources)
-    told = {top, *earnings, *unusual, *measures}
+    told = {top, main_part, *earnings, *unusual, *measures}
     for order, item in enumerate(_drivers([one for one in lines if one not in told], reasons, sources)):
         yield _point(DRIVERS, 4 + order / 4, item, reasons, sources)
     for order, item in enumerate(one for one in parts if one in reasons):
@@ -70,27 +75,37 @@ def _point(
     topic: str, rank: float, item: LineItem, reasons: dict[LineItem, Explanation], sources: Sources, named: bool = False
 ) -> Point:
     """Management's reason for the item, after our figures unless it gives them itself."""
-    stand_in = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}.get(
-        item.concept.id if item.concept and not item.scope else ""
+    stand_in = sources.item(_STAND_INS.get(item.concept.id, "")) if item.concept and not item.scope else None
+    if item not in reasons and stand_in and stand_in in reasons:
+        item, named = stand_in, False
+    reason = reasons.get(item)
+    if not reason:
+        return Point(topic, rank, sources.statement(item, named))
+    label = "" if reason.named else _label(item, sources)
+    if reason.complete or (item.scope and not LEANS_BACK.match(reason.sentences[0].text)):
+        return Point(topic, rank, theirs=reason.sentences, label=label)
+    return Point(topic, rank, sources.statement(item, named), reason.sentences)
+
+
+def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation]) -> LineItem | None:
+    """Where management does not explain revenue as a whole, the line that made most of its change."""
+    if not revenue or not revenue.prior or revenue in reasons:
+        return None
+    moved = revenue.current.amount - revenue.prior.amount
+    return next(
+        (part.item for part in revenue.parts if part.item in reasons and part.change * moved > 0.6 * moved**2), None
     )
-    reason, other = reasons.get(item), reasons.get(sources.item(stand_in or ""))  # type: ignore[arg-type]
-    if not reason and other:
-        ours = sources.statement(item, named) + ("" if other.complete else " " + sources.statement(other.item))
-        return Point(topic, rank, ours, other.sentences)
-    if reason and reason.complete and topic != OVERVIEW:
-        return Point(topic, rank, theirs=reason.sentences)
-    if (
-        reason
-        and reason.complete
-        and not item.is_a("net_income")
-        and re.search(r"\$\d", reason.sentences[0].text[:160])
-    ):
-        return Point(topic, rank, theirs=reason.sentences)
-    return Point(topic, rank, sources.statement(item, named), reason.sentences if reason else ())
+
+
+def _label(item: LineItem, sources: Sources) -> str:
+    if any(item in (one.revenue, one.profit) for one in sources.segments):
+        return f"the {item.scope} segment"
+    return ", within ".join(filter(None, (sources.named(item).name.plus, item.name.within)))
 
 
 def _overview(
     top: LineItem | None,
+    main_part: LineItem | None,
     earnings: Sequence[LineItem],
     unusual: Sequence[LineItem],
     reasons: dict[LineItem, Explanation],
@@ -100,21 +115,40 @@ def _overview(
         yield _point(OVERVIEW, 0, top, reasons, sources, named=True)
     elif _has_no_revenue(sources):
         yield Point(OVERVIEW, 0, Text("The company had no revenue."))
+    if main_part:
+        yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
+    if (weeks := _weeks(top, sources)).text:
+        yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
     same = len(earnings) == 2 and earnings[0].current.agrees_with(earnings[1].current)
     for item in earnings[same:]:
         # With a one-time item in it, management's general reason would pass for the main one.
-        own = {} if unusual and item.is_a("net_income") else reasons
-        yield _point(OVERVIEW, 0.5 if item.is_a("net_income") else 2, item, own, sources, named=not top)
+        own = {} if unusual and item.is_a(*_BOTTOM_LINES) else reasons
+        yield _point(OVERVIEW, 0.5 if item.is_a(*_BOTTOM_LINES) else 2, item, own, sources, named=not top)
     for item in unusual:
-        yield _point(OVERVIEW, 1, item, reasons, sources)
-    if (weeks := _weeks(top, sources)).text:
-        yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
+        point = _point(OVERVIEW, 1, item, reasons, sources)
+        if item.is_a("discontinued_operations") and (continuing := sources.item("income_from_continuing_operations")):
+            yield Point(OVERVIEW, 1, sources.included(item) + " " + sources.statement(continuing))
+        else:
+            yield (
+                replace(point, ours=sources.included(item))
+                if point.ours.text and not (point.theirs and LEANS_BACK.match(point.theirs[0].text))
+                else point
+            )
     yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
+
+
+def _bottom_line(sources: Sources) -> str:
+    return next((name for name in _BOTTOM_LINES if sources.item(name)), _BOTTOM_LINES[0])
 
 
 def _has_no_revenue(sources: Sources) -> bool:
     statement = sources.accounts.statements.get("income")
-    if not statement or statement.coverage < 1 or sources.amount("net_interest_income") > 0:
+    if (
+        not statement
+        or statement.coverage < 1
+        or sources.industry != "other"
+        or sources.amount("interest_and_dividend_income") > 0.5 * abs(sources.amount("net_income"))
+    ):
         return False
     earned = (
         row
@@ -135,7 +169,7 @@ def _weeks(top: LineItem | None, sources: Sources) -> Text:
     if sources.calendar.quarterly:
         return Text(f"The quarter had {now} weeks, and the same quarter a year earlier had {then} weeks.")
     this, last = (sources.periods.year(one.fiscal_year) for one in periods)
-    return join(" ", [Text(f"{this.capitalize()} had {now} weeks, and {last} had {then} weeks.")])
+    return Text(f"{this.capitalize()} had {now} weeks, and {last} had {then} weeks.")
 
 
 def _change(item: LineItem) -> float:
@@ -144,7 +178,7 @@ def _change(item: LineItem) -> float:
 
 def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
     """The one-time items, and a tax, that make up much of the change in net income."""
-    net, pretax = sources.item("net_income"), sources.item("pretax_income")
+    net, pretax = sources.item(_bottom_line(sources)), sources.item("pretax_income")
     if not (net and net.prior):
         return []
     least = max(0.25 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)))
@@ -186,5 +220,8 @@ def _drivers(lines: Sequence[LineItem], reasons: dict[LineItem, Explanation], so
     largest = max((_change(item) for item in lines if item not in earned), default=0)
     worth = [item for item in lines if _change(item) > (0.04 if item in explained else 0.5) * largest]
     chosen = sorted(worth, key=lambda item: -_change(item) * (1 if item in explained else 0.4))[:_MOST_DRIVERS]
+    chosen = [
+        item for item in chosen if item in explained or item in [one for one in chosen if one not in explained][:2]
+    ]
     totals = {part.item: item for item in chosen for part in item.parts if not item.is_a("gross_profit")}
     return sorted(chosen, key=lambda item: (-_change(totals.get(item, item)), item in totals, -_change(item)))

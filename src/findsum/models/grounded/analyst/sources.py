@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from findsum.facts.derivations import Fact
+from findsum.facts.derivations import Fact, level
 from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import Form, as_printed, in_form
 from findsum.facts.industries import industry_of
@@ -112,17 +112,36 @@ class Sources:
             told["growth"] = Figure(facts["growth"], "growth", Form(0, 1))
         return line_sentences(item, told, self.periods, named)[0]
 
+    def included(self, item: LineItem) -> Text:
+        """Our sentence on an item that distorts the comparison."""
+        item = self.named(item)
+        if not (item.names and item.base and item.prior):
+            return self.statement(item)
+        (now, then), last = item.names, self.periods.of(item, named=False)[1]
+        current, prior = (stated(level(item, period)) for period in (item.period, item.base))
+        if not item.current.amount:
+            return f"Results{last} included {then} of " + prior + ", which did not recur."
+        against = f"{then} of " * (then != now) + prior if item.prior.amount else Text("none")
+        return f"Results include {now} of " + current + ", against " + against + f"{last}."
+
     def named(self, item: LineItem) -> LineItem:
         """Under our own name for its concept, which is plainer than many a label."""
         concept = item.concept if item.scope is None else None
         name = _OUR_NAMES.get(concept.id) if concept else None
         if concept and concept.id == "revenue" and not re.fullmatch(r"[a-z ]*(?:revenues?|sales)", item.name.plus):
             name = concept_name(concept)
-        if concept and concept.id == "net_income" and self.item("net_income_including_noncontrolling"):
+        if concept and concept.id == "net_income" and self.is_parents_share(item):
             name = Name("net income attributable to the company", "net loss attributable to the company")
         if not name:
             return item
         return replace(item, name=name if item.sign > 0 else Name(name.minus or name.plus, name.plus))
+
+    def is_parents_share(self, net_income: LineItem) -> bool:
+        """Whether the statement prints another net income above it, with the noncontrolling interests'."""
+        statement, whole = self.accounts.statements.get("income"), self.item("net_income_including_noncontrolling")
+        rows = statement.rows if statement else []
+        both = whole is not None and whole.rows[0] in rows and net_income.rows[0] in rows
+        return whole is not None and both and rows.index(whole.rows[0]) < rows.index(net_income.rows[0])
 
     def written(self, point: Point) -> Text:
         """Management's words stand in quotation marks, after its name."""
@@ -139,9 +158,9 @@ def stated(fact: Fact) -> Text:
 
 
 def own_form(fact: Fact, shared: Form) -> Form:
-    """The form of the figure beside it, unless that would round it to one digit."""
+    """The form of the figure beside it, unless it is too small for that."""
     size = abs(fact.value.amount)
-    return shared if size >= 10 * shared.step or shared.step <= fact.value.step or not size else _form([fact])
+    return shared if size >= 10**shared.power or (shared.power == 6 and size >= 10 * shared.step) else _form([fact])
 
 
 def _form(facts: Sequence[Fact]) -> Form:
@@ -149,7 +168,7 @@ def _form(facts: Sequence[Fact]) -> Form:
     sizes, step = [abs(one.value.amount) for one in facts], max(one.value.step for one in facts)
     if facts[0].item.unit != "money" or max(sizes) < 1e6:
         return as_printed(step) if step else Form(0, 1)
-    power = 9 if min(filter(None, sizes)) >= 1e9 else 6
+    power = 9 if max(sizes) >= 1e9 else 6
     finest = min(as_printed(step, power).decimals, 3)
     forms = [
         Form(power, decimals) for decimals in range(min(finest, 1 + (power == 9 and max(sizes) < 1e10)), finest + 1)
@@ -157,6 +176,6 @@ def _form(facts: Sequence[Fact]) -> Form:
     telling = (
         form
         for form in forms
-        if len(sizes) < 2 or abs(in_form(sizes[0], form) - in_form(sizes[1], form)).scaleb(form.decimals) >= 8
+        if len(sizes) < 2 or abs(in_form(sizes[0], form) - in_form(sizes[1], form)).scaleb(form.decimals) >= 4
     )
     return next(telling, forms[-1])
