@@ -1,5 +1,6 @@
 """The primary statements: which tables they are, and which of their rows is which concept."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -79,7 +80,28 @@ def find_statements(tables: Sequence[ReadTable], model: ConceptModel | None) -> 
                 best, most = statement, standing + _merit(statement)
         if best:
             found[kind], best.twin = best, _twin(best, tables, model)
+    if "income" in found and "cash_flow" in found:
+        _add_opening_line(found["income"], found["cash_flow"].rows[0])
     return found
+
+
+def _add_opening_line(income: PrimaryStatement, opening: Row) -> None:
+    """A cash flow statement opens with net income, whatever the income statement calls it."""
+    net_income, value = CONCEPTS["net_income"], opening.current
+    known = {one.id for one in income.concepts} & {"net_income", net_income.alone, net_income.unless}
+    named = re.search(r"(?i)loss|income|earnings|profit", opening.label) and not re.search(
+        r"(?i)continu|before", opening.label
+    )
+    if (
+        value
+        and named
+        and not known
+        and not any(title_pattern("minority_rows").search(row.label) for row in income.rows)
+    ):
+        same = [row for row in income.rows if not members_of(row) and row.value(row.period).agrees_with(value)]
+        if same and value.amount:
+            income.concepts[net_income] = same[-1]
+            income.signs = signs_of(income.concepts, income.rows)
 
 
 def _twin(
@@ -146,6 +168,9 @@ def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
         return False
     if table.is_titled("excluded") or (table.is_titled("any") and not table.is_titled(kind)):
         return False
+    scales = [{row.first.scale for row in _own_rows(one) if row.unit == "money"} for one in (first, table)]
+    if scales[1] and scales[0].isdisjoint(scales[1]):
+        return False  # One of the two scales was misread.
     return bool(_own_rows(table)) and not (_standing(first, kind) < 2 and table.caption.titles)
 
 
@@ -156,6 +181,7 @@ def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) 
     _add_implied(statement)
     others = _add_likely(statement, model) if model else {}
     _add_implied(statement)
+    _take_parents_share(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     statement.signs = signs_of(statement.concepts, rows)
@@ -203,6 +229,18 @@ def _add_implied(statement: PrimaryStatement) -> None:
             statement.concepts[concept] = own
         if found.get(concept.id) is whole:
             del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _take_parents_share(statement: PrimaryStatement) -> None:
+    """An untagged net income that the next rows divide up is not yet the parent's."""
+    net_income, rows = CONCEPTS["net_income"], statement.rows
+    if (whole := statement.concepts.get(net_income)) and not tag_of(whole):
+        below = rows[rows.index(whole) + 1 : rows.index(whole) + 3]
+        minority = next(
+            (row for row in below if title_pattern("minority_rows").search(row.label) and row.first.value), None
+        )
+        if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole):
+            statement.concepts |= {net_income: own, CONCEPTS[net_income.alone or ""]: whole}
 
 
 def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:

@@ -12,17 +12,18 @@ _THINGS = (
     r"|sponsor|warrants|deal|restructuring|outage|fire|initiatives?|actions|measures|disposal|revolver|extension"
 )
 _DEFINITE = re.compile(
-    rf"\b(?:[Tt]he|[Tt]h[eo]se|[Tt]his|[Tt]hat(?= (?:{_THINGS}))|[Ss]uch)(?: (?:two|three|four|five|new|same|related|proposed|remaining))?"
-    rf" (?P<thing>(?i:{_THINGS}))\b(?! (?:of|with|to|in|on|for|at|and (?:re|inte))\b| [A-Z]|-| (?:price|mix|volume|force|team|growth|increase|decrease|decline|portfolio))"
+    rf"\b(?:[Tt]he|[Tt]h[eo]se|[Tt]his|[Tt]hat(?= (?:{_THINGS}))|[Ss]uch)(?: (?:two|three|four|five|new|same|related"
+    rf"|proposed|remaining))?"
+    rf" (?P<thing>(?i:{_THINGS}))\b(?! (?:of|with|to|in|on|for|at|and (?:re|inte))\b| [A-Z]|-| (?:price|mix|volume"
+    rf"|force|team|growth|increase|decrease|decline|portfolio))"
 )
 _POINTS_BACK = re.compile(
-    r"(?i)\b(?:same (?:factors|reasons|items|drivers)|(?:previously|above)[ -](?:mentioned|discussed|noted|described)|(?:discussed|mentioned|noted|described) (?:previously|earlier))\b"
+    r"(?i)\b(?:same (?:factors|reasons|items|drivers)|(?:previously|above)[ -](?:mentioned|discussed|noted"
+    r"|described)|(?:discussed|mentioned|noted|described) (?:previously|earlier))\b"
 )
 _DEFINED = re.compile(r"\((?:the |or |an? |collectively,? )?[“\"]?(?P<short>[A-Z][A-Z&]{1,6})s?,?[”\"]?\)")
 _ACRONYM = re.compile(r"(?<![\w“\"(/-])[A-Z][A-Z&]{1,6}(?=s?\b)(?![”\")/&-]|\.\w)")
-_WELL_KNOWN = frozenset(
-    "US USA UK EU GAAP EPS SEC IPO IT AI FDA CEO CFO R&D SG&A G&A EBITDA LLC REIT IRS FDIC FFO".split()
-)  # noqa: SIM905
+_WELL_KNOWN = re.compile("USA?|UK|EU|GAAP|EPS|SEC|IPO|IT|AI|FDA|CEO|CFO|R&D|S?G&A|EBITDA|LLC|REIT|IRS|FDIC|FFO")
 
 
 def is_dangling(sentence: str, known: str) -> bool:
@@ -41,7 +42,7 @@ def acronyms_in(texts: Iterable[str]) -> dict[str, str]:
             short = match["short"]
             if (
                 short not in found
-                and short not in _WELL_KNOWN
+                and not _WELL_KNOWN.fullmatch(short)
                 and (words := _spelling(short, text[max(0, match.start() - 120) : match.start()]))
             ):
                 found[short] = words

@@ -72,7 +72,7 @@ def _oracle(pair: Pair, selectors: Selectors) -> Summary:
     overlap, numbers = passage_overlap(document, pair.reference)
     figures = stated_figures(document, pair.reference).astype(np.float32)
     truth = Prediction(figures, overlap, np.nan_to_num(numbers), word_count(pair.reference))
-    return Summary(tuple(write_note(document, truth, selectors.lexicons, None, "")))
+    return Summary(tuple(write_note(document, truth, selectors.lexicons, None)))
 
 
 def chart(results: Mapping[str, Mapping[str, Result]], metrics: Sequence[str] = ("rouge1", "rouge2", "ns")) -> "Figure":

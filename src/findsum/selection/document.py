@@ -48,11 +48,6 @@ class Document(Reading):
         vars(other).pop("mentions", None)
         return other
 
-    @property
-    def has_section(self) -> bool:
-        """Whether the prose of the section to be summarized is in the input."""
-        return any(passage.place == self.example.section for passage in self.passages)
-
     @cached_property
     def grams(self) -> Grams:
         return Grams.of((passage.text for passage in self.passages), self.example.fiscal_year)

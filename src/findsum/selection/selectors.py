@@ -67,8 +67,7 @@ class Selectors:
 
     def predict(self, document: Document) -> Prediction:
         of_figures = figure_features(document, self.lexicons)
-        # Where the section can be read, nothing else is quoted, and no passage needs a score.
-        of_passages = {} if document.has_section else passage_features(document, self.lexicons)
+        of_passages = passage_features(document, self.lexicons)
         share = float(self.scorers["length"](length_features(document), 1)[0])
         direct, line, of_line = (
             self.scorers[name](of_figures, len(document.figures)) for name in ("figures", "lines", "figures_of_line")

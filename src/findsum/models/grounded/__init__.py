@@ -34,4 +34,4 @@ class Grounded(Summarizer):
         if not (selectors := self._selectors().get(section)):
             raise FindsumError(f"these selectors were fitted on a dataset with no {section} rows")
         document = Document(example).for_section(section)
-        return write_note(document, selectors.predict(document), selectors.lexicons, words, "")
+        return write_note(document, selectors.predict(document), selectors.lexicons, words)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from findsum.facts.items import LineItem
 
@@ -20,15 +21,9 @@ def composition(line: LineItem, plainly: bool) -> str:
         return ""  # It would repeat what is said of the line next to it.
     change = line.current.amount - line.prior.amount
     moves = sorted(_moves(line, 1), key=lambda move: -move[0] / change)
-    along = [(effect, part) for effect, part in moves if effect / change > 0]
-    main: list[LineItem | None] = []
-    for _, part in along[:_MOST_NAMED]:
-        main.append(part)
-        if abs(sum(effect for effect, _ in along[: len(main)])) > 0.7 * abs(sum(effect for effect, _ in along)):
-            break
-    explained = abs(sum(effect for effect, _ in along[: len(main)])) > 0.5 * abs(sum(effect for effect, _ in along))
+    main = _main_parts([(abs(effect), part) for effect, part in moves if effect / change > 0])
     phrases = [_phrase(part, plainly) for part in main]
-    if len(moves) < 2 or not explained or not all(phrases):
+    if len(moves) < 2 or not main or not all(phrases):
         return ""
     if any(part and _bare(part) == _bare(line) for part in main):
         return ""  # Revenue did not rise because of revenues.
@@ -38,6 +33,13 @@ def composition(line: LineItem, plainly: bool) -> str:
     direction = "change" if "loss" in (line.names or ("",))[0] else direction
     opening = f"This {direction} was driven by" if plainly else f"The {direction} was primarily due to"
     return f"{opening} {listed}{f', partially offset by {against}' if against else ''}."
+
+
+def _main_parts(along: list[tuple[float, LineItem | None]]) -> list[LineItem | None]:
+    """The few largest of the parts that moved with the total. None at all if they are under half of that move."""
+    whole, sums = sum(size for size, _ in along), list(accumulate(size for size, _ in along[:_MOST_NAMED]))
+    count = next((at + 1 for at, size in enumerate(sums) if size > 0.7 * whole), len(sums))
+    return [part for _, part in along[:count]] if sums and sums[count - 1] > 0.5 * whole else []
 
 
 def _bare(line: LineItem) -> str:

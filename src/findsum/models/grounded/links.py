@@ -24,7 +24,8 @@ _NAME_REACH = 24  # A line that is named later in a sentence is not what it is a
 _AROUND_A_NAME = key_words(
     "increase decrease decline growth change year ended fiscal during compared prior company consolidated overall"
     " expense we had january february march april may june july august september october november december"
-    " as at same three six nine month quarter first second third fourth half week period reported recorded generated incurred this current segment"
+    " as at same three six nine month quarter first second third fourth half week period reported recorded generated"
+    " incurred this current segment"
 )
 
 
@@ -48,39 +49,47 @@ def link(passage: Passage, sentence: str, lines: Sequence[LineItem], power: int)
     claim = sentence[: cause.start()] if cause else sentence
     found = [scaled(quantity, power) for quantity in quantities(claim)]
     up, down = (direction in directions_in(claim) for direction in (1, -1))
-    words = key_words(" ".join(claim.split()[:_NAME_REACH])) | (
-        key_words(passage.headings[-1]) if passage.headings else frozenset()
-    )
-    matches = [
-        (line, kinds) for line in lines if found and _is_named(line, words) and (kinds := stated_kinds(line, found))
-    ]
-    of_cash = "activity" in words
-    matches = [
-        (line, kinds)
-        for line, kinds in matches
-        if (up or down or "current" in kinds) and not (of_cash and line.statement == "income")
-    ]
     scope, distance = _scope(passage, sentence, lines)
-    if matches:
-        best, kinds = max(matches, key=lambda match: (not match[0].name.activity, len(match[1])))
-        owner = best.name.owner.partition(" ")[0].lower()
+    if best := _by_figures(passage, claim, found, lines, moves=up or down):
+        owner = best[0].name.owner.partition(" ")[0].lower()
         if owner and owner not in sentence.lower():
-            return Link(best, kinds, scope, misleading=owner not in scope.lower())
-        return Link(best, kinds)
+            return Link(*best, scope, misleading=owner not in scope.lower())
+        return Link(*best)
     verb = _VERB.search(claim) or _DEFINES.search(claim)
     line = _line_called(claim[: verb.start()], lines) if verb else None
     if not line:
         return Link(scope=scope if not distance and (up or down or found) else "")
     if not (found or up or down):
         return Link(line, defines=True) if verb and verb.re is _DEFINES else Link()
+    return _by_name(line, up - down, bool(found), scope, distance)
+
+
+def _by_figures(
+    passage: Passage, claim: str, found: Sequence[Quantity], lines: Sequence[LineItem], moves: bool
+) -> tuple[LineItem, frozenset[str]] | None:
+    """The named line of which the claim states most figures, and their kinds."""
+    words = key_words(" ".join((*claim.split()[:_NAME_REACH], *passage.headings[-1:])))
+    named = (
+        line
+        for line in lines
+        if found and _is_named(line, words) and not ("activity" in words and line.statement == "income")
+    )
+    matches = [
+        (line, kinds) for line in named if (kinds := stated_kinds(line, found)) and (moves or "current" in kinds)
+    ]
+    return max(matches, key=lambda match: (not match[0].name.activity, len(match[1])), default=None)
+
+
+def _by_name(line: LineItem, direction: int, has_figures: bool, scope: str, distance: int) -> Link:
+    """For a sentence that names the line, but gives none of its figures."""
     if line.name.owner or not _BY_SEGMENT.search(line.name.plus):
         scope = ""
     grew = line.prior is not None and abs(line.current.amount) > abs(line.prior.amount)
-    agrees = "tax" in line.name.plus or (line.prior is not None and up != down and up == grew)
-    if agrees and not found and (not scope or distance > 2):
+    agrees = "tax" in line.name.plus or (line.prior is not None and direction == (1 if grew else -1))
+    if agrees and not has_figures and (not scope or distance > 2):
         return Link(line)
     # The statements' own line, with other figures: it is a segment's, or another period's.
-    return Link(scope=scope, misleading=not scope or distance > (4 if found else 1))
+    return Link(scope=scope, misleading=not scope or distance > (4 if has_figures else 1))
 
 
 def subject_words(text: str) -> frozenset[str]:

@@ -27,8 +27,6 @@ NUMBER_WEIGHT = 18.0
 EXPLAINS_BONUS = 1.2
 
 _MOST_TRIED = 600
-_REASON_WEIGHT = 1.5
-_HALF_WORTH_AFTER = 25  # Passages into the section.
 _REPEATED = 0.55
 _SUBJECT_WORDS = 30
 
@@ -51,17 +49,8 @@ class Quote:
 
 
 def quotes_of(document: Document, prediction: Prediction, power: int) -> list[Quote]:
-    """From the section itself where the note may read it; else from the rest of the report."""
-    if document.has_section:
-        own = [index for index, passage in enumerate(document.passages) if passage.place == document.example.section]
-        # Management puts what matters first, and an analyst wants its reasons.
-        weights = (_REASON_WEIGHT if CAUSE.search(document.passages[index].text) else 1 for index in own)
-        ranked = [(own[at], weight / (1 + at / _HALF_WORTH_AFTER), 0.5) for at, weight in enumerate(weights)]
-    else:
-        best = np.argsort(-prediction.passages, kind="stable").tolist()
-        ranked = [
-            (index, float(prediction.passages[index]), float(prediction.passage_numbers[index])) for index in best
-        ]
+    best = np.argsort(-prediction.passages, kind="stable").tolist()
+    ranked = [(index, float(prediction.passages[index]), float(prediction.passage_numbers[index])) for index in best]
     found = (_quote(document, power, *candidate) for candidate in ranked[:_MOST_TRIED])
     return list(islice(filter(None, found), CANDIDATES))
 
@@ -69,11 +58,10 @@ def quotes_of(document: Document, prediction: Prediction, power: int) -> list[Qu
 def _quote(document: Document, power: int, index: int, promise: float, number_chance: float) -> Quote | None:
     example, passage = document.example, document.passages[index]
     topic = topics.topic_of_text(example.section, _opening(passage.sentences[0]))
-    own = passage.place == example.section
-    kept = readable(document, index) if topic or own else []
+    kept = readable(document, index) if topic else []
     if not kept:
         return None
-    relevant = own or is_relevant(kept[0], passage.place, example.section, document.calendar)
+    relevant = is_relevant(kept[0], passage.place, example.section, document.calendar)
     if not relevant and example.section != "roo":
         return None
     tie = link(passage, kept[0], document.accounts.items, power)
@@ -81,8 +69,6 @@ def _quote(document: Document, power: int, index: int, promise: float, number_ch
         return None
     if tie.item:
         topic = topics.topic_of_line(example.section, tie.item)
-    elif not topic and passage.headings and (CAUSE.search(kept[0]) or quantities(kept[0])):
-        topic = topics.topic_of_text(example.section, passage.headings[-1])
     if not topic:
         return None
     content = join(" ", map(quoted, kept, passage.segments))
@@ -120,12 +106,10 @@ class Coverage:
         self._sentences: list[set[int]] = []
         self._numbers: set[Stated] = set()
 
-    def add(self, text: str, counts: bool = True) -> None:
-        """Text that does not `count` only bars its own repetition."""
+    def add(self, text: str) -> None:
         parts = sentences(text)
         grams = Grams.of(parts, self._example.fiscal_year)
-        if counts:
-            self._used.update(grams.words.tolist() + grams.pairs.tolist())
+        self._used.update(grams.words.tolist() + grams.pairs.tolist())
         self._sentences += [set(grams.pairs[grams.pair_owners == index].tolist()) for index in range(len(parts))]
         self._numbers.update(stated(quantity) for quantity in quantities(text))
 

@@ -1,4 +1,4 @@
-"""The largest items of an activity's cash flow. Flows that undo each other, as securities bought and sold, are netted."""
+"""The largest items of an activity's cash flow. Flows that undo each other are netted."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,8 @@ from findsum.models.summary import Text, join
 # For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
 _NETTED = {
     "investing": {
-        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business)).*\b(?:securities|investments?(?! in (?!.*(?:securit|treasury|fund)))"
+        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business)).*\b(?:securities"
+        r"|investments?(?! in (?!.*(?:securit|treasury|fund)))"
         r"|time deposits|certificates of deposit|treasury bills|fixed maturit\w+|available.for.sale)\b": Name(
             "net sales and maturities of investments", "net purchases of investments"
         ),
@@ -23,9 +24,8 @@ _NETTED = {
     },
     "financing": {
         r"^(?!.*(?:fees|dividend|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
-        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances|mortgages?)\b": Name(
-            "net borrowing", "net repayment of debt"
-        ),
+        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances"
+        r"|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
     },
 }
 _OUR_NAMES = {

@@ -17,22 +17,26 @@ _NAMED = r"[^.;]{0,120}?\b(?-i:[A-Z][A-Za-z]+)"
 _EVENTS = {
     "bankruptcy": (r"\bfiled\b.{0,60}\bpetitions?\b.{0,120}chapter 11|emerged from (?:chapter 11|bankruptcy)", None),
     "acquisition": (
-        rf"\b(?:(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){{0,3}}(?:acquisition of|merger with|business combination with)|(?:we|company) acquired){_NAMED}",
+        rf"\b(?:(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){{0,3}}(?:acquisition of"
+        rf"|merger with|business combination with)|(?:we|company) acquired){_NAMED}",
         "acquisitions",
     ),
     "disposal": (
-        r"\b(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){0,3}(?:sale|divestiture|spin-?off|separation|disposition) of\b"
+        r"\b(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){0,3}(?:sale|divestiture|spin-?off"
+        r"|separation|disposition) of\b"
         r"(?!.{0,60}\b(?:shares|units|notes|stock|warrants|securities|bonds)\b)",
         "discontinued_operations",
     ),
     "merger": (
-        r"\bentered into (?:an? |the )(?:\S+ ){0,2}(?:agreement and plan of merger|merger agreement|business combination agreement)",
+        r"\bentered into (?:an? |the )(?:\S+ ){0,2}(?:agreement and plan of merger|merger agreement"
+        r"|business combination agreement)",
         None,
     ),
 }
 _UNCERTAIN = re.compile(r"\b(?:[Ii]f|may|could|would|customers?|tenants?)\b")
 _ENDED = re.compile(
-    r"(?i)\bterminated (?:the|its|our) .{0,30}(?:merger|combination)|(?:merger|combination) agreement .{0,30}(?:was|has been) (?:\w+ )?terminated"
+    r"(?i)\bterminated (?:the|its|our) .{0,30}(?:merger|combination)|(?:merger|combination) agreement .{0,30}(?:was"
+    r"|has been) (?:\w+ )?terminated"
 )
 _EXTRA_WEEK = re.compile(r"(?i)\b(?:53rd|fifty-third|extra|additional|14th) (?:\w+ )?week\b")
 _LARGE = 0.05  # Of total assets.

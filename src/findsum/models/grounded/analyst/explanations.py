@@ -29,7 +29,8 @@ _A_CHANGE = re.compile(
     r"(?i)^(?:the|this) (?:\S+ ){0,7}?(?:increase|decrease|decline|growth|change|improvement|reduction)s? in "
 )
 _REASON = re.compile(
-    rf"{CAUSE.pattern}|\b(?:drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)|caused by|relate[sd]? (?:\w+ )?to)\b"
+    rf"{CAUSE.pattern}|\b(?:drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)"
+    rf"|caused by|relate[sd]? (?:\w+ )?to)\b"
 )
 _THE_CHANGE = re.compile(
     r"(?:The|This) (?:\S+ ){0,3}?(?:increase|decrease|decline|growth|change|improvement|reduction)s? (?:\w+ly )?"
@@ -71,11 +72,12 @@ def _ties(
     sources: Sources, items: Sequence[LineItem], sentences: Sequence[Sentence]
 ) -> Iterator[tuple[LineItem | None, bool]]:
     """For each sentence, its item, and whether its figures prove that."""
-    scope, headings = _COMPANY if sentences and sentences[0].passage.place in ("roo", "liquidity") else _UNKNOWN, ()
+    scope = _COMPANY if sentences and sentences[0].passage.place in ("roo", "liquidity") else _UNKNOWN
+    headings: tuple[str, ...] = ()
     for sentence in sentences:
         for heading in _new_headings(headings, sentence.passage.headings):
             scope = _scope_under(heading, scope, sources, items)
-        headings = sentence.passage.headings  # type: ignore[assignment]
+        headings = sentence.passage.headings
         if not _is_current(sentence, sources):
             yield None, False
         elif item := _by_figures(sentence, items, sources):

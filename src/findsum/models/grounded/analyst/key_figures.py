@@ -20,10 +20,23 @@ _ROWS = {
     "roo": {
         "other": ("revenue", "gross_margin", *_EARNINGS),
         "reit": ("revenue", *_EARNINGS, "ffo"),
-        "insurer": ("revenue", "premiums_earned", "net_investment_income", "combined_ratio", "medical_care_ratio", "loss_ratio", *_EARNINGS),
+        "insurer": (
+            "revenue",
+            "premiums_earned",
+            "net_investment_income",
+            "combined_ratio",
+            "medical_care_ratio",
+            "loss_ratio",
+            *_EARNINGS,
+        ),
         "bank": (
-            "revenue", "net_interest_income", "net_interest_margin", "provision_for_credit_losses", "noninterest_income",
-            "noninterest_expense", *_EARNINGS,
+            "revenue",
+            "net_interest_income",
+            "net_interest_margin",
+            "provision_for_credit_losses",
+            "noninterest_income",
+            "noninterest_expense",
+            *_EARNINGS,
         ),
     },
     "liquidity": {
@@ -31,16 +44,17 @@ _ROWS = {
         "insurer": (*_FLOWS, "investments", "total_debt", "equity"),
         "bank": (*_FLOWS, "loans", "deposits", "total_assets", "equity", "common_equity_tier_1_ratio"),
     },
-}  # fmt: skip
+}
 
 
 def key_figures(sources: Sources, sections: Sequence[str]) -> list[Block]:
     """A table for each pair of periods: a 10-Q's quarter, its year to date and its balances are three."""
     rows = [row for section in sections for row in _rows(sources, section)]
     money = [value for _, item in rows if item.unit == "money" for value in (item.current, item.prior) if value]
-    form, groups = _form(money), {}
+    form = _form(money)
+    groups: dict[Period | None, list[tuple[str, LineItem]]] = {}
     for label, item in rows:
-        groups.setdefault(item.period, []).append((label, item))  # type: ignore[var-annotated]
+        groups.setdefault(item.period, []).append((label, item))
     currency = next((item.currency for _, item in rows if item.currency), None)
     unit = (
         f"{sign_of(currency).strip()} {SCALE_NAMES[form.power]}s" if form.power else f"In {sign_of(currency).strip()}"

@@ -39,19 +39,49 @@ class _Subject:
 
 _CREDIT = r"credit (?:facilit|agreement|line)|revolv|lines? of credit|\babl\b|home loan bank|fhlb"
 _SUBJECTS = {
-    "credit": _Subject(POSITION, (_CREDIT, r"availab|(?:undrawn|unused)(?!.{0,20}letters)|(?<!letters of credit )borrowing capacity|no (?:\w+ ){0,2}(?:borrowings|outstanding)"), most=2),
+    "credit": _Subject(
+        POSITION,
+        (
+            _CREDIT,
+            r"availab|(?:undrawn|unused)(?!.{0,20}letters)|(?<!letters of credit )borrowing capacity"
+            r"|no (?:\w+ ){0,2}(?:borrowings|outstanding)",
+        ),
+        most=2,
+    ),
     "runway": _Subject(
         POSITION,
-        (r"\b(?:believe|expect|anticipate|estimate)s?\b", r"\bcash\b", r"sufficient|\bfund (?:our|its)|adequate", r"months|\b(?:into|through|until)\b.{0,40}\d{4}"),
+        (
+            r"\b(?:believe|expect|anticipate|estimate)s?\b",
+            r"\bcash\b",
+            r"sufficient|\bfund (?:our|its)|adequate",
+            r"months|\b(?:into|through|until)\b.{0,40}\d{4}",
+        ),
         unless=r"\bif\b",
         needs_amount=False,
         needs_date=False,
     ),
-    "capital": _Subject(CAPITAL, (r"well[ -]capitalized|common equity tier|\bcet1\b|leverage ratio", r"\b(?:was|were|exceeded|met|remained)\b"), r"\b(?:must|required? to|may|if)\b", False),
-    "maturity": _Subject(DEBT, (r"\b(?:matur(?:es?|ing|ities)|due) (?:in|on|within|during)\b", r"notes|debt|loans?|bonds|debentures"), r"\b(?:may|could|if|issued|repaid|redeemed|interest|securities)\b", needs_date=False),
-    "spending": _Subject(PLANS, (r"capital (?:expenditure|spending|investment)|capex", r"\b(?:expect|plan|anticipate|project|estimate|budget)\w*"), r"\bif\b|sufficient|\bfund"),
+    "capital": _Subject(
+        CAPITAL,
+        (r"well[ -]capitalized|common equity tier|\bcet1\b|leverage ratio", r"\b(?:was|were|exceeded|met|remained)\b"),
+        r"\b(?:must|required? to|may|if)\b",
+        False,
+    ),
+    "maturity": _Subject(
+        DEBT,
+        (r"\b(?:matur(?:es?|ing|ities)|due) (?:in|on|within|during)\b", r"notes|debt|loans?|bonds|debentures"),
+        r"\b(?:may|could|if|issued|repaid|redeemed|interest|securities)\b",
+        needs_date=False,
+    ),
+    "spending": _Subject(
+        PLANS,
+        (
+            r"capital (?:expenditure|spending|investment)|capex",
+            r"\b(?:expect|plan|anticipate|project|estimate|budget)\w*",
+        ),
+        r"\bif\b|sufficient|\bfund",
+    ),
     "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
-}  # fmt: skip
+}
 _LONGEST_RUNWAY = 48  # Months.
 _QUALIFIES = re.compile(r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to)\b")
 
@@ -151,9 +181,9 @@ def _maturities(sources: Sources) -> Text:
 def _quotes(
     subject: _Subject, sentences: list[Sentence], taken: set[str], sources: Sources
 ) -> Iterator[list[Sentence]]:
-    """Each with the sentence after it, where that takes something back. One whose qualifier cannot stand is left out."""
+    """Each with the next sentence, where that takes something back. Without its qualifier, a quote is left out."""
     count = 0
-    for sentence, following in zip(sentences, [*sentences[1:], None], strict=True):
+    for sentence, following in zip(sentences, [*sentences[1:], None], strict=False):
         text = _fitting(subject, sentence, sources)
         amounts = {one.text for one in quantities(text) if one.kind == "money"}
         if count == subject.most or not text or text in taken or amounts & taken:
