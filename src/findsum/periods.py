@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
-from findsum.dates import MONTH, YEAR, date_in
+from findsum.dates import MONTH, YEAR, date_in, month_number
 from findsum.records import Cell, Example, Table, is_quarterly, is_transition
 
 YEAR_TO_DATE = 0  # A length that only the calendar can put into months.
@@ -80,10 +80,10 @@ def parse_day(text: str | None) -> date | None:
     return day if day.year in _YEARS else None
 
 
-def in_words(day: date) -> str:
-    """As in "June 30, 2023", whatever the locale."""
+def in_words(day: date, exact: bool = True) -> str:
+    """As in "June 30, 2023", or "June 2023", whatever the locale."""
     names = "January February March April May June July August September October November December"
-    return f"{names.split()[day.month - 1]} {day.day}, {day.year}"
+    return f"{names.split()[day.month - 1]} {f'{day.day}, ' * exact}{day.year}"
 
 
 def add_months(day: date, months: int) -> date:
@@ -230,7 +230,7 @@ class Calendar:
         length = length_in(header)
         length = default if length is None else length
         length = self.months if length == YEAR_TO_DATE else length
-        end = end or self._end_in(named - int(cell.date[:4]), header, length)
+        end = end or _month_end(header) or self._end_in(named - int(cell.date[:4]), header, length)
         if end and (start := _start_in(header, end)):
             return self._between(start, end)
         return self.period(end, length) if end and not _OPEN_ENDED.search(header) else None
@@ -281,6 +281,15 @@ def _dating_group(row_name: str) -> str:
     """The group label that names a row's period, where the columns name something else."""
     groups = row_name.split(" > ")[:-1]
     return next((group for group in reversed(groups) if LENGTH.search(group) and YEAR.search(group)), "")
+
+
+@lru_cache(maxsize=1024)
+def _month_end(header: str) -> date | None:
+    """The last day of the month in a header such as "November 2003"."""
+    named = re.findall(rf"(?i)\b({MONTH})\.?,? (\d{{4}})\b", header)
+    if len(named) != 1 or int(named[0][1]) not in _YEARS:
+        return None
+    return add_months(date(int(named[0][1]), 1, 31), month_number(named[0][0]) - 1)
 
 
 @lru_cache(maxsize=1024)

@@ -20,7 +20,7 @@ Operation = Callable[[Value, Value], Value | None]
 
 _MOST_DEBT_ROWS = 12
 _DEBTS = {"current_debt", "short_term_borrowings", "long_term_debt"}
-_PORTIONS = key_words("current noncurrent non portion long short term related parties")
+_PORTIONS = key_words("current noncurrent non portion long short term related parties secured unsecured")
 _OPERATIONS: dict[str, Operation] = {
     "+": values.total,
     "-": values.difference,

@@ -132,7 +132,17 @@ def _with_blocks_joined(rows: list[Row]) -> list[Row]:
 @lru_cache(maxsize=4096)
 def scope_of(column_name: str) -> str:
     """A column's name without its period."""
-    return " ".join(word for word in _DATE_WORDS.sub(" ", LENGTH.sub(" ", column_name)).split() if word.strip(".-"))
+    words = LENGTH.sub(" ", column_name).split()
+    kept = [at for at, word in enumerate(words) if _DATE_WORDS.sub("", word).strip(".-")]
+    inner = (
+        (
+            word if word.lower() in ("and", "of", "to") else _DATE_WORDS.sub(" ", word)
+            for word in words[kept[0] : kept[-1] + 1]
+        )
+        if kept
+        else ()
+    )
+    return " ".join(" ".join(inner).split())
 
 
 def is_other_length(column_name: str, calendar: Calendar) -> bool:

@@ -11,8 +11,10 @@ from findsum.facts.items import LineItem, item_of
 from findsum.facts.note_names import name_of_part
 from findsum.facts.rows import Row
 from findsum.facts.signs import sign_of
-from findsum.facts.tags import SEGMENT_AXIS, concepts_of, members_of, scope_name
+from findsum.facts.tags import SEGMENT_AXIS, concepts_of, members_of, printed_scope
+from findsum.facts.values import Value
 from findsum.language.labels import tidy
+from findsum.periods import Period
 
 _MOST_SEGMENTS = 10
 _NO_SEGMENT = re.compile(
@@ -35,7 +37,10 @@ def segments_of(accounts: Accounts) -> list[BusinessSegment]:
         return []
     groups = [*_tagged_revenues(accounts, total), *_labelled_revenues(accounts, total)]
     fitting = [one for one in groups if 1 < len(one) <= _MOST_SEGMENTS and _gap(one, total) < 0.15]
-    revenues = min(fitting, key=lambda one: round(_gap(one, total), 2), default=[])
+    fitting = [one for one in fitting if len({item.scope for item in one}) == len(one)]
+    revenues = min(
+        fitting, key=lambda one: (not all(item.base for item in one), round(_gap(one, total), 2)), default=[]
+    )
     profits = _profits(accounts, revenues)
     found = [
         BusinessSegment(one.scope or "", one, profits.get(one.scope))
@@ -58,15 +63,30 @@ def _item(row: Row, owner: str, measure: str, concept: str | None, accounts: Acc
     name = name_of_part(owner, measure, True)
     sign = sign_of(CONCEPTS[concept or "operating_income"], row)
     item = name and item_of(row, name, "other", accounts.calendar, CONCEPTS.get(concept or ""), sign)
+    if item and not item.base:
+        item.printed |= _other_periods(row, item, accounts)
+        item.period, item.base = accounts.calendar.compared(item.printed)
     return replace(item, scope=owner) if item and item.period and item.names else None
+
+
+def _other_periods(row: Row, item: LineItem, accounts: Accounts) -> dict[Period | None, Value]:
+    """The same row's figures in the tables beside its own, where each period has a table to itself."""
+    near = (accounts.tables.get(row.table.id + apart) for apart in (0, -1, 1, -2, 2))
+    twins = (one for table in near if table for one in table.rows if one.label == row.label and one.unit == row.unit)
+    tagged = (one for one in twins if members_of(one) == members_of(row) and concepts_of(one) == concepts_of(row))
+    found = {period: one.value(period) for one in tagged for period in one.cells if period and period.start}
+    return {period: value for period, value in found.items() if period not in item.printed}
 
 
 def _tagged_revenues(accounts: Accounts, total: LineItem) -> Iterator[list[LineItem]]:
     """Each table's. A table that prints sales both before and after eliminations gives both."""
     tables: dict[tuple[int, int], dict[object, LineItem]] = defaultdict(dict)
+    spelled = ((row, printed_scope(row, row.table.title)) for row in _segment_rows(accounts))
+    names = {members_of(row): name for row, name in reversed(list(spelled)) if name}
     for row in _segment_rows(accounts):
         if CONCEPTS["revenue"] in concepts_of(row):
-            item = _item(row, scope_name(row, row.table.title), "revenue", "revenue", accounts)
+            name = printed_scope(row, row.table.title) or names.get(members_of(row))
+            item = _item(row, name, "revenue", "revenue", accounts) if name else None
             if item and item.period == total.period:
                 tables[row.table.id, 0].setdefault(members_of(row), item)
                 tables[row.table.id, 1][members_of(row)] = item

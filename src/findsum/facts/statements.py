@@ -182,6 +182,10 @@ def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) 
     others = _add_likely(statement, model) if model else {}
     _add_implied(statement)
     _take_parents_share(statement)
+    if (basic := statement.concepts.get(CONCEPTS["eps_basic"])) and re.search(
+        r"(?i)basic (?:and|&) (?:fully )?diluted", basic.first.row_name
+    ):
+        statement.concepts.setdefault(CONCEPTS["eps_diluted"], basic)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     statement.signs = signs_of(statement.concepts, rows)

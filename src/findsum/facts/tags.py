@@ -19,6 +19,10 @@ _WHOLE_COMPANY = re.compile(
 _PARTS_OF_A_COMPANY = frozenset(
     {SEGMENT_AXIS, "SubsegmentsAxis", "ProductOrServiceAxis", "StatementGeographicalAxis", "LegalEntityAxis"}
 )
+_NO_NAME = re.compile(
+    r"(?i)\b(?:revenues?|sales|income|profit|loss|earnings|margin|ebitda?|total|net|expenses?|costs?|assets|customers"
+    r"|external|intersegment|segments|results|information|data|gaap|goodwill|capital|depreciation|reported)\b|^segment$"
+)
 _ALL_SEGMENTS = ("ConsolidationItemsAxis", "OperatingSegmentsMember")
 
 Members = tuple[tuple[str, str], ...]  # Each an axis and its member, without their taxonomies.
@@ -67,19 +71,34 @@ def is_a_part(members: Members) -> bool:
 
 def scope_name(row: Row, title: str = "") -> str:
     """The members of a row, each as its table prints it or else as its tag spells it."""
-    printed = [text for text in (row.scope, tidy(row.label), *map(tidy, reversed(row.groups)), title) if text]
-    names = []
-    for _, member in sorted(members_of(row), key=lambda pair: pair[0] != SEGMENT_AXIS):
-        spelled = _spelled_out(member)
-        words = key_words(spelled) - {"segment"}
-        alike = (
-            text
-            for text in printed
-            if (words and key_words(text) - {"segment"} == words) or _letters(text) == _letters(spelled)
-        )
-        is_code = len(member) == 2 and len(members_of(row)) == 1 and printed  # A country.
-        names.append(next(alike, printed[0] if is_code else spelled))
-    return ", ".join(re.sub(r"(?i) segment$", "", name) for name in names)
+    members = sorted(members_of(row), key=lambda pair: pair[0] != SEGMENT_AXIS)
+    if len(members) == 1 and (printed := printed_scope(row, title)):
+        return printed
+    return ", ".join(_alike(_spelled_out(member), _texts(row, title)) or _spelled_out(member) for _, member in members)
+
+
+def printed_scope(row: Row, title: str = "") -> str | None:
+    """What the table calls a row's one member. Tags keep a segment's old name long after it has changed."""
+    texts, spelled = _texts(row, title), _spelled_out(members_of(row)[0][1])
+    names = (text for text in _texts(row, "") if len(text.split()) <= 7 and not _NO_NAME.search(text))
+    name = _alike(spelled, texts) or next(names, None)
+    return name and re.sub(r"(?i) segment$", "", name.title() if name.isupper() and len(name) > 5 else name)
+
+
+def _texts(row: Row, title: str) -> list[str]:
+    return [text for text in (row.scope, tidy(row.label), *map(tidy, reversed(row.groups)), title) if text]
+
+
+def _alike(spelled: str, texts: list[str]) -> str | None:
+    words = key_words(spelled) - {"segment"}
+    return next(
+        (
+            one
+            for one in texts
+            if (words and key_words(one) - {"segment"} == words) or _letters(one) == _letters(spelled)
+        ),
+        None,
+    )
 
 
 def _letters(text: str) -> str:

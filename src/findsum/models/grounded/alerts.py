@@ -36,7 +36,7 @@ _MATTERS = (
         _any(
             _HYPOTHETICAL,
             r"\b(?:no|not|nor) (?:\w+ ){0,3}$|\bno (?:conditions|events)",
-            r"\b(?:alleviat|mitigat|resolv|eliminat|remov|evaluat|assess(?!ment))",
+            r"\b(?:alleviat|mitigat|resolv|eliminat|remov|evaluat|assess(?!ment)|prior year|previously)",
         ),
         _any(r"(?<!not )(?<!not been )alleviated|no longer (?:exists|raise)"),
         in_short="The filing states substantial doubt about the company's ability to continue as a going concern.",

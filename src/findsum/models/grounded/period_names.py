@@ -38,8 +38,7 @@ class PeriodNames:
     def _phrase(self, period: Period | None) -> str:
         if period is None:
             return ""
-        calendar, day = self._calendar, in_words(period.end)
-        exact = self._is_exact(period)
+        calendar, exact, day = self._calendar, self._is_exact(period), self.day(period)
         if period.start is None:
             return (
                 f" as of {day}" if exact or calendar.months != 12 else f" at the end of {self.year(period.fiscal_year)}"
@@ -47,12 +46,23 @@ class PeriodNames:
         if period.length == 12:
             return f" for the year ended {day}" if self._in_full and exact else f" in {self.year(period.fiscal_year)}"
         length = f"{_MONTHS[period.length]} months" if calendar.quarterly and period.length in _MONTHS else "period"
-        return f" for the {length} ended {day}" if exact else f" for the same {length} a year earlier"
+        return f" for the {length} ended {day}"
 
-    def closing(self, period: Period) -> str:
-        """The day of a balance, for a column's heading."""
-        exact = self._is_exact(period) or self._calendar.months != 12
-        return in_words(period.end) if exact else f"End of {self.year(period.fiscal_year)}"
+    def day(self, period: Period) -> str:
+        """Its last day, or only its month where the filing does not print the day."""
+        return in_words(period.end, self._is_exact(period))
+
+    def heading(self, period: Period) -> str:
+        """The period at the head of a column."""
+        if period.length == 12:
+            return self.year(period.fiscal_year).capitalize()
+        if period.start:
+            return f"{period.length} months to {self.day(period)}"
+        return (
+            self.day(period)
+            if self._is_exact(period) or self._calendar.months != 12
+            else f"End of {self.year(period.fiscal_year)}"
+        )
 
     def _is_exact(self, period: Period) -> bool:
         """A bare year gives the day only where the company's years all end on the same one."""

@@ -50,8 +50,7 @@ def largest_flows(activity: str, sources: Sources) -> Text:
     if not large or any(side and side[0] is None for side in sides):
         return Text()
     clauses = [
-        f"{'largest ' * (len(flows) > len(large) or None in side)}{word}{'s were' if len(named) > 1 else ' was'} "
-        + _listed(named)
+        f"largest {word}{'s were' if len(named) > 1 else ' was'} " + _listed(named)
         for word, side in zip(("outflow", "inflow"), sides, strict=True)
         if (named := side[: side.index(None)] if None in side else side)
     ]

@@ -27,6 +27,7 @@ _EVENTS = {
         r"(?!.{0,60}\b(?:shares|units|notes|stock|warrants|securities|bonds)\b)",
         "discontinued_operations",
     ),
+    "purchase": (r"\bentered into an? (?:\S+ ){0,3}agreement\b[^.;]{0,60}\b(?:to|will) acquire\b", ""),
     "merger": (
         r"\bentered into (?:an? |the )(?:\S+ ){0,2}(?:agreement and plan of merger|merger agreement"
         r"|business combination agreement)",
@@ -39,6 +40,7 @@ _ENDED = re.compile(
     r"|has been) (?:\w+ )?terminated"
 )
 _EXTRA_WEEK = re.compile(r"(?i)\b(?:53rd|fifty-third|extra|additional|14th) (?:\w+ )?week\b")
+_PENDING = ("purchase", "merger")
 _LARGE = 0.05  # Of total assets.
 
 
@@ -47,7 +49,9 @@ def events(sources: Sources) -> Iterator[Sentence]:
     sentences = [one for one in sources.sentences(*MDA) if one.passage.place != "mda_after" and ": " not in one.text]
     taken = set()
     for name, (words, concept) in _EVENTS.items():
-        if name == "merger" and ("acquisition" in taken or any(_ENDED.search(one.text) for one in sentences)):
+        if name in _PENDING and (
+            taken & {"acquisition", *_PENDING} or any(_ENDED.search(one.text) for one in sentences)
+        ):
             continue
         pattern = re.compile(words, re.I)
         for sentence in (one for one in sentences if pattern.search(one.text)):

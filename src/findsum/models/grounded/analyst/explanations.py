@@ -10,10 +10,10 @@ from findsum.facts.prose_unit import scaled
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.lexicon import CAUSE, MOVE, directions_in
 from findsum.language.passages import LEANS_BACK
-from findsum.language.quantities import quantities
+from findsum.language.quantities import Quantity, quantities
 from findsum.language.references import is_dangling
 from findsum.language.sentences import word_count
-from findsum.language.terms import key_words
+from findsum.language.terms import GENERIC, key_words
 from findsum.language.time import implied_years_back, months_of, named_years_back
 from findsum.models.grounded.analyst.sources import Sentence, Sources
 from findsum.models.grounded.links import stated_kinds, subject_words
@@ -29,7 +29,7 @@ _A_CHANGE = re.compile(
     r"(?i)^(?:the|this) (?:\S+ ){0,7}?(?:increase|decrease|decline|growth|change|improvement|reduction)s? in "
 )
 _REASON = re.compile(
-    rf"{CAUSE.pattern}|\b(?:drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)"
+    rf"{CAUSE.pattern}|\b(?:(?<=ly )due|drove|led by|benefit(?:ed|ted) from|impacted by|contributed|on (?:higher|lower)"
     rf"|caused by|relate[sd]? (?:\w+ )?to)\b"
 )
 _THE_CHANGE = re.compile(
@@ -39,6 +39,7 @@ _THE_CHANGE = re.compile(
 _POINTS_BACK = re.compile(
     r"\b(?:[Tt]h[eo]se|such(?! as)|also|this(?! (?:year|quarter|period|fiscal|segment)))\b|^As a result of th"
 )
+_FORECAST = re.compile(r"\b(?:expects?|anticipates?|will|believes?|intends?)\b")
 _MOST_WORDS = 95
 _MOST_SENTENCES = 4
 _NAME_REACH = 20
@@ -83,8 +84,28 @@ def _ties(
         elif item := _by_figures(sentence, items, sources):
             scope = _COMPANY if item.scope is None and scope == _UNKNOWN else scope
             yield item, True
+        elif _is_of_a_part(sentence, items, sources):
+            scope = _UNKNOWN if scope == _COMPANY else scope
+            yield None, False
         else:
             yield _by_subject(sentence, items, scope, sources), False
+
+
+def _is_of_a_part(sentence: Sentence, items: Sequence[LineItem], sources: Sources) -> bool:
+    """Whether it moves revenue or profit by figures that are not the company's, so that what follows is not either."""
+    claim = _OPENING.sub("", _claim(sentence.text))
+    verb = _VERB.search(claim)
+    terms = (
+        terms_of(claim[: verb.start()]) if verb and MOVE.search(claim) and not LEANS_BACK.match(claim) else frozenset()
+    )
+    measures = {
+        item.concept.term for item in items if item.concept and item.is_a("revenue", "gross_profit", "operating_income")
+    }
+    return (
+        sentence.passage.position == 0
+        and bool(terms & measures)
+        and any(one.kind != "number" for one in quantities(claim))
+    )
 
 
 def _new_headings(before: Sequence[str], now: Sequence[str]) -> Sequence[str]:
@@ -106,7 +127,11 @@ def _scope_under(heading: str, scope: str, sources: Sources, items: Sequence[Lin
 
 def _is_current(sentence: Sentence, sources: Sources) -> bool:
     named = named_years_back(sentence.text, sources.calendar)
-    return not (named or implied_years_back(sources.reading.passages, sentence.index, sentence.at, sources.calendar))
+    return not (
+        named
+        or _FORECAST.search(_claim(sentence.text))
+        or implied_years_back(sources.reading.passages, sentence.index, sentence.at, sources.calendar)
+    )
 
 
 def _claim(text: str) -> str:
@@ -128,9 +153,29 @@ def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources)
         for order, item in enumerate(items)
         if (kinds := stated_kinds(item, first))
         and _is_named(around, item)
-        and (len(kinds) > 1 or _is_named(opening, item))
+        and (len(kinds) > 1 or _is_about(opening, first, item))
     ]
     return max(matches, key=lambda match: match[:-1])[-1] if matches else None
+
+
+def _is_about(opening: str, found: Sequence[Quantity], item: LineItem) -> bool:
+    """For a sentence with only one of the item's figures, which may be there by chance."""
+    subject = _subject(opening)
+    if not _is_named(subject, item):
+        return False
+    others = (
+        terms_of(subject)
+        - terms_of(f"{item.name.plus} ; {item.scope or ''}")
+        - {item.concept and item.concept.term}
+        - GENERIC
+    )
+    telling = stated_kinds(item, [one for one in found[:2] if one.digits >= 3])
+    return not others & TERMS and (len(others) <= 1 or bool(telling))
+
+
+def _subject(claim: str) -> str:
+    verb = _VERB.search(claim)
+    return _A_CHANGE.sub("", claim[: verb.start()] if verb else claim)
 
 
 def _measure_words(item: LineItem) -> frozenset[str]:
@@ -152,10 +197,10 @@ def _names(text: str, item: LineItem) -> bool:
 def _by_subject(sentence: Sentence, items: Sequence[LineItem], scope: str, sources: Sources) -> LineItem | None:
     """For a sentence without figures: the item that it names, or that its heading does, if that moved its way."""
     claim = _OPENING.sub("", _claim(sentence.text))
-    verb, directions = _VERB.search(claim), directions_in(claim)
+    directions = directions_in(claim)
     if any(one.kind != "number" for one in quantities(claim)) or len(directions) != 1:
         return None
-    subject = _A_CHANGE.sub("", claim[: verb.start()] if verb else claim)
+    subject = _subject(claim)
     if LEANS_BACK.match(claim):
         opens = sentence.at == 0 and sentence.passage.position == 0 and sentence.passage.headings
         subject = sentence.passage.headings[-1] if opens else ""
@@ -203,6 +248,14 @@ def _reasons(
         sentence, known = sentences[at], " ".join(one.text for one in run)
         if at > start and not _follows_on(sentence, first, ties[at][0], item, sources):
             break
+        # Past the reason, a sentence on another subject is a detail, unless it breaks down revenue.
+        if (
+            _REASON.search(known)
+            and sentence.index != first.index
+            and ties[at][0] is not item
+            and not (item and item.concept and item.concept.id == "revenue")
+        ):
+            break
         text = standing_alone(sentence.text)
         stands = (
             text
@@ -216,7 +269,7 @@ def _reasons(
         run.append(replace(sentence, text=text))
     while run and not (_REASON.search(run[-1].text) or (len(run) > 1 and LEANS_BACK.match(run[-1].text))):
         run.pop()
-    return run if any(_REASON.search(one.text) for one in run) else []
+    return run if any(_REASON.search(one.text.replace("offset", "")) for one in run) else []
 
 
 def _opens_a_quote(text: str, must_lean: bool) -> bool:
@@ -240,4 +293,4 @@ def _follows_on(
         and (not sources.calendar.quarterly or _is_of_its_length(sentence, item, sources))
     ):
         return False
-    return bool(MOVE.search(sentence.text) or (leans and _REASON.search(sentence.text)))
+    return bool(directions_in(sentence.text) or (leans and _REASON.search(sentence.text)))

@@ -12,14 +12,22 @@ from findsum.language.labels import tidy
 from findsum.models.grounded.analyst.sources import Sources
 from findsum.models.grounded.wording import sourced
 from findsum.models.summary import Block, Text, table_block
-from findsum.periods import Period, in_words
+from findsum.periods import Period
 
-_EARNINGS = ("operating_income", "operating_margin", "discontinued_operations", "net_income", "eps_diluted")
+_EARNINGS = (
+    "operating_income",
+    "operating_margin",
+    "discontinued_operations",
+    "net_income_including_noncontrolling",
+    "net_income",
+    "eps_basic",
+    "eps_diluted",
+)
 _FLOWS = ("operating_cash_flow", "capex", "cash")
 _ROWS = {
     "roo": {
-        "other": ("revenue", "gross_margin", *_EARNINGS),
-        "reit": ("revenue", *_EARNINGS, "ffo"),
+        "other": ("revenue", "rental_income", "gross_margin", *_EARNINGS),
+        "reit": ("revenue", "rental_income", *_EARNINGS, "ffo"),
         "insurer": (
             "revenue",
             "premiums_earned",
@@ -44,6 +52,11 @@ _ROWS = {
         "insurer": (*_FLOWS, "investments", "total_debt", "equity"),
         "bank": (*_FLOWS, "loans", "deposits", "total_assets", "equity", "common_equity_tier_1_ratio"),
     },
+}
+_ONLY_WITHOUT = {
+    "loss_ratio": ("combined_ratio", "medical_care_ratio"),
+    "rental_income": ("revenue",),
+    "eps_basic": ("eps_diluted",),
 }
 
 
@@ -76,13 +89,19 @@ def _rows(sources: Sources, section: str) -> Iterator[tuple[str, LineItem]]:
 
 
 def _is_telling(item: LineItem, sources: Sources) -> bool:
-    if item.is_a("gross_margin") and (gross := sources.item("gross_profit")) and len(gross.current.cells) > 1:
-        return False  # Management may count other costs in it.
-    if item.is_a("loss_ratio") and (sources.item("combined_ratio") or sources.item("medical_care_ratio")):
-        return False
+    assert item.concept
     sizes = [abs(one.amount) for one in (item.current, item.prior) if one]
+    if any(map(sources.item, _ONLY_WITHOUT.get(item.concept.id, ()))):
+        return False
+    # A derived gross profit may lack costs that management counts, and one from the notes may be a segment measure.
+    if item.is_a("gross_margin", "operating_margin") and (
+        len(item.current.cells) > 2 or item.rows[0].table.id not in sources.accounts.primary
+    ):
+        return False
     if item.is_a("discontinued_operations"):
         return max(sizes) > 0.05 * abs(sources.amount("net_income"))
+    if item.is_a("net_income_including_noncontrolling"):
+        return sources.has_large_minority or not sources.item("net_income")
     return any(sizes) and not (item.unit == "percent" and max(sizes) > 200)
 
 
@@ -127,18 +146,16 @@ def _table(unit: str, rows: Sequence[tuple[str, LineItem]], form: Form, sources:
     period = rows[0][1].period
     base = next((item.base for _, item in rows if item.base), None)
     per_share = ", except per share" * any(item.unit == "per_share" and bool(form.power) for _, item in rows)
-    header = [unit + per_share, *(_heading(one, sources) for one in (period, base) if one), *["Change"] * bool(base)]
+    header = [
+        unit + per_share,
+        *(sources.periods.heading(one) for one in (period, base) if one),
+        *["Change"] * bool(base),
+    ]
     body = [
         [Text(label), _cell(item, period, form), *((_cell(item, base, form), _change(item, base)) if base else ())]
         for label, item in rows
     ]
     return table_block([list(map(Text, header)), *body])
-
-
-def _heading(period: Period, sources: Sources) -> str:
-    if period.length == 12:
-        return sources.periods.year(period.fiscal_year).capitalize()
-    return f"{period.length} months to {in_words(period.end)}" if period.start else sources.periods.closing(period)
 
 
 def _cell(item: LineItem, period: Period | None, form: Form) -> Text:

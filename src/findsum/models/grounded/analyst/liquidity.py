@@ -76,7 +76,7 @@ _SUBJECTS = {
         PLANS,
         (
             r"capital (?:expenditure|spending|investment)|capex",
-            r"\b(?:expect|plan|anticipate|project|estimate|budget)\w*",
+            r"\b(?:expect|plan(?:ned|s)?\b(?<!our plan)|anticipate|projected|estimated? (?:that|to|at)|budget)",
         ),
         r"\bif\b|sufficient|\bfund",
     ),
@@ -91,12 +91,26 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     sentences, taken = list(sources.sentences("liquidity")), set[str]()
     if cash := sources.item("cash"):
         yield Point(POSITION, 0, sources.statement(cash, named=True))
+    if cash and (held := sources.item("short_term_investments")) and held.current.amount > 0.2 * cash.current.amount:
+        yield Point(POSITION, 0.5, sources.statement(held))
+    if burning and (working := sources.item("working_capital")) and working.current.amount < 0:
+        yield Point(POSITION, 0.5, sources.statement(working))
     yield from _cash_flows(sources)
     if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
         yield Point(POSITION, 1, _runway(sources))
     if (due := _maturities(sources)).text:
         yield Point(DEBT, 3, due)
-    wanted = {"runway": burning, "capital": sources.industry == "bank", "maturity": not due.text}
+    redefined = any(
+        re.search(r"(?i)capital expenditures.*non-gaap|non-gaap.*capital expenditures", one.text)
+        and "free cash" not in one.text.lower()
+        for one in sentences
+    )
+    wanted = {
+        "runway": burning,
+        "capital": sources.industry == "bank",
+        "maturity": not due.text,
+        "spending": not redefined,
+    }
     for name, subject in _SUBJECTS.items():
         for run in _quotes(subject, sentences, taken, sources) if wanted.get(name, True) else ():
             yield Point(subject.topic, 1 if subject.topic == POSITION else 4, theirs=run)
@@ -130,7 +144,7 @@ def _cash_flows(sources: Sources) -> Iterator[Point]:
 
 
 def _runway(sources: Sources) -> Text:
-    """How long its cash would last. Empty if it holds investments too, or if that is not soon."""
+    """How long its cash would last. Empty if it holds investments too, owes much of it, or has years of it."""
     cash, used = sources.item("cash"), sources.item("operating_cash_flow")
     invested = any(
         item.statement == "balance"
@@ -138,7 +152,8 @@ def _runway(sources: Sources) -> Text:
         and re.search(r"investment|securities|deposit|trust", item.name.plus)
         for item in sources.accounts.items
     )
-    if invested or not (cash and used and used.period and used.period.length and cash.current.amount > 0):
+    owes_more = sources.amount("working_capital") < 0.5 * sources.amount("cash")
+    if invested or owes_more or not (cash and used and used.period and used.period.length and cash.current.amount > 0):
         return Text()
     share = values.ratio(cash.current, -used.values[used.period])
     months = replace(share, amount=used.period.length * share.amount, pattern=f"{used.period.length} * {share.pattern}")
@@ -154,7 +169,7 @@ def _runway(sources: Sources) -> Text:
 
 def _maturities(sources: Sources) -> Text:
     """A 10-Q's schedule starts with the rest of the year, so only a 10-K's is told."""
-    items = [sources.item(f"debt_due_in_year_{year}") for year in (1, 2, 3)]
+    items = [sources.item(f"debt_due_in_year_{year}") for year in range(1, 6)]
     year = sources.calendar.fiscal_year
     if (
         sources.calendar.months != 12
@@ -163,6 +178,8 @@ def _maturities(sources: Sources) -> Text:
         or not any(item and item.current.amount for item in items)
     ):
         return Text()
+    if any(item and item.current.amount < 0 for item in items):
+        return Text()  # The schedule nets something else against its repayments.
     parts = [
         (stated(level(item, item.period)) if item.current.amount else Text("nothing"))
         + f" in {sources.periods.year(year + ahead)}"
@@ -204,11 +221,7 @@ def _fitting(subject: _Subject, sentence: Sentence, sources: Sources) -> str:
     lowered = sentence.text.replace("May ", "").lower()
     if not all(re.search(words, lowered) for words in subject.words) or re.search(subject.unless, lowered):
         return ""
-    text = re.sub(
-        r"^(?:In addition|Additionally|Also|Further(?:more)?), (\w)",
-        lambda lead: lead[1].upper(),
-        standing_alone(sentence.text) or "",
-    )
+    text = standing_alone(sentence.text) or ""
     if (
         not text
         or LEANS_BACK.match(text)

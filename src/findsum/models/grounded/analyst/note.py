@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from findsum.errors import FindsumError
 from findsum.facts.prose_unit import caveat, has_bare_amount
 from findsum.facts.reading import Reading
+from findsum.language.quantities import quantities
 from findsum.language.sentences import word_count
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.analyst import liquidity, results
@@ -31,9 +32,11 @@ def write_notes(reading: Reading, sections: Sequence[str], words: int | None, ta
         )
         for point in results.results(sources) if section == "roo" else liquidity.liquidity(sources):
             texts = {one.text for one in point.theirs}
-            if (point.ours.text or texts) and not (texts & said and not point.ours.text):
-                points.append(Point(point.topic, point.rank, point.ours) if texts & said else point)
-                said |= texts
+            amounts = {one.text for text in texts for one in quantities(text) if one.kind == "money"}
+            repeats = texts & said or (amounts and amounts <= said)
+            if (point.ours.text or texts) and not (repeats and not point.ours.text):
+                points.append(Point(point.topic, point.rank, point.ours) if repeats else point)
+                said |= texts | amounts
         figures = key_figures(sources, [section] if words else sections) if tables and (first or words) else []
         bare = sources.power and any(has_bare_amount(one.text) for point in points for one in point.theirs)
         if bare and (unit := caveat(sources.power)) not in said:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from findsum.facts.concepts import label_pattern
 from findsum.facts.items import LineItem
@@ -46,6 +45,7 @@ _A_SUBTOTAL = re.compile(
 _STAND_INS = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}  # What management explains instead.
 _BOTTOM_LINES = ("net_income", "net_income_to_common", "net_income_including_noncontrolling")
 _MOST_DRIVERS = 5
+_MOST_UNEXPLAINED = 2
 _MOST_DISTORTIONS = 3
 
 
@@ -54,8 +54,11 @@ def results(sources: Sources) -> Iterator[Point]:
     measures = {item: topic for name, topic in _OWN_MEASURES[sources.industry].items() if (item := sources.item(name))}
     margins = [item for item in map(sources.item, ("gross_margin", "tax_rate")) if item]
     parts = [item for one in sources.segments for item in (one.revenue, one.profit) if item]
-    top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue")
-    earnings = [item for item in map(sources.item, ("operating_income", _bottom_line(sources))) if item]
+    top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue") or sources.item(
+        "rental_income"
+    )
+    whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
+    earnings = [item for item in map(sources.item, ("operating_income", *whole, _bottom_line(sources))) if item]
     items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts)))
     reasons = explanations(sources, items, "roo", "mda_before")
     unusual = _distortions(lines, sources)
@@ -119,22 +122,24 @@ def _overview(
         yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
     if (weeks := _weeks(top, sources)).text:
         yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
-    same = len(earnings) == 2 and earnings[0].current.agrees_with(earnings[1].current)
+    same = len(earnings) > 1 and earnings[0].current.agrees_with(earnings[1].current)
     for item in earnings[same:]:
         # With a one-time item in it, management's general reason would pass for the main one.
         own = {} if unusual and item.is_a(*_BOTTOM_LINES) else reasons
         yield _point(OVERVIEW, 0.5 if item.is_a(*_BOTTOM_LINES) else 2, item, own, sources, named=not top)
     for item in unusual:
-        point = _point(OVERVIEW, 1, item, reasons, sources)
-        if item.is_a("discontinued_operations") and (continuing := sources.item("income_from_continuing_operations")):
-            yield Point(OVERVIEW, 1, sources.included(item) + " " + sources.statement(continuing))
-        else:
-            yield (
-                replace(point, ours=sources.included(item))
-                if point.ours.text and not (point.theirs and LEANS_BACK.match(point.theirs[0].text))
-                else point
-            )
+        yield _distortion(item, reasons.get(item), sources)
     yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
+
+
+def _distortion(item: LineItem, reason: Explanation | None, sources: Sources) -> Point:
+    """Both periods' amounts are always given, since the one-time item may be the earlier period's."""
+    if item.is_a("discontinued_operations") and (continuing := sources.item("income_from_continuing_operations")):
+        return Point(OVERVIEW, 1, sources.included(item) + " " + sources.statement(continuing))
+    leans = reason and LEANS_BACK.match(reason.sentences[0].text)
+    return Point(
+        OVERVIEW, 1, sources.statement(item) if leans else sources.included(item), reason.sentences if reason else ()
+    )
 
 
 def _bottom_line(sources: Sources) -> str:
@@ -181,7 +186,7 @@ def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
     net, pretax = sources.item(_bottom_line(sources)), sources.item("pretax_income")
     if not (net and net.prior):
         return []
-    least = max(0.25 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)))
+    least = max(0.15 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)))
     discontinued = sources.item("discontinued_operations")
     found = [
         item
@@ -198,30 +203,35 @@ def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
 
 def _drivers(lines: Sequence[LineItem], reasons: dict[LineItem, Explanation], sources: Sources) -> list[LineItem]:
     """The largest changes, with a total before its parts. A smaller one needs management's reason to earn its place."""
-    lines = [
-        item for item in lines if item.prior and not item.is_a(*_SUBTOTALS) and not _A_SUBTOTAL.search(item.name.plus)
-    ]
-    explained = {
-        item
-        for item in lines
-        if item in reasons or (item.is_a("gross_profit") and sources.item("gross_margin") in reasons)
-    }
-    lines = [item for item in lines if item in explained or not (item.parts or item.name.plus.startswith("total "))]
-    if any(item.is_a("gross_profit") for item in explained):
-        lines = [
-            item for item in lines if item in explained or not label_pattern("cost_of_revenue").match(item.name.plus)
-        ]
-    earned = {
-        part.item
-        for item in sources.accounts.items
-        if item.is_a("revenue", "interest_and_dividend_income")
-        for part in item.parts
-    }
+    by_margin = sources.item("gross_margin") in reasons
+    explained = {item for item in lines if item in reasons or (by_margin and item.is_a("gross_profit"))}
+    costs_told = any(item.is_a("gross_profit") for item in explained)
+    lines = [item for item in lines if _may_drive(item) and (item in explained or _needs_no_reason(item, costs_told))]
+    tops = filter(None, map(sources.item, ("revenue", "interest_and_dividend_income")))
+    earned = {part.item for top in tops for part in top.parts}
     largest = max((_change(item) for item in lines if item not in earned), default=0)
-    worth = [item for item in lines if _change(item) > (0.04 if item in explained else 0.5) * largest]
-    chosen = sorted(worth, key=lambda item: -_change(item) * (1 if item in explained else 0.4))[:_MOST_DRIVERS]
-    chosen = [
-        item for item in chosen if item in explained or item in [one for one in chosen if one not in explained][:2]
-    ]
+    return _in_order(_largest(lines, explained, largest))
+
+
+def _may_drive(item: LineItem) -> bool:
+    return item.prior is not None and not item.is_a(*_SUBTOTALS) and not _A_SUBTOTAL.search(item.name.plus)
+
+
+def _needs_no_reason(item: LineItem, costs_told: bool) -> bool:
+    """A bare total tells less than its parts do."""
+    is_a_total = item.parts or item.name.plus.startswith("total ")
+    return not is_a_total and not (costs_told and label_pattern("cost_of_revenue").match(item.name.plus))
+
+
+def _largest(lines: Sequence[LineItem], explained: set[LineItem], largest: float) -> list[LineItem]:
+    ranked = sorted(lines, key=lambda item: -_change(item))
+    bare = [item for item in ranked if item not in explained and _change(item) > 0.5 * largest][:_MOST_UNEXPLAINED]
+    worth = [*bare, *(item for item in ranked if item in explained and _change(item) > 0.04 * largest)]
+    # A total of one row repeats it.
+    distinct = {(abs(item.current.amount), _change(item)): item for item in worth}.values()
+    return sorted(distinct, key=lambda item: -_change(item) * (1 if item in explained else 0.4))[:_MOST_DRIVERS]
+
+
+def _in_order(chosen: Sequence[LineItem]) -> list[LineItem]:
     totals = {part.item: item for item in chosen for part in item.parts if not item.is_a("gross_profit")}
-    return sorted(chosen, key=lambda item: (-_change(totals.get(item, item)), item in totals, -_change(item)))
+    return sorted(chosen, key=lambda item: (-_change(totals.get(item) or item), item in totals, -_change(item)))

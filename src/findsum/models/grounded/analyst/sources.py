@@ -26,6 +26,9 @@ _OUR_NAMES = {
     "operating_income": Name("operating income", "operating loss"),
     "pretax_income": Name("income before income taxes", "loss before income taxes"),
     "net_income": Name("net income", "net loss"),
+    "net_income_including_noncontrolling": Name(
+        "net income with noncontrolling interests", "net loss with noncontrolling interests"
+    ),
     "discontinued_operations": Name("income from discontinued operations", "loss from discontinued operations"),
     "income_from_continuing_operations": Name("income from continuing operations", "loss from continuing operations"),
     "provision_for_credit_losses": Name("provision for credit losses", "reversal of credit losses"),
@@ -99,7 +102,7 @@ class Sources:
             return Text()
         facts = facts_worth_telling(item, None)
         form = _form([facts[kind] for kind in ("current", "prior") if kind in facts])
-        told = {
+        told: dict[str, Figure] = {
             kind: Figure(facts[kind], kind, own_form(facts[kind], form))
             for kind in ("current", "prior")
             if kind in facts
@@ -135,6 +138,12 @@ class Sources:
         if not name:
             return item
         return replace(item, name=name if item.sign > 0 else Name(name.minus or name.plus, name.plus))
+
+    @property
+    def has_large_minority(self) -> bool:
+        """Whether the parent's share of net income is far from the whole of it."""
+        whole = self.amount("net_income_including_noncontrolling")
+        return bool(whole) and abs(whole - self.amount("net_income")) > 0.2 * abs(whole)
 
     def is_parents_share(self, net_income: LineItem) -> bool:
         """Whether the statement prints another net income above it, with the noncontrolling interests'."""
