@@ -68,3 +68,80 @@ def snapshot(folder):
         for path in folder.rglob("*")
         if path.is_file() and "/." not in f"/{path.relative_to(folder)}"
     }
+
+
+def headed(title, *paragraphs):
+    return f"<p><b>{title}</b></p>" + "".join(text if text[0] == "<" else f"<p>{text}</p>" for text in paragraphs)
+
+
+def tagged_report(rows, periods=None, title="Consolidated Statements of Operations"):
+    """Each row is a label, a US GAAP tag with any dimension after a space, and an amount for each period."""
+    periods = periods or {"2023": ("2023-01-01", "2023-12-31"), "2022": ("2022-01-01", "2022-12-31")}
+    contexts, lines = {}, []
+    for label, tag, *amounts in rows:
+        name, _, dimension = tag.partition(" ")
+        cells = []
+        for (year, (start, end)), amount in zip(periods.items(), amounts, strict=True):
+            axis, _, member = dimension.partition("=")
+            scope = f'<xbrldi:explicitMember dimension="us-gaap:{axis}">x:{member}</xbrldi:explicitMember>' * bool(axis)
+            dates = f"<xbrli:startDate>{start}</xbrli:startDate><xbrli:endDate>{end}</xbrli:endDate>"
+            contexts[f"c{year}{member}"] = scope + dates
+            sign = ' sign="-"' * (amount < 0)
+            attributes = f'name="us-gaap:{name}" contextRef="c{year}{member}" unitRef="usd" scale="3"{sign}'
+            fact = f"<ix:nonFraction {attributes}>{abs(amount):,}</ix:nonFraction>"
+            cells.append(f"({fact})" if amount < 0 else fact)
+        lines.append("|".join((label, *cells)))
+    header = "".join(f'<xbrli:context id="{name}">{body}</xbrli:context>' for name, body in contexts.items())
+    header += '<xbrli:unit id="usd"><xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit>'
+    cover = f'<p><ix:nonNumeric name="dei:DocumentType" contextRef="c{next(iter(periods))}">10-K</ix:nonNumeric></p>'
+    statements = f"<p><b>{title}</b></p><p>(In thousands)</p>" + table("|" + "|".join(periods), *lines)
+    hidden = f'<div style="display:none"><ix:header>{header}</ix:header></div>{cover}'
+    return report(statements=statements).replace("<body>", f"<body>{hidden}")
+
+
+def quarterly_report():
+    """A third quarter."""
+
+    def titled(title, *rows):
+        return f"<p><b>Condensed Consolidated {title}</b></p><p>(In thousands)</p>" + table(*rows)
+
+    statements = titled(
+        "Statements of Operations",
+        "|Three Months Ended September 30,*2|Nine Months Ended September 30,*2",
+        "|2023|2022|2023|2022",
+        "Revenue|$33,000|$30,000|$88,000|$76,000",
+        "Net income|4,100|3,600|11,200|9,100",
+    )
+    statements += titled(
+        "Balance Sheets",
+        "|September 30, 2023|December 31, 2022",
+        "Cash and cash equivalents|$7,000|$5,000",
+        "Total assets|50,000|45,000",
+        "Total liabilities and equity|50,000|45,000",
+    )
+    statements += titled(
+        "Statements of Cash Flows",
+        "|Nine Months Ended September 30,*2",
+        "|2023|2022",
+        "Net cash provided by operating activities|$9,000|$8,000",
+        "Net cash used in investing activities|(4,000)|(3,000)",
+        "Net cash used in financing activities|(3,000)|(2,000)",
+    )
+    mda = headed(
+        "Results of Operations",
+        "<p><i>Nine Months Ended September 30, 2023 and 2022</i></p>",
+        "Revenue increased due to a made-up spring fair.",
+        "<p><i>Three Months Ended September 30, 2023 and 2022</i></p>",
+        "Revenue increased due to a made-up autumn fair.",
+    )
+    cover = COVER.replace("10-K", "10-Q").replace(
+        "fiscal year ended December 31", "quarterly period ended September 30"
+    )
+    parts = {
+        "Part I. Financial Information": "",
+        "Item 1. Financial Statements": statements + FILLER,
+        "Item 2. Management's Discussion and Analysis of Financial Condition and Results of Operations": FILLER + mda,
+        "Item 4. Controls and Procedures": FILLER,
+    }
+    body = "".join(f"<p><b>{title}</b></p>{content}" for title, content in parts.items())
+    return f"<html><body>{cover}{body}</body></html>"

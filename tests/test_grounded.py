@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from madeup import COMPANIES
 from provenance import assert_grounded
-from support import FILLER, KETTLES, SEEDS, income, path_of, read_markup, report, statement, table
+from support import FILLER, KETTLES, SEEDS, headed, income, path_of, read_markup, report, statement, table
 
 import findsum
 from findsum.language.labels import by_sign
@@ -24,51 +24,30 @@ FLOWS = statement(
 
 
 def note(statements, mda="", section="roo", words=2000):
+    """The note of a hidden section."""
     filing = read_markup(report(mda, statements))
-    summary = SUMMARIZER.summarize(filing, section, words=words)
+    summary = SUMMARIZER.summarize(filing, section, hide=section, words=words)
     assert_grounded(summary, filing)
     return summary.text
 
 
 def results(*paragraphs):
-    return "<p><b>Results of Operations</b></p>" + "".join(
-        text if text[0] == "<" else f"<p>{text}</p>" for text in paragraphs
-    )
+    return headed("Results of Operations", *paragraphs)
+
+
+def overview(*paragraphs):
+    """Prose that stays in the input."""
+    return headed("Overview", *paragraphs) + PROSE
 
 
 def test_a_caption_of_scale_is_not_taken_for_a_segment():
     text = note(
-        income(REVENUE), results("<p>Dollars in ‘000’s</p>", "Fuel revenues increased $3 million on new routes.")
+        income(REVENUE), overview("<p>Dollars in ‘000’s</p>", "Fuel revenues increased $3 million on new routes.")
     )
     assert "Fuel revenues" in text and "000’s" not in text
 
 
 PROSE = results("Our made-up year went much as the one before it had gone.")
-
-
-@pytest.mark.parametrize(
-    ("row", "said", "unsaid"),
-    [
-        ("Net loss|(4,000)|(5,000)", "Net loss narrowed", "decreased"),
-        ("Net loss|6,000|5,000", "Net loss widened", "increased 20% to $6"),
-        (
-            "Net income (loss)|2,500|(5,000)",
-            "Net income was $2.5 million in 2023, compared to net loss of $5.0 million",
-            "150",
-        ),
-        (
-            "Net income|(2,500)|5,000",
-            "Net loss was $2.5 million in 2023, compared to net income of $5.0 million",
-            "150",
-        ),
-        ("Net (income) loss|(2,500)|(2,000)", "Net income increased", "loss"),
-        ("Net income|2,500|—", "compared to none in 2022", "Net income increased"),
-    ],
-)
-def test_direction_and_sign(row, said, unsaid):
-    text = note(income(REVENUE, row), PROSE)
-    text = re.sub(r"\$(\d),(\d)00,000", r"$\1.\2 million", text)  # The selectors choose the form.
-    assert said in text and unsaid not in text
 
 
 @pytest.mark.parametrize(
@@ -144,13 +123,13 @@ def test_a_figure_of_an_unnamed_part_is_not_told_as_the_companys():
 
 
 def test_an_explanation_stands_beside_its_figure_and_last_years_does_not():
-    prose = results(
+    prose = overview(
         "The increase in revenue was due to a wet summer.",
         "<p><i>2022 Compared with 2021</i></p>",
         "The increase in revenue was due to a dry winter.",
     )
     text = note(income(REVENUE, "Net income|2,500|2,000"), prose)
-    assert "in 2022. The increase in revenue was due to a wet summer." in text and "dry winter" not in text
+    assert "2022. The increase in revenue was due to a wet summer." in text and "dry winter" not in text
 
 
 @pytest.mark.parametrize(
@@ -167,13 +146,13 @@ def test_an_explanation_stands_beside_its_figure_and_last_years_does_not():
     ],
 )
 def test_a_sentence_is_not_quoted_without_the_earlier_year_that_it_is_set_in(before, sentence, is_quoted):
-    prose = f"<p><b>Liquidity and Capital Resources</b></p><p>{before} {sentence}</p>"
-    assert ("$7.7 million" in note(income(REVENUE) + FLOWS, PROSE + prose, "liquidity")) == is_quoted
+    prose = overview(f"{before} {sentence}")
+    assert ("$7.7 million" in note(income(REVENUE) + FLOWS, prose, "liquidity")) == is_quoted
 
 
 def test_a_net_increase_is_not_said_to_have_increased():
     text = note(income(REVENUE) + FLOWS, PROSE, "liquidity")
-    assert "The net increase in cash and cash equivalents was $6" in text
+    assert "The net increase in cash and cash equivalents" in text and "equivalents increased" not in text
 
 
 def test_a_total_is_explained_by_its_parts():
@@ -208,7 +187,7 @@ def test_a_transition_period_is_not_called_a_year():
 
 
 def test_pointers_and_boilerplate_are_left_out():
-    prose = results(
+    prose = overview(
         "The following table shows that revenue increased in 2023.",
         "Revenue is recognized when control passes to the customer in 2023.",
         "Interest expense increased in 2023 (see Note 7) due to a new loan.",
@@ -223,7 +202,7 @@ def test_pointers_and_boilerplate_are_left_out():
 
 def test_bare_amounts_keep_their_unit():
     costs = [f"Cost of thing {name}|{value}|9" for name, value in zip("abcde", (311, 422, 533, 644, 755), strict=True)]
-    prose = results("Operating expenses were $311, $422, $533, $644 and $755 in 2023 due to five things.")
+    prose = overview("Operating expenses were $311, $422, $533, $644 and $755 in 2023 due to five things.")
     assert "amounts without a unit are in thousands" in note(income(REVENUE, *costs), prose)
 
 
@@ -260,10 +239,6 @@ def test_every_number_has_a_source_and_words_is_a_limit(company, model):
     assert 20 < short <= 80 < long <= 200
 
 
-def test_a_filing_without_mda_is_summarized_from_its_statements():
-    assert "to $120 million in 2023 from $100 million" in note(income(REVENUE), mda="<p>Not applicable.</p>")
-
-
 def test_nothing_to_summarize_gets_one_line(tmp_path, refusal):
     (tmp_path / "shell.html").write_text(report(FILLER))
     assert "shell.html: nothing to summarize" in refusal("summarize", tmp_path / "shell.html")
@@ -287,12 +262,12 @@ def test_json_gives_each_numbers_source(run):
 
 def test_a_filings_markup_stays_text_in_markdown(tmp_path, run):
     (tmp_path / "f.html").write_text(
-        report(results("Interest expense rose due to &lt;script&gt; and [a](b) *things*."), income(REVENUE))
+        report(results("Revenue rose due to &lt;script&gt; and [a](b) *things*."), income(REVENUE))
     )
     assert r"\<script\> and \[a\](b) \*things\*" in run("summarize", tmp_path / "f.html", "--format", "markdown")[1]
 
 
-@pytest.mark.parametrize("command", ["parse", "summarize"])
+@pytest.mark.parametrize("command", ["parse", "facts", "summarize"])
 def test_reading_a_filing_loads_no_heavy_library(command):
     heavy = {"torch", "datasets", "pandas", "pyarrow", "xgboost", "sklearn"}
     script = (

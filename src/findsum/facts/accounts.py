@@ -11,10 +11,11 @@ from findsum.facts.derivations import derived_items, total_debt
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
 from findsum.facts.note_names import concept_named, is_about_a_part, name_of_part, note_name
+from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
 from findsum.facts.signs import sign_of
 from findsum.facts.statement_names import concept_name, statement_names
-from findsum.facts.statements import PrimaryStatement, find_statements
+from findsum.facts.statements import find_statements
 from findsum.facts.sums import Addends, sums_in
 from findsum.facts.tables import ReadTable, read_tables
 from findsum.facts.tags import SEGMENT_AXIS, best_tagged, concepts_of, is_a_part, members_of, scope_name
@@ -185,7 +186,7 @@ class Accounts:
             row for table in self.tables.values() for row in table.rows if row.is_current and row.base and not row.scope
         ]
         found = {}
-        for concept in (one for one in CONCEPTS.values() if one.printed_as):
+        for concept in (one for one in CONCEPTS.values() if one.printed_as and not one.tags):
             pattern = re.compile(concept.printed_as or "", re.I)
             own = [
                 row

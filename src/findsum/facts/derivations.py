@@ -8,8 +8,8 @@ from typing import Literal
 from findsum.facts import values
 from findsum.facts.concepts import CONCEPTS, Concept, label_pattern
 from findsum.facts.items import LineItem, Name
+from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
-from findsum.facts.statements import PrimaryStatement
 from findsum.facts.tags import concepts_of
 from findsum.facts.values import Value
 from findsum.language.terms import key_words

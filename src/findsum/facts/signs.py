@@ -67,7 +67,7 @@ def _is_reversed(label: str) -> bool:
 
 def _of_a_result(label: str, printed: list[float]) -> int:
     unsigned_loss = min(printed) >= 0 and polarity_of(label) < 0 and "(" not in tidy(label)
-    return -1 if unsigned_loss else 1
+    return -1 if unsigned_loss or _is_reversed(label) else 1
 
 
 def _of_a_cost(label: str, printed: list[float]) -> int:

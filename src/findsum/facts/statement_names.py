@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from findsum.facts.concepts import CONCEPTS, Concept, label_pattern
 from findsum.facts.items import Name
+from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
-from findsum.facts.statements import PrimaryStatement
 from findsum.facts.values import step_of
 from findsum.language.labels import by_sign, in_sentence, tidy
 from findsum.language.terms import key_words
@@ -38,7 +38,13 @@ def statement_names(statement: PrimaryStatement) -> dict[Row, Name | None]:
         if (name := names[row]) and name.plus == name.minus and _is_a_credit(rows, index):
             names[row] = None
     for concept, row in statement.concepts.items():
-        if concept.names or (concept.essential and not names[row]):
+        plain = (
+            statement.kind == "income"
+            and concept.unit == "money"
+            and concept.sign == "size"
+            and statement.signs[concept] > 0
+        )
+        if concept.names or ((concept.essential or plain) and not names[row]):
             names[row] = _oriented(concept_name(concept, row.label), statement.signs[concept])
     return names
 
@@ -110,7 +116,7 @@ def _income_line(label: str, group: str) -> Name | None:
     if re.match(r"(?i)(?:all )?other\b", label) and not label_pattern("revenue").match(group) and len(label) < 12:
         return None
     if label_pattern("revenue").match(group):
-        return plain_name(f"{in_sentence(re.sub(r',? net$', '', label))} {in_sentence(group).split()[-1]}")
+        return plain_name(f"{in_sentence(re.sub(r',? net$', '', label))} {group.lower().split()[-1]}")
     if re.search(r"(?i)administrative|research|selling|marketing", label) or (
         re.search(r"(?i)expenses|costs", group) and "income" not in group.lower()
     ):

@@ -29,7 +29,7 @@ Members = tuple[tuple[str, str], ...]  # Each an axis and its member, without th
 
 
 def tag_of(row: Row) -> Tag | None:
-    return row.first.tag or next((cell.tag for cell in row.cells.values() if cell.tag), None)
+    return next((cell.tag for cell in (row.first, *row.cells.values()) if cell.tag and cell.tag.concept), None)
 
 
 def members_of(row: Row) -> Members:

@@ -9,11 +9,11 @@ _THINGS = (
     r"strikes?|acquisitions?|transactions?|mergers?|agreements?|amendments?|projects?|facilit(?:y|ies)|programs?|plans?"
     r"|settlements?|matters?|sales?|divestitures?|dispositions?|incidents?|offerings?|notes?|loans?|leases?|swaps?"
     r"|contracts?|lawsuits?|litigation|separation|spin-?off|closing|combination|placement|propert(?:y|ies)|lenders?"
-    r"|sponsor|warrants|deal|restructuring|outage|fire|initiatives?|actions|measures|disposal|revolver|extension|prepayment|savings|factors|authorization|award|charges?|investment|project|remainder"
+    r"|sponsor|warrants|deal|restructuring|outage|fire|initiatives?|actions|measures|disposal|waivers?|revolver|extension|prepayment|savings|factors|authorization|award|charges?|investment|project|remainder"
 )
 _DEFINITE = re.compile(
     rf"\b(?:[Tt]he|[Tt]h[eo]se|[Tt]his|[Tt]hat(?= (?:{_THINGS}))|[Ss]uch)(?: (?:two|three|four|five|new|same|related"
-    rf"|proposed|remaining))?"
+    rf"|proposed|remaining|potential|amended and restated(?: \w+){{0,2}}?))?"
     rf" (?P<thing>(?i:{_THINGS}))\b(?! (?:of|with|to|in|on|for|at|and (?:re|inte))\b| [A-Z]|-| (?:price|mix|volume"
     rf"|force|team|growth|increase|decrease|decline|portfolio))"
 )

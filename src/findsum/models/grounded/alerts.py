@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from findsum.language.passages import Passage
+from findsum.language.references import is_dangling
 from findsum.language.time import is_recent
 from findsum.models.summary import Text, quoted
 from findsum.periods import Calendar
@@ -16,8 +17,11 @@ class _Matter:
     says: re.Pattern[str]
     unless_before: re.Pattern[str]
     unless_anywhere: re.Pattern[str]
+    in_short: str  # Said instead of a sentence that cannot stand alone.
     stays_true: bool = False  # Even where the sentence names only earlier years.
-    in_short: str | None = None  # Coverage instead of a sentence that leans on the one before it.
+    in_risk_factors: bool = True
+    waivable: bool = False
+    lifted: re.Pattern[str] | None = None  # A sentence anywhere that ends the matter.
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
@@ -40,6 +44,12 @@ _MATTERS = (
         ),
         _any(r"(?<!not )(?<!not been )alleviated|no longer (?:exists|raise)"),
         in_short="The filing states substantial doubt about the company's ability to continue as a going concern.",
+        lifted=_any(
+            r"doubt\b[^.]{0,120}(?<!not )(?:has|have) been alleviated|no longer (?:has|have|exists?"
+            r"|raises?)\b[^.]{0,40}doubt"
+            r"|(?:believes?|concluded?|determined) (?:that )?(?![^.]*\b(?:not|no|if|cannot|may"
+            r"|unable)\b)[^.]{0,120}(?:alleviates?d?) (?:the |any )?substantial doubt"
+        ),
     ),
     _Matter(
         ("covenant", "in compliance"),
@@ -54,13 +64,17 @@ _MATTERS = (
             r"non-?compet|covenant-lite",
             r"most or all|some of the debt|\brating|nasdaq|nyse|listing",
         ),
+        in_short="The filing reports a breach of a loan covenant.",
+        waivable=True,
     ),
     _Matter(
         ("in default",),
         _any(r"\b(?:is|are|was|were|remains?) (?:currently |now )?in default\b"),
         _any(_HYPOTHETICAL, r"\b(?:no|neither|none|alleg\w+|claim\w+|tenants?|customers?|borrowers?|receivable)\b"),
         _any(_NOT_OF_DEBT, r"portfolio|mortgage loans|non-?accrual"),
+        in_short="The filing reports debt that is or was in default.",
         stays_true=True,
+        waivable=True,
     ),
     _Matter(
         ("restate",),
@@ -73,12 +87,15 @@ _MATTERS = (
             r"split|recapitali[sz]ation|retroactive|retrospective|discontinu|segment|to conform|check mark|clawback",
             r"adoption of|(?:share|stock) dividend|(?:not|nor) (?:\w+ ){0,2}restate|amend\w+ and restate|pooling",
         ),
+        in_short="The filing reports a restatement of earlier financial statements.",
+        in_risk_factors=False,
     ),
 )
 _POINTER = re.compile(r"(?i)^as (?:\w+ ){1,3}in (?:notes?|item) \w+[^,]*, | ?\((?:see|refer)[^()]*\)")
 _POINTS = re.compile(r"(?i)\b(?:notes? \d|see|below|above|item \d|tables?|accompanying)\b")
 _LEANS = re.compile(
-    r"(?:These|This|Those|Such|The (?:above|foregoing)|Accordingly|As a result,|Therefore|Due to these)\b"
+    r"(?:These|This|Those|Such|The (?:above|foregoing)|Accordingly|In addition|Additionally|Further|Also|However"
+    r"|As a result,|Therefore|Due to these)\b"
 )
 _PLACE_ORDER = ("liquidity", "roo", "mda", "notes", "item1A")
 _LONGEST = 1200
@@ -89,24 +106,36 @@ def alerts(passages: Sequence[Passage], calendar: Calendar, marked: bool = False
     lowered = [passage.text.lower() for passage in passages]
     seen: set[str] = set()
     for matter in _MATTERS:
+        relevant = [index for index, text in enumerate(lowered) if any(word in text for word in matter.words)]
         found = [
             (_awkwardness(sentence, passages[index].place), index, at)
-            for word in matter.words
-            for index, text in enumerate(lowered)
-            if word in text
+            for index in relevant
             for at, sentence in enumerate(passages[index].sentences)
-            if word in sentence.lower() and _asserts(sentence, matter, calendar)
+            if _asserts(sentence, matter, calendar) and (matter.in_risk_factors or passages[index].place != "item1A")
         ]
-        if not found:
+        if not found or (matter.lifted and any(matter.lifted.search(passages[index].text) for index in relevant)):
             continue
         _, index, at = min(found)
-        sentence = re.sub(r",? as follows:$", ".", _POINTER.sub("", passages[index].sentences[at]))
-        if matter.in_short and (_LEANS.match(sentence) or _POINTS.search(sentence)):
-            sentence = matter.in_short
-        if sentence not in seen:
-            seen.add(sentence)
-            text = quoted(sentence[0].upper() + sentence[1:], passages[index].segments[at])
-            yield "The filing says: “" + text + "”" if marked and sentence != matter.in_short else text
+        text = _statement(passages[index], at, matter, marked, several=len(found) > 1)
+        if (
+            matter.waivable
+            and "waive" not in text.text
+            and any("waived" in one or "waiver" in one for one in lowered[index : index + 3])
+        ):
+            text += " It also reports a waiver."
+        if text.text not in seen:
+            seen.add(text.text)
+            yield text
+
+
+def _statement(passage: Passage, at: int, matter: _Matter, marked: bool, several: bool) -> Text:
+    """Our own words stand for a sentence that leans on another, and for one default among several."""
+    sentence = re.sub(r",? as follows:$", ".", _POINTER.sub("", passage.sentences[at]))
+    leans = _LEANS.match(sentence) or _POINTS.search(sentence) or is_dangling(sentence, "")
+    if leans or (matter.waivable and several and passage.place != "liquidity"):
+        return Text(matter.in_short)
+    text = quoted(sentence[0].upper() + sentence[1:], passage.segments[at])
+    return "The filing says: “" + text + "”" if marked else text
 
 
 def _asserts(sentence: str, matter: _Matter, calendar: Calendar) -> bool:

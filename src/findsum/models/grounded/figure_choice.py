@@ -91,7 +91,7 @@ def _tellable(line: LineItem, own: dict[str, tuple[Figure, float]], kinds: set[s
     if not line.prior or not line.prior.amount or abs(line.prior.amount) == abs(line.current.amount):
         return {"current"}
     if re.match(r"net (?:in|de)crease", names[0]):
-        return {"current"} | kinds & {"prior"}  # "The net decrease increased 5%" hides more than it says.
+        return {"current", "prior"}  # "The net decrease increased 5%" hides more than it says.
     shares = {own[kind][0].number for kind in kinds & {"share", "prior_share"}}
     if "share" not in kinds or len(shares) < len(kinds & {"share", "prior_share"}):
         kinds = kinds - {"share", "prior_share"}  # "14%, compared to 14%" says nothing.

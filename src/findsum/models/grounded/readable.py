@@ -3,7 +3,7 @@
 import re
 
 from findsum.facts.reading import Reading
-from findsum.language.lexicon import COMPARES, DOWN, UP
+from findsum.language.lexicon import COMPARES, MOVE
 from findsum.language.passages import LEANS_BACK
 from findsum.language.time import implied_years_back, named_years_back
 
@@ -16,9 +16,8 @@ _ASIDE = re.compile(
     r"|defined|noted|explained) (?:further |in (?:more|further) detail )?(?:above|below|herein)(?:,(?= ))?"
     r"| (?:described|discussed|noted|mentioned) (?:above|below)"
 )
-# Here the pointer is all that says which are meant.
-_ONLY_A_POINTER = re.compile(
-    rf"\bthe (?!{UP}|{DOWN})(?:\w+ ){{1,2}}(?:as )?(?:described|discussed|noted|mentioned) (?:above|below)"
+_A_POINTER = re.compile(
+    r"((?:\S+ ){1,7})(?<!as )(?<!is )(?<!are )(?:described|discussed|noted|mentioned) (?:above|below)"
 )
 _POINTER = (
     r"(?:tables?|charts?|graphs?|herein|hereto|see|refer|accompanying|elsewhere|foregoing|aforementioned)\b",
@@ -75,8 +74,10 @@ def readable(reading: Reading, index: int) -> list[str]:
 
 def standing_alone(sentence: str, tokenised: bool = False) -> str | None:
     """The sentence less its asides that point elsewhere. None for a fragment, a pointer or boilerplate."""
-    if _ONLY_A_POINTER.search(sentence):
-        return None
+    if ("above" in sentence or "below" in sentence) and not all(
+        MOVE.search(one[1]) for one in _A_POINTER.finditer(sentence)
+    ):
+        return None  # In "the factors noted above", the pointer is all that says which are meant.
     sentence = _ASIDE.sub("", sentence).strip() if re.search(r"\(|above|below|herein", sentence) else sentence
     whole = (
         re.match(r"[a-z]" if tokenised else r"[A-Z]", sentence)

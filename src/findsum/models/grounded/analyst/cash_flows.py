@@ -23,7 +23,8 @@ _NETTED = {
         r"\b(?:loans?|receivables?)\b": Name("net collection of loans and receivables", "net lending"),
     },
     "financing": {
-        r"^(?!.*(?:fees|dividend|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
+        r"^(?!.*(?:fees|dividend|calls?\b|hedge|warrant|premium"
+        r"|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
         r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances"
         r"|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
     },

@@ -15,7 +15,11 @@ from findsum.models.grounded.readable import standing_alone
 _NAMED = r"[^.;]{0,120}?\b(?-i:[A-Z][A-Za-z]+)"
 # Each event's words, and the concept whose size shows that it was large although its sentence gives no price.
 _EVENTS = {
-    "bankruptcy": (r"\bfiled\b.{0,60}\bpetitions?\b.{0,120}chapter 11|emerged from (?:chapter 11|bankruptcy)", None),
+    "bankruptcy": (
+        r"\b(?:we|company|its \w+ subsidiaries)\b[^.]{0,80}\bfiled\b.{0,60}\bpetitions?\b.{0,120}chapter 11"
+        r"|emerged from (?:chapter 11|bankruptcy)",
+        None,
+    ),
     "acquisition": (
         rf"\b(?:(?:completed|closed(?: on)?|consummated) (?:the|its|our) (?:\S+ ){{0,3}}(?:acquisition of"
         rf"|merger with|business combination with)|(?:we|company) acquired){_NAMED}",
@@ -91,7 +95,7 @@ def _is_large(text: str, concept: str | None, sources: Sources) -> bool:
         return True
     least = _LARGE * sources.amount("total_assets")
     prices = [scaled(one, sources.power).value for one in quantities(text) if one.kind == "money"]
-    goodwill = sources.item("goodwill")
+    goodwill = sources.item("total_assets" if re.search(r"(?i)\bmerger\b", text) else "goodwill")
     added = (
         goodwill.current.amount - goodwill.prior.amount
         if goodwill and goodwill.prior and concept == "acquisitions"

@@ -9,7 +9,7 @@ from findsum.facts.items import LineItem
 from findsum.facts.prose_unit import scaled
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.lexicon import CAUSE, MOVE, directions_in
-from findsum.language.passages import LEANS_BACK
+from findsum.language.passages import LEANS_BACK, Passage
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.references import is_dangling
 from findsum.language.sentences import word_count
@@ -18,6 +18,7 @@ from findsum.language.time import implied_years_back, months_of, named_years_bac
 from findsum.models.grounded.analyst.sources import Sentence, Sources
 from findsum.models.grounded.links import stated_kinds, subject_words
 from findsum.models.grounded.readable import standing_alone
+from findsum.records import SECTIONS
 
 _COMPANY, _UNKNOWN = "", "?"
 _VERB = re.compile(
@@ -40,9 +41,18 @@ _POINTS_BACK = re.compile(
     r"\b(?:[Tt]h[eo]se|such(?! as)|also|this(?! (?:year|quarter|period|fiscal|segment)))\b|^As a result of th"
 )
 _FORECAST = re.compile(r"\b(?:expects?|anticipates?|will|believes?|intends?)\b")
-_MOST_WORDS = 95
-_MOST_SENTENCES = 4
+_A_RATE = re.compile(
+    r"^[^%]*?(?:[Ii]ncrease|[Dd]ecrease)d?(?: by| of)? \$[\d,.]+(?: \w+)?,? or (\d+(?:\.\d+)?) ?(?:%|percent)(?! of)"
+)
+_MAINLY = re.compile(r"\b(?:primarily|mainly|principally|largely|predominantly)\b")
+_HEADING_WORDS = key_words(
+    "margin provision benefit effective rate tax percent percentage cash flow activities gross operating net"
+    " interest result"
+)
+_MOST_WORDS = 130
+_MOST_SENTENCES = 6
 _NAME_REACH = 20
+_OPENING_LETTERS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,22 +83,66 @@ def _ties(
     sources: Sources, items: Sequence[LineItem], sentences: Sequence[Sentence]
 ) -> Iterator[tuple[LineItem | None, bool]]:
     """For each sentence, its item, and whether its figures prove that."""
-    scope = _COMPANY if sentences and sentences[0].passage.place in ("roo", "liquidity") else _UNKNOWN
-    headings: tuple[str, ...] = ()
+    scopes = _Scopes(sources, items, _COMPANY if sentences and sentences[0].passage.place in SECTIONS else _UNKNOWN)
     for sentence in sentences:
-        for heading in _new_headings(headings, sentence.passage.headings):
-            scope = _scope_under(heading, scope, sources, items)
-        headings = sentence.passage.headings
+        scopes.enter(sentence.passage)
         if not _is_current(sentence, sources):
             yield None, False
         elif item := _by_figures(sentence, items, sources):
-            scope = _COMPANY if item.scope is None and scope == _UNKNOWN else scope
-            yield item, True
+            scopes.proven[item] = sentence.passage.paragraph
+            yield (None, False) if _misstates_growth(sentence, item) else (item, True)
         elif _is_of_a_part(sentence, items, sources):
-            scope = _UNKNOWN if scope == _COMPANY else scope
+            scopes.doubt()
             yield None, False
         else:
-            yield _by_subject(sentence, items, scope, sources), False
+            yield _by_subject(sentence, items, scopes, sources), False
+
+
+class _Scopes:
+    """Which part of the company a section is speaking of, as its headings go by."""
+
+    def __init__(self, sources: Sources, items: Sequence[LineItem], scope: str) -> None:
+        self._segments, self._scope, self._narrowed = [one.name for one in sources.segments], scope, False
+        self._words = _HEADING_WORDS.union(*(key_words(item.name.plus) for item in items if item.scope is None))
+        self._headings: tuple[str, ...] = ()
+        self._paragraph = 0
+        self.proven: dict[LineItem, int] = {}  # The last paragraph that gave each item's figures.
+
+    def enter(self, passage: Passage) -> None:
+        for heading in _new_headings(self._headings, passage.headings):
+            self._heading(heading)
+        self._headings, self._paragraph = passage.headings, passage.paragraph
+
+    def doubt(self) -> None:
+        self._scope, self.proven = _UNKNOWN if self._scope == _COMPANY else self._scope, {}
+
+    def covers(self, item: LineItem) -> bool:
+        """Whether a sentence here that names the item, with no figure and no owner, is about it."""
+        if self._paragraph - self.proven.get(item, -9) <= 1:
+            return True
+        is_unallocated = item.is_a("interest_expense", "income_tax", "tax_rate") and self._scope != _COMPANY
+        return not self._narrowed and (is_unallocated or self._scope == (item.scope or _COMPANY))
+
+    def _heading(self, heading: str) -> None:
+        words, subject = key_words(heading), subject_of(heading)
+        strange = bool(subject_words(heading) - self._words)
+        named = [name for name in self._segments if key_words(name) and key_words(name) <= words]
+        self._narrowed, self.proven = strange and not named and subject is Subject.LINE_ITEM, {}
+        if named:
+            self._scope = max(named, key=len)
+        elif "segment" in words or (strange and subject is Subject.UNKNOWN):
+            self._scope = _UNKNOWN
+        elif "consolidated" in words:
+            self._scope = _COMPANY
+
+
+def _misstates_growth(sentence: Sentence, item: LineItem) -> bool:
+    """Whether its "$5 million, or 12%" is at odds with the statements, as a filing's own slip is."""
+    rate = _A_RATE.search(_claim(sentence.text))
+    if not (rate and item.prior and item.unit == "money" and item.prior.amount * item.current.amount > 0):
+        return False
+    growth = abs(100 * (item.current.amount / item.prior.amount - 1))
+    return abs(float(rate[1]) - growth) > 1 + 0.05 * growth
 
 
 def _is_of_a_part(sentence: Sentence, items: Sequence[LineItem], sources: Sources) -> bool:
@@ -111,18 +165,6 @@ def _is_of_a_part(sentence: Sentence, items: Sequence[LineItem], sources: Source
 def _new_headings(before: Sequence[str], now: Sequence[str]) -> Sequence[str]:
     kept = next((count for count in range(min(len(before), len(now)), 0, -1) if before[-count:] == now[:count]), 0)
     return now[kept:]
-
-
-def _scope_under(heading: str, scope: str, sources: Sources, items: Sequence[LineItem]) -> str:
-    words, subject = key_words(heading), subject_of(heading)
-    if named := [one.name for one in sources.segments if key_words(one.name) and key_words(one.name) <= words]:
-        return max(named, key=len)
-    if "segment" in words:
-        return _UNKNOWN
-    if "consolidated" in words or subject in (Subject.LIQUIDITY, Subject.CASH):
-        return _COMPANY
-    is_a_line = any(key_words(item.name.plus) & words for item in items if item.scope is None)
-    return _UNKNOWN if subject is Subject.UNKNOWN and not is_a_line else scope
 
 
 def _is_current(sentence: Sentence, sources: Sources) -> bool:
@@ -191,10 +233,14 @@ def _is_named(text: str, item: LineItem) -> bool:
 
 def _names(text: str, item: LineItem) -> bool:
     whose = key_words(f"{item.scope or ''} {item.name.within}")
-    return not LEANS_BACK.match(text) and _is_named(text, item) and whose <= key_words(text)
+    return (
+        not LEANS_BACK.match(text)
+        and _is_named(text, item)
+        and whose <= key_words(" ".join(text.split()[:_NAME_REACH]))
+    )
 
 
-def _by_subject(sentence: Sentence, items: Sequence[LineItem], scope: str, sources: Sources) -> LineItem | None:
+def _by_subject(sentence: Sentence, items: Sequence[LineItem], scopes: _Scopes, sources: Sources) -> LineItem | None:
     """For a sentence without figures: the item that it names, or that its heading does, if that moved its way."""
     claim = _OPENING.sub("", _claim(sentence.text))
     directions = directions_in(claim)
@@ -207,7 +253,7 @@ def _by_subject(sentence: Sentence, items: Sequence[LineItem], scope: str, sourc
     words, terms = subject_words(subject), terms_of(subject) - {"segment"}
     for item in items:
         owner = key_words(item.scope or "")
-        in_scope = (item.scope or _COMPANY) == scope or (owner and owner <= words)
+        in_scope = scopes.covers(item) or (owner and owner <= words)
         is_its_term = (
             item.concept is not None
             and terms - terms_of(item.scope or "") == {item.concept.term}
@@ -243,33 +289,35 @@ def _reasons(
     Where the first cannot stand, our own sentence can take its place before one that opens with "The increase".
     """
     item, first = ties[start][0], sentences[start]
-    run: list[Sentence] = []
-    for at in range(start, min(start + _MOST_SENTENCES, len(sentences))):
-        sentence, known = sentences[at], " ".join(one.text for one in run)
-        if at > start and not _follows_on(sentence, first, ties[at][0], item, sources):
-            break
-        # Past the reason, a sentence on another subject is a detail, unless it breaks down revenue.
-        if (
-            _REASON.search(known)
-            and sentence.index != first.index
-            and ties[at][0] is not item
-            and not (item and item.concept and item.concept.id == "revenue")
-        ):
-            break
-        text = standing_alone(sentence.text)
-        stands = (
-            text
-            and not is_dangling(text, known)
-            and (run or _opens_a_quote(text, at > start and ties[at][0] is not item))
-        )
-        if not (text and stands) and at == start and not _REASON.search(sentence.text):
-            continue
-        if not (text and stands) or (len(run) > 1 and word_count(f"{known} {text}") > _MOST_WORDS):
-            break
-        run.append(replace(sentence, text=text))
+    about = [start]
+    while about[-1] + 1 < len(sentences) and _follows_on(
+        sentences[about[-1] + 1], first, ties[about[-1] + 1][0], item, sources
+    ):
+        about.append(about[-1] + 1)
+    run = _readable([(sentences[at], ties[at][0] is item) for at in about[:_MOST_SENTENCES]])
+    left_out = (
+        sentences[at] for at in about if run and (sentences[at].index, sentences[at].at) > (run[-1].index, run[-1].at)
+    )
+    if any(_REASON.search(one.text) for one in left_out):
+        # The rest may hold the main reason, unless these say that they do.
+        main = next((count for count, one in enumerate(run, 1) if _MAINLY.search(one.text)), 0)
+        run = [one for count, one in enumerate(run, 1) if main and (count <= main or one.index == run[main - 1].index)]
     while run and not (_REASON.search(run[-1].text) or (len(run) > 1 and LEANS_BACK.match(run[-1].text))):
         run.pop()
     return run if any(_REASON.search(one.text.replace("offset", "")) for one in run) else []
+
+
+def _readable(sentences: Sequence[tuple[Sentence, bool]]) -> list[Sentence]:
+    """Up to the first that cannot stand. Each comes with whether it names the item itself."""
+    run: list[Sentence] = []
+    for at, (sentence, names_it) in enumerate(sentences):
+        text, known = standing_alone(sentence.text), " ".join(one.text for one in run)
+        stands = text and not is_dangling(text, known) and (run or _opens_a_quote(text, not names_it))
+        if text and stands and (len(run) < 2 or word_count(f"{known} {text}") <= _MOST_WORDS):
+            run.append(replace(sentence, text=text))
+        elif at or _REASON.search(sentence.text):
+            break
+    return run
 
 
 def _opens_a_quote(text: str, must_lean: bool) -> bool:
@@ -284,6 +332,8 @@ def _follows_on(
     """Whether it goes on about the first sentence's item and period."""
     leans = sentence.index == first.index
     if not (leans or own is item or sentence.passage.paragraph == first.passage.paragraph):
+        return False
+    if named_years_back(sentence.text[:_OPENING_LETTERS], sources.calendar):
         return False
     if own and item and own is not item and own.scope == item.scope:
         return False

@@ -117,6 +117,8 @@ def _label(item: LineItem, sources: Sources) -> str:
         return printed.capitalize()
     if item.is_a("capex") and _has_larger_capex(item, sources):
         return printed.capitalize()
+    if item.is_a("total_debt"):
+        return "Debt on the balance sheet"
     if item.is_a("net_income") and sources.is_parents_share(item):
         return "Net income attributable to the company"
     continuing = item.is_a("operating_cash_flow") and "continuing" in item.name.plus

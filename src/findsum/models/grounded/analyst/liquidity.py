@@ -31,7 +31,7 @@ class _Subject:
 
     topic: str
     words: tuple[str, ...]
-    unless: str = r"\b(?:may|could|would|if)\b"
+    unless: str = r"\b(?:may|could|would|if|additional|also)\b"
     needs_amount: bool = True
     needs_date: bool = True
     most: int = 1
@@ -66,12 +66,6 @@ _SUBJECTS = {
         r"\b(?:must|required? to|may|if)\b",
         False,
     ),
-    "maturity": _Subject(
-        DEBT,
-        (r"\b(?:matur(?:es?|ing|ities)|due) (?:in|on|within|during)\b", r"notes|debt|loans?|bonds|debentures"),
-        r"\b(?:may|could|if|issued|repaid|redeemed|interest|securities)\b",
-        needs_date=False,
-    ),
     "spending": _Subject(
         PLANS,
         (
@@ -98,8 +92,7 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     yield from _cash_flows(sources)
     if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
         yield Point(POSITION, 1, _runway(sources))
-    if (due := _maturities(sources)).text:
-        yield Point(DEBT, 3, due)
+    yield Point(DEBT, 3, _maturities(sources))
     redefined = any(
         re.search(r"(?i)capital expenditures.*non-gaap|non-gaap.*capital expenditures", one.text)
         and "free cash" not in one.text.lower()
@@ -108,7 +101,6 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     wanted = {
         "runway": burning,
         "capital": sources.industry == "bank",
-        "maturity": not due.text,
         "spending": not redefined,
     }
     for name, subject in _SUBJECTS.items():
@@ -168,31 +160,29 @@ def _runway(sources: Sources) -> Text:
 
 
 def _maturities(sources: Sources) -> Text:
-    """A 10-Q's schedule starts with the rest of the year, so only a 10-K's is told."""
-    items = [sources.item(f"debt_due_in_year_{year}") for year in range(1, 6)]
-    year = sources.calendar.fiscal_year
+    """The next five years' repayments, if their schedule covers the debt. A 10-Q's starts with the rest of its year."""
+    items, year = [sources.item(f"debt_due_in_year_{year}") for year in range(1, 6)], sources.calendar.fiscal_year
+    amounts = [item.current.amount for item in (*items, sources.item("debt_due_later")) if item]
+    debt = sources.amount("total_debt")
     if (
         sources.calendar.months != 12
-        or not year
-        or not items[0]
-        or not any(item and item.current.amount for item in items)
+        or not (year and items[0] and debt)
+        or min(amounts) < 0
+        or not 0.85 < sum(amounts) / debt < 1.2
     ):
-        return Text()
-    if any(item and item.current.amount < 0 for item in items):
-        return Text()  # The schedule nets something else against its repayments.
+        current = sources.item("current_debt")
+        return (
+            sources.statement(current, named=True)
+            if current and current.statement == "balance" and current.current.amount > 0.05 * debt
+            else Text()
+        )
     parts = [
         (stated(level(item, item.period)) if item.current.amount else Text("nothing"))
         + f" in {sources.periods.year(year + ahead)}"
         for ahead, item in enumerate(items, 1)
         if item
     ]
-    return (
-        "Scheduled repayments of long-term debt are "
-        + join(", ", parts[:-1])
-        + " and " * (len(parts) > 1)
-        + parts[-1]
-        + "."
-    )
+    return "Scheduled repayments of debt are " + join(", ", parts[:-1]) + " and " * (len(parts) > 1) + parts[-1] + "."
 
 
 def _quotes(

@@ -1,14 +1,17 @@
 """What happened to earnings and why: the headlines, what distorts them, the largest drivers, and the segments."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 from findsum.facts.concepts import label_pattern
-from findsum.facts.items import LineItem
+from findsum.facts.derivations import Fact, level
+from findsum.facts.items import LineItem, Name, item_of
+from findsum.language.labels import tidy
 from findsum.language.passages import LEANS_BACK
 from findsum.models.grounded.analyst.events import events, extra_week
 from findsum.models.grounded.analyst.explanations import Explanation, explanations
-from findsum.models.grounded.analyst.sources import Point, Sources
+from findsum.models.grounded.analyst.sources import Point, Sources, stated
 from findsum.models.summary import Text
 
 OVERVIEW = "What happened"
@@ -44,9 +47,9 @@ _A_SUBTOTAL = re.compile(
 )
 _STAND_INS = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}  # What management explains instead.
 _BOTTOM_LINES = ("net_income", "net_income_to_common", "net_income_including_noncontrolling")
-_MOST_DRIVERS = 5
-_MOST_UNEXPLAINED = 2
-_MOST_DISTORTIONS = 3
+_MOST_DRIVERS = 4
+_MOST_UNEXPLAINED = 3
+_MOST_DISTORTIONS = 4
 
 
 def results(sources: Sources) -> Iterator[Point]:
@@ -57,9 +60,10 @@ def results(sources: Sources) -> Iterator[Point]:
     top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue") or sources.item(
         "rental_income"
     )
+    kinds = [part.item for part in (top.parts if top else ()) if part.item]
     whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
     earnings = [item for item in map(sources.item, ("operating_income", *whole, _bottom_line(sources))) if item]
-    items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts)))
+    items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts, *kinds)))
     reasons = explanations(sources, items, "roo", "mda_before")
     unusual = _distortions(lines, sources)
     main_part = _main_part(top, reasons) if sources.industry == "other" else None
@@ -92,11 +96,14 @@ def _point(
 
 def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation]) -> LineItem | None:
     """Where management does not explain revenue as a whole, the line that made most of its change."""
-    if not revenue or not revenue.prior or revenue in reasons:
+    if not revenue or not revenue.prior or revenue in reasons or len(revenue.parts) < 2:
         return None
     moved = revenue.current.amount - revenue.prior.amount
-    return next(
-        (part.item for part in revenue.parts if part.item in reasons and part.change * moved > 0.6 * moved**2), None
+    largest = max(revenue.parts, key=lambda part: part.change * moved)
+    return (
+        largest.item
+        if largest.change * moved > 0.5 * moved**2 and largest.item and largest.item.period == revenue.period
+        else None
     )
 
 
@@ -129,6 +136,7 @@ def _overview(
         yield _point(OVERVIEW, 0.5 if item.is_a(*_BOTTOM_LINES) else 2, item, own, sources, named=not top)
     for item in unusual:
         yield _distortion(item, reasons.get(item), sources)
+    yield from (Point(OVERVIEW, 1, text) for text in _unnamed_distortions(sources))
     yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
 
 
@@ -181,17 +189,52 @@ def _change(item: LineItem) -> float:
     return abs(item.current.amount - (item.prior.amount if item.prior else 0))
 
 
+def _least_distortion(sources: Sources) -> float:
+    net = sources.item(_bottom_line(sources))
+    if not (net and net.prior):
+        return math.inf
+    return max(0.15 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)), net.current.step)
+
+
+def _unnamed_distortions(sources: Sources) -> Iterator[Text]:
+    """The large one-time rows whose labels do not tell a gain from a loss. The statement's own sums do."""
+    statement, least = sources.accounts.statements.get("income"), _least_distortion(sources)
+    named = {row for item in sources.accounts.items for row in item.rows}
+    for row in statement.rows if statement else ():
+        label, now, then = tidy(row.label), row.current, row.prior
+        is_large = now and then and abs(now.amount - then.amount) >= least
+        if (
+            statement
+            and is_large
+            and row not in named
+            and label_pattern("one_time").search(label)
+            and statement.effect(row)
+        ):
+            item = item_of(row, Name(label, None), "income", sources.calendar)
+            now_said, then_said = (_effect(level(item, one), statement.effect(row)) for one in (item.period, item.base))
+            yield f"The line “{label}” " + now_said + f";{sources.periods.of(item, False)[1]} it " + then_said + "."
+
+
+def _effect(fact: Fact, effect: int) -> Text:
+    if not fact.value.amount:
+        return Text("was nil")
+    return (
+        "added " + stated(fact) + " to earnings"
+        if effect * fact.value.amount > 0
+        else "took " + stated(fact) + " from earnings"
+    )
+
+
 def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
     """The one-time items, and a tax, that make up much of the change in net income."""
-    net, pretax = sources.item(_bottom_line(sources)), sources.item("pretax_income")
-    if not (net and net.prior):
-        return []
-    least = max(0.15 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)))
+    least, pretax = _least_distortion(sources), sources.item("pretax_income")
     discontinued = sources.item("discontinued_operations")
     found = [
         item
         for item in lines
-        if label_pattern("one_time").search(item.name.plus) and "discontinued" not in item.name.plus
+        if label_pattern("one_time").search(item.name.plus)
+        and not re.search("discontinued", item.name.plus)
+        and not sources.is_a_total(item)
     ]
     found += [discontinued] if discontinued else []
     if (tax := sources.item("income_tax")) and pretax and _change(tax) > 0.45 * _change(pretax) + least / 2:
@@ -206,30 +249,36 @@ def _drivers(lines: Sequence[LineItem], reasons: dict[LineItem, Explanation], so
     by_margin = sources.item("gross_margin") in reasons
     explained = {item for item in lines if item in reasons or (by_margin and item.is_a("gross_profit"))}
     costs_told = any(item.is_a("gross_profit") for item in explained)
-    lines = [item for item in lines if _may_drive(item) and (item in explained or _needs_no_reason(item, costs_told))]
+    lines = [
+        item
+        for item in lines
+        if _may_drive(item) and (item in explained or _needs_no_reason(item, costs_told, sources))
+    ]
     tops = filter(None, map(sources.item, ("revenue", "interest_and_dividend_income")))
     earned = {part.item for top in tops for part in top.parts}
-    largest = max((_change(item) for item in lines if item not in earned), default=0)
-    return _in_order(_largest(lines, explained, largest))
+    sides = ([item for item in lines if (item in earned) == is_earned] for is_earned in (True, False))
+    largest = max(map(_change, lines), default=0)
+    return _in_order([item for side in sides for item in _largest(side, explained, largest)])
 
 
 def _may_drive(item: LineItem) -> bool:
     return item.prior is not None and not item.is_a(*_SUBTOTALS) and not _A_SUBTOTAL.search(item.name.plus)
 
 
-def _needs_no_reason(item: LineItem, costs_told: bool) -> bool:
+def _needs_no_reason(item: LineItem, costs_told: bool, sources: Sources) -> bool:
     """A bare total tells less than its parts do."""
-    is_a_total = item.parts or item.name.plus.startswith("total ")
-    return not is_a_total and not (costs_told and label_pattern("cost_of_revenue").match(item.name.plus))
+    return not sources.is_a_total(item) and not (costs_told and label_pattern("cost_of_revenue").match(item.name.plus))
 
 
 def _largest(lines: Sequence[LineItem], explained: set[LineItem], largest: float) -> list[LineItem]:
-    ranked = sorted(lines, key=lambda item: -_change(item))
-    bare = [item for item in ranked if item not in explained and _change(item) > 0.5 * largest][:_MOST_UNEXPLAINED]
-    worth = [*bare, *(item for item in ranked if item in explained and _change(item) > 0.04 * largest)]
+    """Of the revenues or of the costs: the very largest changes, and then those that management explains."""
     # A total of one row repeats it.
-    distinct = {(abs(item.current.amount), _change(item)): item for item in worth}.values()
-    return sorted(distinct, key=lambda item: -_change(item) * (1 if item in explained else 0.4))[:_MOST_DRIVERS]
+    distinct = {(abs(item.current.amount), _change(item)): item for item in sorted(lines, key=explained.__contains__)}
+    ranked = sorted(distinct.values(), key=lambda item: -_change(item))
+    told = [item for item in ranked if item in explained and _change(item) > 0.04 * largest][:_MOST_DRIVERS]
+    least = min(0.3 * largest, min(map(_change, told), default=math.inf))
+    bare = [item for item in ranked[:_MOST_UNEXPLAINED] if item not in explained and _change(item) > least]
+    return [*bare, *told]
 
 
 def _in_order(chosen: Sequence[LineItem]) -> list[LineItem]:

@@ -70,7 +70,15 @@ class Sources:
     def item(self, concept: str) -> LineItem | None:
         """The company's, if it has a figure for the report's own period."""
         item = self.accounts.standard.get(concept)
-        return item if item and item.period else None
+        if not (item and item.period and item.concept):
+            return None
+        # A note may give a 10-Q's earnings for the year to date alone.
+        other_length = (
+            item.concept.statement == "income"
+            and item.statement != "income"
+            and item.period.length != self.calendar.lengths[0]
+        )
+        return None if other_length else item
 
     def amount(self, concept: str) -> float:
         item = self.item(concept)
@@ -142,8 +150,16 @@ class Sources:
     @property
     def has_large_minority(self) -> bool:
         """Whether the parent's share of net income is far from the whole of it."""
-        whole = self.amount("net_income_including_noncontrolling")
-        return bool(whole) and abs(whole - self.amount("net_income")) > 0.2 * abs(whole)
+        whole, own = self.amount("net_income_including_noncontrolling"), self.item("net_income")
+        return bool(whole and own and self.is_parents_share(own)) and abs(
+            whole - self.amount("net_income")
+        ) > 0.2 * abs(whole)
+
+    def is_a_total(self, item: LineItem) -> bool:
+        """Whether the income statement itself prints its parts."""
+        return item.name.plus.startswith("total ") or any(
+            part.item and part.item.statement == "income" for part in item.parts
+        )
 
     def is_parents_share(self, net_income: LineItem) -> bool:
         """Whether the statement prints another net income above it, with the noncontrolling interests'."""

@@ -1,0 +1,166 @@
+"""The concepts that a statement's own arithmetic adds to those that its tags and labels give, or takes away."""
+
+import re
+from collections.abc import Sequence
+
+from findsum.facts.concepts import CONCEPTS, label_pattern, title_pattern
+from findsum.facts.primary import PrimaryStatement
+from findsum.facts.rows import Row
+from findsum.facts.signs import signs_of
+from findsum.facts.tags import concepts_of, members_of, tag_of
+from findsum.facts.values import Value, step_of
+from findsum.language.labels import tidy
+
+
+def complete(statement: PrimaryStatement) -> None:
+    _add_by_label(statement)
+    _settle_discontinued(statement)
+    add_implied(statement)
+    _take_parents_share(statement)
+    _add_total_assets(statement)
+    _add_diluted(statement)
+    _drop_parts_of_revenue(statement)
+    _drop_parts_of_costs(statement)
+
+
+def _add_by_label(statement: PrimaryStatement) -> None:
+    for concept in CONCEPTS.values():
+        if (
+            concept.printed_as
+            and concept.tags
+            and concept.statement == statement.kind
+            and concept not in statement.concepts
+        ):
+            rows = [row for row in statement.rows if re.match(concept.printed_as, tidy(row.label), re.I)]
+            if len(rows) == 1 and rows[0].unit == concept.unit and not members_of(rows[0]) and not concepts_of(rows[0]):
+                statement.concepts[concept] = rows[0]
+
+
+def _settle_discontinued(statement: PrimaryStatement) -> None:
+    """Discontinued operations are what lies between continuing operations and net income."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    continuing, part = found.get("income_from_continuing_operations"), found.get("discontinued_operations")
+    whole = found.get("net_income_including_noncontrolling") or found.get("net_income")
+    if continuing and not (whole or part) and re.match(r"(?i)net (?!.*continu)", continuing.label):
+        statement.concepts[CONCEPTS["net_income"]] = statement.concepts.pop(
+            CONCEPTS["income_from_continuing_operations"]
+        )
+    elif continuing and whole and part:
+        gap = Value(abs((whole.first.value or 0) - (continuing.first.value or 0)), 3 * step_of(whole.first), ())
+        between = statement.rows[statement.rows.index(continuing) + 1 : statement.rows.index(whole)]
+        if not part.value(part.period).agrees_with(gap) and (
+            same := [one for one in between if one.value(one.period).agrees_with(gap)]
+        ):
+            statement.concepts[CONCEPTS["discontinued_operations"]] = same[-1]
+
+
+def _add_diluted(statement: PrimaryStatement) -> None:
+    """A row of "basic and diluted" earnings per share is often tagged as basic alone."""
+    basic = statement.concepts.get(CONCEPTS["eps_basic"])
+    if basic and re.search(r"(?i)basic (?:and|&) (?:fully )?diluted", basic.first.row_name):
+        statement.concepts.setdefault(CONCEPTS["eps_diluted"], basic)
+
+
+def add_implied(statement: PrimaryStatement) -> None:
+    """With no noncontrolling interest, all of net income and of equity is the parent's."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    has_minority = any(title_pattern("minority_rows").search(row.label) and row.first.value for row in statement.rows)
+    for concept in (one for one in CONCEPTS.values() if one.alone in found and one.alone):
+        whole = found[concept.alone or ""]
+        if (
+            concept.id not in found
+            and not has_minority
+            and not (concept.unless in found and found[concept.unless or ""].first.value)
+        ):
+            statement.concepts[concept] = found[concept.id] = whole
+        elif concept.id not in found and (own := _less(whole, found.get(concept.unless or ""), statement.rows)):
+            statement.concepts[concept] = own
+        if found.get(concept.id) is whole:
+            del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _add_total_assets(statement: PrimaryStatement) -> None:
+    """A total with no label is total assets if the liabilities and equity under it come to the same."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    equity = found.get("equity_including_noncontrolling") or found.get("equity")
+    claims = (
+        [found["liabilities_and_equity"]]
+        if "liabilities_and_equity" in found
+        else [found.get("total_liabilities"), equity]
+    )
+    if "total_assets" not in found and claims[0] and all(claims):
+        amount, above = (
+            sum(row.first.value or 0 for row in claims if row),
+            statement.rows[: statement.rows.index(claims[0])],
+        )
+        if same := [row for row in above if amount and row.first.value == amount and not members_of(row)]:
+            statement.concepts[CONCEPTS["total_assets"]] = same[-1]
+
+
+def _take_parents_share(statement: PrimaryStatement) -> None:
+    """An untagged net income that the next rows divide up is not yet the parent's."""
+    net_income, rows = CONCEPTS["net_income"], statement.rows
+    if (whole := statement.concepts.get(net_income)) and not tag_of(whole):
+        below = rows[rows.index(whole) + 1 : rows.index(whole) + 3]
+        minority = next(
+            (row for row in below if title_pattern("minority_rows").search(row.label) and row.first.value), None
+        )
+        if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole):
+            statement.concepts |= {net_income: own, CONCEPTS[net_income.alone or ""]: whole}
+
+
+def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:
+    """The row that prints the whole less the noncontrolling interests' share."""
+    if not minority or members_of(minority):
+        return None
+    total, share = whole.value(whole.period), minority.value(minority.period)
+    wanted = (total.amount - share.amount, total.amount + share.amount)
+    near = rows[max(0, rows.index(minority) - 1) : rows.index(minority) + 2]
+    fitting = (row for row in near if row not in (whole, minority) and not members_of(row))
+    return next(
+        (row for row in fitting if any(abs((row.first.value or 0) - one) <= total.step for one in wanted)), None
+    )
+
+
+def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
+    """Fees from contracts are tagged as revenue also where they are a small part of it, as a bank's are."""
+    revenue = statement.concepts.get(CONCEPTS["revenue"])
+    parts = ("net_interest_income", "noninterest_income", "premiums_earned", "rental_income")
+    rows = (statement.concepts.get(CONCEPTS[name]) for name in parts)
+    if revenue and any(row and (row.first.value or 0) > 1.1 * abs(revenue.first.value or 0) for row in rows):
+        del statement.concepts[CONCEPTS["revenue"]]
+    elif revenue:
+        at = statement.rows.index(revenue)
+        for total in (statement.rows[one] for one, addends in statement.sums.items() if (1, at) in addends):
+            if label_pattern("revenue").match(tidy(total.label)) and (total.first.value or 0) > 1.1 * (
+                revenue.first.value or 0
+            ):
+                statement.concepts[CONCEPTS["revenue"]] = total
+
+
+def _drop_parts_of_costs(statement: PrimaryStatement) -> None:
+    """One of several costs of revenue, with no total under them, is not the cost of revenue."""
+    if row := statement.concepts.get(CONCEPTS["cost_of_revenue"]):
+        others = (one for one in statement.rows if one is not row and one.unit == "money" and not members_of(one))
+        several = any(label_pattern("cost_of_revenue").match(one.label) and one.first.value for one in others)
+        if several and statement.rows.index(row) not in statement.sums and not row.label.lower().startswith("total"):
+            del statement.concepts[CONCEPTS["cost_of_revenue"]]
+
+
+def add_opening_line(income: PrimaryStatement, opening: Row) -> None:
+    """A cash flow statement opens with net income, whatever the income statement calls it."""
+    net_income, value = CONCEPTS["net_income"], opening.current
+    known = {one.id for one in income.concepts} & {"net_income", net_income.alone, net_income.unless}
+    named = re.search(r"(?i)loss|income|earnings|profit", opening.label) and not re.search(
+        r"(?i)continu|before", opening.label
+    )
+    if (
+        value
+        and named
+        and not known
+        and not any(title_pattern("minority_rows").search(row.label) for row in income.rows)
+    ):
+        same = [row for row in income.rows if not members_of(row) and row.value(row.period).agrees_with(value)]
+        if same and value.amount:
+            income.concepts[net_income] = same[-1]
+            income.signs = signs_of(income.concepts, income.rows)
