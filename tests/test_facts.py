@@ -193,6 +193,28 @@ def test_a_balance_sheet_that_does_not_balance_gives_no_totals():
     assert found["cash"] == 600 and "total_assets" not in found
 
 
+def test_a_statement_whose_scale_the_others_contradict_is_left_out():
+    rows = (
+        "Net income|15,100|12,500",
+        "Net cash provided by operating activities|9,200|7,300",
+        "Cash at end of year|8,860|6,150",
+    )
+    flows = statement("Statements of Cash Flows", *rows)
+    sheet = statement("Balance Sheets", "Cash|$8,860|$6,150", "Total assets|48,860|44,150")
+    earnings = income(REVENUE, "Net income|15,100|12,500")
+    assert figures(earnings + sheet + flows)["total_assets"] == 48_860
+    found = figures(earnings + sheet.replace("thousands", "millions") + flows)
+    assert "total_assets" not in found and found["operating_cash_flow"] == 9200
+
+
+def test_one_of_several_segments_tables_is_not_the_income_statement():
+    tables = (
+        f"<p><i>{name}</i></p>" + table("|2023|2022", f"Total revenues|${size},100|$900", "Net earnings|80|70")
+        for name, size in (("Ropes", 4), ("Bells", 7))
+    )
+    assert "revenue" not in figures("", headed("Results of Operations", "It was a made-up year.", *tables))
+
+
 def test_json_gives_each_fact_with_its_period_sources_and_formula(run, tmp_path):
     path = write(tmp_path, "10-Q.html", quarterly_report())
     status, output, _ = run("facts", path, tmp_path / "absent.html", "--format", "json")

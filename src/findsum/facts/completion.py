@@ -18,6 +18,7 @@ def complete(statement: PrimaryStatement) -> None:
     add_implied(statement)
     _take_parents_share(statement)
     _add_total_assets(statement)
+    _add_revenue(statement)
     _add_diluted(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
@@ -77,6 +78,19 @@ def add_implied(statement: PrimaryStatement) -> None:
             statement.concepts[concept] = own
         if found.get(concept.id) is whole:
             del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _add_revenue(statement: PrimaryStatement) -> None:
+    """A total with no label is revenue if it is the income statement's first, and adds up rows of revenue."""
+    at, addends = next(iter(statement.sums.items()), (0, []))
+    if statement.kind == "income" and addends and addends[0][1] == 0 and not statement.rows[at].label:
+        names = " ".join(statement.rows[one].first.row_name for _, one in addends).lower()
+        if (
+            all(sign > 0 for sign, _ in addends)
+            and re.search("revenue|sales", names)
+            and not re.search("cost|expense", names)
+        ):
+            statement.concepts.setdefault(CONCEPTS["revenue"], statement.rows[at])
 
 
 def _add_total_assets(statement: PrimaryStatement) -> None:

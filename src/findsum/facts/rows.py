@@ -132,6 +132,8 @@ def _with_blocks_joined(rows: list[Row]) -> list[Row]:
 @lru_cache(maxsize=4096)
 def scope_of(column_name: str) -> str:
     """A column's name without its period."""
+    if re.search(r"(?i)\band consolidated (?:affiliates|subsidiaries|companies)", column_name):
+        return ""
     words = LENGTH.sub(" ", column_name).split()
     kept = [at for at, word in enumerate(words) if _DATE_WORDS.sub("", word).strip(".-")]
     inner = (

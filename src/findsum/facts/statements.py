@@ -1,11 +1,12 @@
 """Finds the primary statements among a filing's tables, and reads each."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from findsum.facts.completion import add_implied, add_opening_line, complete
 from findsum.facts.concept_model import ConceptModel
-from findsum.facts.concepts import STATEMENTS, Concept, Statement, title_pattern
+from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, title_pattern
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
 from findsum.facts.signs import signs_of
@@ -24,27 +25,51 @@ _POSSIBLE = 0.02
 
 def find_statements(tables: Sequence[ReadTable], model: ConceptModel | None) -> dict[Statement, PrimaryStatement]:
     """Without a `model`, only tags tell the concepts."""
-    found = {}
-    for kind in STATEMENTS:
-        starts = [at for at, table in enumerate(tables) if table.kind == kind and _may_be_primary(table)]
-        starts.sort(key=lambda at: -_standing(tables[at], kind))
-        best, most = None, 0.0
-        for order, at in enumerate(starts[:_MOST_TRIED]):
-            standing = _standing(tables[at], kind) - order / 2
-            if standing + _merit(None) <= most:
-                break
-            statement = _read(kind, list(_with_continuations(tables, at, kind)), model)
-            # Away from the statements and with no title, a table must show that it is a whole statement.
-            if (
-                statement.coverage >= (0.5 if _standing(tables[at], kind) >= 2 else 1)
-                and standing + _merit(statement) > most
-            ):
-                best, most = statement, standing + _merit(statement)
-        if best:
-            found[kind], best.twin = best, _twin(best, tables, model)
+    found = {kind: best for kind in STATEMENTS if (best := _best(kind, tables, model))}
     if "income" in found and "cash_flow" in found:
         add_opening_line(found["income"], found["cash_flow"].rows[0])
-    return found
+    doubted = _misscaled(found)
+    return {kind: statement for kind, statement in found.items() if kind not in doubted}
+
+
+def _best(kind: Statement, tables: Sequence[ReadTable], model: ConceptModel | None) -> PrimaryStatement | None:
+    starts = [at for at, table in enumerate(tables) if table.kind == kind and _may_be_primary(table)]
+    starts.sort(key=lambda at: -_standing(tables[at], kind))
+    best, most = None, 0.0
+    for order, at in enumerate(starts[:_MOST_TRIED]):
+        standing = _standing(tables[at], kind) - order / 2
+        if standing + _merit(None) <= most:
+            break
+        statement = _read(kind, list(_with_continuations(tables, at, kind)), model)
+        if _is_whole(statement, alone=len(starts) == 1) and standing + _merit(statement) > most:
+            best, most = statement, standing + _merit(statement)
+    if best:
+        best.twin = _twin(best, tables, model)
+    return best
+
+
+def _is_whole(statement: PrimaryStatement, alone: bool) -> bool:
+    """Away from the statements and with no title, a table must show that it is the company's and not a segment's."""
+    if _standing(statement.tables[0], statement.kind) >= 2:
+        return statement.coverage >= 0.5
+    unallocated = any(one.id in ("income_tax", "eps_basic", "eps_diluted") for one in statement.concepts)
+    return statement.coverage == 1 and (statement.kind != "income" or alone or unallocated)
+
+
+def _misscaled(found: dict[Statement, PrimaryStatement]) -> set[Statement]:
+    """The statements whose scale must have been misread: the cash flows print their net income or cash in another."""
+    flows = [row.first for row in found["cash_flow"].rows if not tag_of(row)] if "cash_flow" in found else []
+    agrees: dict[Statement, bool] = {}
+    for concept in (CONCEPTS["net_income"], CONCEPTS["cash"]):
+        row = found[concept.statement].concepts.get(concept) if concept.statement in found else None
+        digits = re.sub(r"\D", "", row.first.text) if row else ""
+        scales = {cell.scale for cell in flows if len(digits) > 3 and re.sub(r"\D", "", cell.text) == digits}
+        if row and scales:
+            agrees[concept.statement] = row.first.scale in scales
+    differing = {kind for kind, same in agrees.items() if not same}
+    if len(differing) == 2:
+        return {"cash_flow"}
+    return differing if len(agrees) == 2 or not differing else {*differing, "cash_flow"}
 
 
 def _twin(
@@ -132,11 +157,14 @@ def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) 
 def _add_likely(statement: PrimaryStatement, model: ConceptModel) -> dict[Concept, list[Row]]:
     """Adds the concepts that no tag gives. Returns the other rows that each of those could be."""
     others = {}
-    for concept, chances in model[statement.kind].chances(statement.rows, statement.sums).items():
+    surest = sorted(
+        model[statement.kind].chances(statement.rows, statement.sums).items(), key=lambda pair: -pair[1].max()
+    )
+    for concept, chances in surest:
         if concept in statement.concepts:
             continue
         ranked = [at for at in (-chances).argsort(kind="stable")[:3].tolist() if chances[at] > _POSSIBLE]
-        rows = [statement.rows[at] for at in ranked if _may_be(statement.rows[at], concept)]
+        rows = [statement.rows[at] for at in ranked if _may_be(statement.rows[at], concept, statement)]
         # Two rows with one figure share the chance that it is the right one.
         if (
             rows
@@ -148,8 +176,10 @@ def _add_likely(statement: PrimaryStatement, model: ConceptModel) -> dict[Concep
     return others
 
 
-def _may_be(row: Row, concept: Concept) -> bool:
-    """Where a row is tagged, its concept and its dimensions win."""
+def _may_be(row: Row, concept: Concept, statement: PrimaryStatement) -> bool:
+    """Where a row is tagged, its concept and its dimensions win. Only earnings can be two concepts in one row."""
+    if concept.term not in ("NET_INCOME", "EQUITY") and any(row is other for other in statement.concepts.values()):
+        return False
     return row.unit == concept.unit and not members_of(row) and not concepts_of(row)
 
 

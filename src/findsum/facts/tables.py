@@ -17,7 +17,12 @@ _TOP_LINE = re.compile(
     r"revenue|sales|operating (?:expenses|costs)|interest (?:and \w+ )?income|administrative|total expenses"
     r"|professional fees|premiums|formation"
 )
-_ACTIVITY = re.compile(r"(operating|investing|financing) (?:activit|cash)")
+_ACTIVITY = re.compile(
+    r"(?m)(operating|investing|financing)(?: activit| cash|(?<=from investing)$|(?<=from financing)$"
+    r"|(?<=in financing)$|(?<=in investing)$)"
+)
+# A pointer to the notes, or a line of a table of contents.
+_NO_TITLE = re.compile(r"(?i)\W*(?:see|the accompanying|refer)\b|\d{1,3} [a-z]|.*[a-z] (?:f-\d\d?|\d{2,3})$")
 _BALANCE_TOTAL = re.compile(r"(?m)total assets$|total liabilities,? (?:and|&|redeemable)")
 
 
@@ -43,7 +48,7 @@ def read_tables(example: Example, calendar: Calendar | None = None) -> list[Read
 
 def _is_titled(table: Table, caption: Caption, name: str) -> bool:
     """Whether a line above it, which is no sentence, fits one of the `titles` of `phrases.toml`."""
-    lines = [line for line in caption.titles if not re.match(r"(?i)\W*(?:see|the accompanying|refer)\b", line)]
+    lines = [line for line in caption.titles if not _NO_TITLE.match(line)]
     return any(map(title_pattern(name).search, lines or [table.title] * (not caption.lead_in)))
 
 
