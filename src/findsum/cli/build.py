@@ -69,4 +69,4 @@ def print_report(report: dict[str, Any], options: argparse.Namespace) -> None:
         print(json.dumps(report))
     else:
         dropped = f" Its {REPORT} names each dropped file." * bool(report["dropped"])
-        print(printable(f"{counts_table(report, 'simple')}\n\nWrote {options.output}.{dropped}"))
+        print(printable(f"{counts_table(report, 'text')}\n\nWrote {options.output}.{dropped}"))

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from findsum.cli.output import add_dataset_argument, show_table, warn
+from findsum.cli.output import add_dataset_argument, warn
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
@@ -51,8 +51,6 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(record))
         return 0
     print(f"{options.section}, rows scored: {', '.join(f'{count:,} {split}' for split, count in splits.items())}\n")
-    rows = ([METRICS[name], f"{one.mean:.1f}", f"{one.low:.1f} to {one.high:.1f}"] for name, one in results.items())
-    print(
-        f"{show_table(rows, ['metric', 'mean', '95% interval'], options.format)}\n\n{signature(options.dates, dataset)}"
-    )
+    table = one_systems_table({METRICS[name]: one for name, one in results.items()}, options.format)
+    print(f"{table}\n\n{signature(options.dates, dataset)}")
     return 0

@@ -2,14 +2,14 @@
 
 import argparse
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from findsum.cli.output import printable, show_table
+from findsum.cli.output import printable
+from findsum.metrics.score_table import Estimate, score_table
 
 if TYPE_CHECKING:
-    from findsum.metrics.scoring import Estimate
     from findsum.models.benchmark import Result
     from findsum.selection.evaluation import Results
 
@@ -35,12 +35,12 @@ def print_comparison(
         return
     mark = r"\*" if options.format == "markdown" else "*"
 
-    def cell(result: "Result", metric: str) -> str:
-        return f"{result.scores[metric]}{mark * bool(result.p_values and result.p_values[metric] < _LEVEL)}"
-
     for section, rows in results.items():
-        table = ([name, *(cell(one, metric) for metric in METRICS)] for name, one in rows.items())
-        _print_table(section, sizes[section], options, ["model", *METRICS.values()], table)
+        table = {name: {METRICS[key]: one.scores[key] for key in METRICS} for name, one in rows.items()}
+        marked = {
+            (name, METRICS[key]) for name, one in rows.items() for key, p in (one.p_values or {}).items() if p < _LEVEL
+        }
+        _print_table(section, sizes[section], options, score_table("model", table, options.format, marked))
     print(printable(f"Mean [95% interval]. {mark} differs from {baseline} (paired bootstrap, p < {_LEVEL})."))
     print(f"\n{settings}")
 
@@ -51,11 +51,10 @@ def print_means(results: Mapping[str, "Results"], sizes: Mapping[str, int], opti
         print(json.dumps({"split": options.split, "sections": sections}))
         return
     for section, rows in results.items():
-        table = ([name, *(f"{value:.1f}" for value in row.values())] for name, row in rows.items())
-        _print_table(section, sizes[section], options, ["method", *next(iter(rows.values()), ())], table)
+        _print_table(section, sizes[section], options, score_table("method", rows, options.format))
 
 
-def print_narratives(results: Mapping[str, Mapping[str, "Estimate"]], reports: int, style: str) -> None:
+def print_narratives(results: Mapping[str, Mapping[str, Estimate]], reports: int, style: str) -> None:
     from findsum.metrics.narrative_scores import LABELS, ROUGES, SIGNATURE
 
     if style == "json":
@@ -63,16 +62,13 @@ def print_narratives(results: Mapping[str, Mapping[str, "Estimate"]], reports: i
         print(json.dumps({"reports": reports, "signature": SIGNATURE, "models": models}))
         return
 
-    def cell(scores: Mapping[str, "Estimate"], name: str) -> str:
-        return "" if name not in scores else str(scores[name]) if name in ROUGES else f"{scores[name].mean:.1f}"
-
-    rows = ([label, *(cell(scores, name) for scores in results.values())] for name, label in LABELS.items())
-    print(printable(show_table(rows, [f"{reports:,} reports", *results], style)))
+    rows = {
+        label: {model: own[name] if name in ROUGES else own[name].mean for model, own in results.items() if name in own}
+        for name, label in LABELS.items()
+    }
+    print(printable(score_table(f"{reports:,} reports", rows, style)))
     print(f"\nF1 is the mean [95% interval].\n\n{SIGNATURE}")
 
 
-def _print_table(
-    section: str, size: int, options: argparse.Namespace, headers: list[str], rows: Iterable[list[str]]
-) -> None:
-    print(f"{section}, {options.split} split, rows: {size:,}\n")
-    print(printable(show_table(rows, headers, options.format)), end="\n\n")
+def _print_table(section: str, size: int, options: argparse.Namespace, table: str) -> None:
+    print(f"{section}, {options.split} split, rows: {size:,}\n\n{printable(table)}", end="\n\n")

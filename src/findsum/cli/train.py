@@ -76,7 +76,7 @@ def run(options: argparse.Namespace) -> int:
     assert manifest.test
     record = {"checkpoint": str(folder), "networks": manifest.training["networks"], **manifest.test}
     if options.format == "text":
-        print(f"{scores_table(manifest.test, 'simple')}\n\n{manifest.test['signature']}\n")
+        print(f"{scores_table(manifest.test, 'text')}\n\n{manifest.test['signature']}\n")
         print(printable(f"Test rows scored: {manifest.training['rows']['test']:,}. The checkpoint is in {folder}."))
     if options.push_to_hub:
         record["revision"] = hub.push(checkpoint_files(folder), options.push_to_hub, KIND, options.private)

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from tabulate import tabulate
 
 from findsum import __version__
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
 from findsum.records import SECTIONS
+from findsum.text_tables import format_table
 
 _COUNTS_MARK = "<!-- counts -->"
 _IMPORTED = f"""
@@ -46,7 +46,7 @@ def counts_table(report: dict[str, Any], style: str) -> str:
         ["companies", *(part["companies"] for part in parts)],
         *([f"dropped: {reason}", *(part["dropped"].get(reason, 0) for part in parts)] for reason in reasons),
     ]
-    return tabulate(rows, [f"of {report['files']:,} files", *SECTIONS], tablefmt=style, intfmt=",")
+    return format_table(rows, [f"of {report['files']:,} files", *SECTIONS], style, figures=True)
 
 
 def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]], imported: bool = False) -> str:
@@ -59,7 +59,7 @@ def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]], 
         {"config_name": section, "data_files": [{"split": split, "path": names} for split, names in splits.items()]}
         for section, splits in files.items()
     ]
-    counts = f"Built with findsum {__version__}.\n\n{counts_table(report, 'github')}"
+    counts = f"Built with findsum {__version__}.\n\n{counts_table(report, 'markdown')}"
     return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{body.replace(_COUNTS_MARK, counts)}"
 
 

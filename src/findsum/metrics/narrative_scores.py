@@ -9,7 +9,8 @@ import numpy as np
 from findsum import __version__
 from findsum.dataset.fns import Gold
 from findsum.language.sentences import tokens, word_count
-from findsum.metrics.scoring import RESAMPLES, SEED, Estimate, resampled_means
+from findsum.metrics.score_table import Estimate
+from findsum.metrics.scoring import RESAMPLES, SEED, resampled_means
 
 ROUGES = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeSU4": "R-SU4"}
 LABELS = {

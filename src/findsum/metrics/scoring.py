@@ -1,7 +1,6 @@
 """ROUGE and the number metrics for each example, and their means with bootstrap intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import fast_rouge
 import numpy as np
@@ -13,6 +12,7 @@ from findsum.checking.numbers import MAX_CHARACTERS
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics.number_metrics import number_sets
+from findsum.metrics.score_table import Estimate
 from findsum.records import TABLE_TOKEN
 
 METRICS = {
@@ -26,18 +26,6 @@ METRICS = {
 }
 RESAMPLES = 1000
 SEED = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """A mean and its 95% interval."""
-
-    mean: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.mean:.1f} [{self.low:.1f}, {self.high:.1f}]"
 
 
 class Scorer:

@@ -8,7 +8,8 @@ import numpy as np
 
 from findsum.dataset.rows import Pair
 from findsum.language.sentences import word_count
-from findsum.metrics.scoring import METRICS, Estimate, Scorer, estimates, p_values
+from findsum.metrics.score_table import Estimate
+from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.models.base import Summarizer, summarize_example
 from findsum.models.grounded import Grounded
 from findsum.models.grounded.note import write_note

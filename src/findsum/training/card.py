@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from tabulate import tabulate
 
 from findsum import __version__
 from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
+from findsum.metrics.score_table import Estimate, one_systems_table
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
-from findsum.text_tables import escape_markdown
+from findsum.text_tables import escape_markdown, format_table
 
 _METHODS = {
     "text": "from the filing's selected text",
@@ -36,12 +36,8 @@ _FREE = "Decoding is free, so this model can invent numbers."
 
 
 def scores_table(test: dict[str, Any], style: str) -> str:
-    rows = [
-        [_LABELS[name], f"{one['mean']:.1f}", *([f"{one['low']:.1f} to {one['high']:.1f}"] if "low" in one else [])]
-        for name, one in test["scores"].items()
-    ]
-    headers = ["metric", "mean", "95% interval"][: len(rows[0])]
-    return tabulate(rows, headers, tablefmt=style, disable_numparse=True)
+    scores = {_LABELS[name]: Estimate(**one) if "low" in one else one["mean"] for name, one in test["scores"].items()}
+    return one_systems_table(scores, style)
 
 
 def render_card(manifest: Manifest) -> str:
@@ -65,13 +61,17 @@ def render_card(manifest: Manifest) -> str:
             f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
             *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
             "## Scores",
-            f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'github')}\n\n`{test['signature']}`"
+            f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
             if test
             else "Not measured.",
             "## Training",
             f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
             f"train rows, with findsum {__version__}. Each line is one network.",
-            tabulate(networks, columns, tablefmt="github", floatfmt=".3f", intfmt=","),
+            format_table(
+                ([f"{one:.3f}" if isinstance(one, float) else one for one in row] for row in networks),
+                columns,
+                "markdown",
+            ),
             f"```toml\n{settings}\n```\n",
         )
     )

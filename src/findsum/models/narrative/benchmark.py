@@ -9,7 +9,7 @@ from tqdm import tqdm
 from findsum.dataset.fns import Fns, Summarized
 from findsum.language.sentences import sentences, word_count
 from findsum.metrics.narrative_scores import estimates, score_narrative
-from findsum.metrics.scoring import Estimate
+from findsum.metrics.score_table import Estimate
 from findsum.metrics.span_overlap import span_rouge2
 from findsum.models.narrative.base import MOST_WORDS, Extractor, passage
 from findsum.models.narrative.loading import DEFAULT_NAME, load_extractor
