@@ -28,7 +28,7 @@ from findsum.records import SECTIONS
 
 PROBE = 60
 FOLDS = 5
-WEAK = 0.4  # What a weak label counts for.
+WEAK = 0.2  # What a weak label counts for.
 PENALTY = 0.2  # On each squared weight.
 WORD_PENALTY = 3.0
 LEAST_FILINGS = {"word": 8, "other": 2}  # A rarer feature gets no weight.

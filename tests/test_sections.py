@@ -57,6 +57,17 @@ ROO, LIQUIDITY = "Results of Operations", "Liquidity and Capital Resources"
             [ROO],
             [LIQUIDITY],
         ),
+        (
+            [ROO, "Revenue", "Factors That May Affect Future Results", "Restructuring", "Marketing", LIQUIDITY],
+            [ROO, "Revenue"],
+            [LIQUIDITY],
+        ),
+        (
+            [ROO, LIQUIDITY, "Cash Flows", "Product and Pipeline Developments", "-Northland", "Critical Estimates"],
+            [ROO],
+            [LIQUIDITY, "Cash Flows"],
+        ),
+        ([ROO, LIQUIDITY, "Controls and Procedures", "Debt"], [ROO], [LIQUIDITY]),
         (["Plan of Operation", "Critical Accounting Policies"], None, None),
     ],
 )
@@ -151,6 +162,13 @@ def test_the_results_title_in_a_tables_corner():
     figures = table(f"<b>{ROO}</b>|2023|2022", "Sales|$612,800|$550,400")
     roo, liquidity = texts(report(under(LIQUIDITY, CASH) + figures + f"<p>{SALES}</p>"))
     assert SALES in roo and SALES not in liquidity
+
+
+def test_column_headers_of_a_table_of_words_end_no_section():
+    headers = "".join(f'<p align="center" style="font-size:9pt"><b>{word}</b></p>' for word in ("Agency", "Grade"))
+    more = "We expect to renew the credit facility of $50 million next year."
+    markup = report(under(ROO, SALES, tag="u") + under(LIQUIDITY, CASH, tag="u") + f"{headers}<p>{more}</p>")
+    assert texts(markup)[1].endswith(more)
 
 
 def after_signatures(text):

@@ -39,6 +39,7 @@ class Topic:
     titles_table: bool
     parent: "Topic | None" = None
     lead_kind: str = ""  # The `text_kind` of the first prose under the heading, which may be under a subheading.
+    after: int = 0  # The position of the first topic after its subheadings.
 
     def ancestors(self) -> Iterator["Topic"]:
         topic = self
@@ -59,10 +60,17 @@ class Mda:
         stops = [*(heading.index for heading in kept[1:]), span.stop]
         self.topics = [self._topic(heading, stop) for heading, stop in zip(kept, stops, strict=False)]
         self._link_parents()
-        for topic in reversed(self.topics):
+        for after, topic in reversed([*enumerate(self.topics, 1)]):
+            topic.after = max(topic.after, after)
             topic.lead_kind = topic.text_kind if topic.text_kind not in _BARE else topic.lead_kind or topic.text_kind
             if topic.parent:
                 topic.parent.lead_kind = topic.lead_kind
+                topic.parent.after = max(topic.parent.after, topic.after)
+
+    def beyond(self, at: int) -> Iterator[Topic]:
+        """The topics that follow one, each without its subheadings."""
+        while (at := self.topics[at].after) < len(self.topics):
+            yield self.topics[at]
 
     def is_prose(self, index: int) -> bool:
         block = self.blocks[index]

@@ -37,7 +37,8 @@ _RULES = (
         r"(?:critical|significant) (?:accounting|estimates|judge?ments)|accounting (?:polic|pronounce"
         r"|standard|guidance|estimates|develop|matters|changes|principles|rules)"
         r"|(?:new|recent)\w* .*pronouncements|forward[- ]looking|cautionary|safe harbor"
-        r"|quantitative and qualitative|^risk factors"
+        r"|quantitative and qualitative|^risk factors|^part ii\b|controls and procedures"
+        r"|(?:factors|risks) (?:that|which) .{0,20}(?:affect|impact) .{0,15}future"
         r"|\bjobs act|emerging growth company|^(?:smaller reporting company|use of estimates)",
     ),
     (
@@ -89,7 +90,7 @@ _RULES = (
         r"|credit (?:facilit|agreement|rating|line|arrangement)|borrowings?|\bnotes?\b|\bloans?$"
         r"|lines? of credit|letters? of credit"
         r"|financings?\b|funding|dividends?|repurchases?|buyback|covenants?|offerings?|commercial paper"
-        r"|indebtedness|revolv|\bcash\b|private placement|shelf|debentures|capitalization"
+        r"|^ratings$|indebtedness|revolv|\bcash\b|private placement|shelf|debentures|capitalization"
         r"|\bfunds\b|(?:purchase|sales?|loan|distribution) agreements?|equity line|additional capital))",
     ),
     (
@@ -98,7 +99,8 @@ _RULES = (
         r"|(?:operating|financial|segment|business|operational) (?:results|performance"
         rf"|review|analysis)|results (?:by|for|of)|\bresults$"
         r"|^(?:(?:business|operating|reportable|reporting) )?segments?(?: (?:information|discussion|data"
-        r"|operations|overview|summary))?$|(?:review|analysis|discussion) of .*(?:segments?|operations"
+        r"|operations|overview|summary))?$|^segment .*(?:revenue|sales).*(?:income|profit|earnings)"
+        r"|(?:review|analysis|discussion) of .*(?:segments?|operations"
         r"|earnings|income)"
         r"|^(?:consolidated )?(?:income statements?|statements? of (?:operations|income|earnings))",
     ),
@@ -111,6 +113,7 @@ _RULES = (
         Subject.ASIDE,
         r"inflation|seasonal|outlook|market risk|related[- ]part|subsequent event"
         r"|^other (?:matters|(?:financial )?information)|^research and development (?:update|pipeline)"
+        r"|^(?:product|pipeline)\b.*(?:developments|updates?)$"
         r"|environmental matters|^environment$"
         r"|legal (?:proceedings|matters)"
         r"|risk management|^key (?!segment).*(?:metrics|indicators|measures)|^revenue recognition"
