@@ -78,27 +78,36 @@ def corner_heading(index: int, sheet: Sheet) -> Heading | None:
 
 def _heading(index: int, paragraph: Paragraph, body: Look) -> Heading | None:
     look = paragraph.look
-    marked = (
-        (look.bold and not body.bold) or (look.italic and not body.italic) or look.underline
-        or look.size >= body.size + 1 or look.color != body.color or look.capitals
-    )  # fmt: skip
+    marked = _stands_out(look, body)
     text, run_in = _marked_start(paragraph) if marked else _plain_start(paragraph.unmarked)
     if not text or len(text) > _LONGEST or (paragraph.tabular and not (run_in or look.size > body.size)):
         return None
-    if not (text[0].isalnum() or text[0] in _TRIM or text[0] == "("):
-        return None
-    if numbering := _NUMBERING.match(text):
-        if text[0] == "(" and not look.bold and not is_title_case(text[numbering.end() :]):
-            return None  # A footnote.
-        text = text[numbering.end() :]
-    is_sentence = text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5)
-    if is_sentence and not (is_title_case(text.partition("(")[0]) or (marked and _SECTION_TITLE.match(text))):
-        return None
-    text = without_scale(text).strip(_TRIM)
-    if not _reads_as_title(text, marked) or _is_small_print(text, look, body):
+    if not (text := _title_words(text, look, marked)) or _is_small_print(text, look, body):
         return None
     style = _style(look, text, run_in, look.color if look.color != body.color else "")
     return Heading(index, text, style, plain=not (marked or style.capitals))
+
+
+def _stands_out(look: Look, body: Look) -> bool:
+    return (
+        (look.bold and not body.bold) or (look.italic and not body.italic) or look.underline
+        or look.size >= body.size + 1 or look.color != body.color or look.capitals
+    )  # fmt: skip
+
+
+def _title_words(text: str, look: Look, marked: bool) -> str:
+    """The text less its numbering and any statement of scale. Empty for a bullet, a footnote or a sentence."""
+    if not (text[0].isalnum() or text[0] in _TRIM or text[0] == "("):
+        return ""
+    if numbering := _NUMBERING.match(text):
+        if text[0] == "(" and not look.bold and not is_title_case(text[numbering.end() :]):
+            return ""
+        text = text[numbering.end() :]
+    is_sentence = text.endswith((".", ";", ",", ":")) and len(text.split()) > (12 if marked else 5)
+    if is_sentence and not (is_title_case(text.partition("(")[0]) or (marked and _SECTION_TITLE.match(text))):
+        return ""
+    text = without_scale(text).strip(_TRIM)
+    return text if _reads_as_title(text, marked) else ""
 
 
 def _marked_start(paragraph: Paragraph) -> tuple[str, bool]:

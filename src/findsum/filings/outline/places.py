@@ -133,12 +133,17 @@ def _place_opened(
         return "notes" if _opens_prose(blocks, heading.index) else None
     if current == "notes" or heading.style.run_in:
         return None
+    return "statements" if _opens_statements(blocks, heading, outer, may_hold, form) else None
+
+
+def _opens_statements(blocks: Sequence[Block], heading: Heading, outer: str, may_hold: bool, form: Form) -> bool:
+    """Whether a heading opens the statements. `may_hold` says whether they are expected where it stands."""
     if _STATEMENTS.match(heading.text):
         auditor = "independent" in heading.text.lower() and _opens_prose(blocks, heading.index)
-        return "statements" if may_hold or (auditor and outer[:5] not in ("item9", "item1")) else None
+        return may_hold or (auditor and outer[:5] not in ("item9", "item1"))
     if form.has_parts:  # No auditor's report announces a quarter's statements.
-        return "statements" if outer != form.place(form.mda) and _titles_statement(blocks, heading) else None
-    return "statements" if may_hold and outer[:4] == "item" and _STATEMENT_TITLE.match(heading.text) else None
+        return outer != form.place(form.mda) and _titles_statement(blocks, heading)
+    return may_hold and outer[:4] == "item" and _STATEMENT_TITLE.match(heading.text) is not None
 
 
 def _opens_prose(blocks: Sequence[Block], index: int, letters: int = 250) -> bool:

@@ -29,18 +29,23 @@ def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[s
     horizon = str((fiscal_year or 9998) + 1)
     if as_of and as_of[:4] > horizon:
         as_of = None
-    by_row = _row_dates(slots)
-    # Other labels have no bearing on the date, and leaving them out lets the cache answer.
-    special = {row for row, label in {slot.row: slot.label for slot in slots}.items() if _bears_on_date(label)}
-    own = [
-        _own_date(slot.header.name, slot.label if slot.row in special else "", by_row.get(slot.row)) for slot in slots
-    ]
+    own = _own_dates(slots)
     schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in set(own))
     if schedule and not as_of:
         return [str(fiscal_year) if not date or date == horizon or date[:4] > horizon else date for date in own]
     if not as_of or (any(own) and not schedule):
         return own
     return [as_of if schedule or not YEAR.search(slot.header.name) else None for slot in slots]
+
+
+def _own_dates(slots: list[Slot]) -> list[str | None]:
+    """Return the date that the table itself gives each figure."""
+    by_row = _row_dates(slots)
+    # Other labels have no bearing on the date, and leaving them out lets the cache answer.
+    special = {row for row, label in {slot.row: slot.label for slot in slots}.items() if _bears_on_date(label)}
+    return [
+        _own_date(slot.header.name, slot.label if slot.row in special else "", by_row.get(slot.row)) for slot in slots
+    ]
 
 
 @lru_cache(maxsize=4096)
@@ -54,13 +59,15 @@ def _own_date(column: str, label: str, row_date: str | None) -> str | None:
     names_a_thing = in_column and _NAMES_A_THING.search(column) and not _YEAR_OF_A_PLAN.search(column)
     if in_column and names_a_thing and (row_date or len(in_column) == 4):
         return row_date
-    if (
-        _OPENING.search(label if in_column else column)
-        and (period := in_column or row_date)
-        and not YEAR.search(label if in_column else column)
-    ):
+    undated = label if in_column else column
+    if _OPENING.search(undated) and (period := in_column or row_date) and not YEAR.search(undated):
         # A year opens with the balance that the year before closed with.
         return None if re.search(r"(?i)months|quarter", column) else str(int(period[:4]) - 1)
+    return _combined(column, in_column, label, row_date)
+
+
+def _combined(column: str, in_column: str | None, label: str, row_date: str | None) -> str | None:
+    """The column's date, or a balance row's. Where one gives only a year, the other may give the day."""
     if in_column and len(in_column) == 4 and not row_date:
         # "Balance at December 31" under "2023".
         return (date_in(f"{label} {in_column}") if _BALANCE.match(label) else None) or in_column

@@ -74,17 +74,24 @@ def _unwrap_small_grids(grid: Grid) -> None:
 
 
 def _holds_data(rows: list[list[Entry]]) -> bool:
-    numbers = []
+    count = 0
+    for entry in _numbers(rows):
+        if entry.amount and (entry.amount.currency or entry.amount.percent or "," in entry.text):
+            return True
+        count += 1
+    return len(rows) >= 2 and count >= 2 and not _is_index(rows)
+
+
+def _numbers(rows: list[list[Entry]]) -> Iterator[Entry]:
+    """The figures, less the numbers and dashes that only mark the items of a list."""
     for row in rows:
         opens_prose = len(row) == 2 and row[0].amount and not row[0].amount.currency and not row[1].amount
         if not opens_prose:
-            numbers += [entry for entry in figures(row) if entry is not row[0] or any(map(str.isdigit, entry.text))]
-    if not numbers:
-        return False
-    if any(entry.amount and (entry.amount.currency or entry.amount.percent or "," in entry.text) for entry in numbers):
-        return True
-    if len(rows) < 2 or len(numbers) < 2:
-        return False
+            yield from (entry for entry in figures(row) if entry is not row[0] or any(map(str.isdigit, entry.text)))
+
+
+def _is_index(rows: list[list[Entry]]) -> bool:
+    """Whether the rows list exhibits or contents."""
     exhibits = sum(
         len(row) > 1
         and not figures(row[1:2] if len(row[1].text) > 1 else row[2:3])
@@ -93,7 +100,7 @@ def _holds_data(rows: list[list[Entry]]) -> bool:
     )
     contents = sum(bool(_CONTENTS_ROW.match(row[0].text) or row[0].first.link) for row in rows)
     paged = any(entry.text.lower().startswith(("page", "exhibit")) for row in rows[:2] for entry in row)
-    return not paged and max(exhibits, contents) < len(rows) / 4
+    return paged or max(exhibits, contents) >= len(rows) / 4
 
 
 def _with_prose_apart(rows: list[list[Entry]], page: int) -> Iterator[Block]:

@@ -72,17 +72,21 @@ class Groups:
             del self._open[closes + 1 :]
         while closes is None and entry and self._open and _leaves(self._open[-1], _indent(entry), label):
             self._open.pop()
-        names = tuple(group.label for group in self._open)
+        names = tuple([group.label for group in self._open])
+        if names:
+            self._take_row(entry, is_total, closes is not None)
+        return names
+
+    def _take_row(self, entry: Entry | None, is_total: bool, totals_group: bool) -> None:
+        """Count a row under the open groups. A total closes the innermost."""
         for group in self._open:
             group.has_rows = True
-        if self._open:
-            inner = self._open[-1]
-            if inner.child_indent is None and entry:
-                inner.child_indent = _indent(entry)
-            flat = inner.child_indent is None or inner.child_indent < inner.indent + _STEP
-            if inner.emphasis < 10 and (closes is not None or (is_total and flat and not inner.emphasis)):
-                self._open.pop()
-        return names
+        inner = self._open[-1]
+        if inner.child_indent is None and entry:
+            inner.child_indent = _indent(entry)
+        flat = inner.child_indent is None or inner.child_indent < inner.indent + _STEP
+        if inner.emphasis < 10 and (totals_group or (is_total and flat and not inner.emphasis)):
+            self._open.pop()
 
     def _totalled(self, label: str) -> int | None:
         words = _words(label)

@@ -39,34 +39,47 @@ def scale_in(text: str) -> Scale | None:
     money = shares = None
     general, start, excepted = False, 0, False
     for match in _STATEMENT.finditer(text):
-        word = match["a"] or match["b"] or match["c"]
-        power = SCALE_WORDS[word.lower()] if word else 3 if match["zeros"] else 6 if match["mm"] else 0
-        subject = re.split(r"[(.]", text[max(start, match.start() - 70) : match.start()])[-1]
-        if not subject.strip() and match.start() < 40:
-            subject = text[start : match.start()]
-        subject += match[0] + text[match.end() : match.end() + 12].split(",")[0] * text.startswith(" of", match.end())
+        subject = _subject(text, start, match)
         excepted, start = excepted or bool(_EXCEPT.search(subject[:-6])), match.end()
-        if match["whole"] and (
-            re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", text[start : start + 70])
-        ):
-            continue
-        if re.search(r"(?i)\bnot $", text[max(0, match.start() - 5) : match.start()]):
+        if not _states_scale(text, subject, match):
             continue
         of_shares = _SHARES.search(subject) is not None
         of_money = _MONEY.search(subject) is not None
         if of_shares and shares is None and not match["whole"]:
-            shares = power
+            shares = _power(match)
         if money is None and not excepted and (of_money or not of_shares or "amounts" in subject.lower()):
-            money, general = power, not of_money
+            money, general = _power(match), not of_money
     if money is None and shares is None:
         return None
     if shares is None:
-        exceptions = _EXCEPT.split(text, maxsplit=1)[1:]
-        if exceptions and _SHARES.search(exceptions[0][:80]):
-            shares = 0
-        elif general:
-            shares = money
+        shares = 0 if _excepts_shares(text) else money if general else None
     return Scale(money, shares)
+
+
+def _power(match: re.Match[str]) -> int:
+    word = match["a"] or match["b"] or match["c"]
+    return SCALE_WORDS[word.lower()] if word else 3 if match["zeros"] else 6 if match["mm"] else 0
+
+
+def _subject(text: str, start: int, match: re.Match[str]) -> str:
+    """A statement with the words that say what it is about. `start` is where the one before it ended."""
+    before = re.split(r"[(.]", text[max(start, match.start() - 70) : match.start()])[-1]
+    if not before.strip() and match.start() < 40:
+        before = text[start : match.start()]
+    after = text[match.end() : match.end() + 12].split(",")[0] if text.startswith(" of", match.end()) else ""
+    return before + match[0] + after
+
+
+def _states_scale(text: str, subject: str, match: re.Match[str]) -> bool:
+    """False for "not in thousands", and for an "in dollars" that is prose or speaks of amounts per share."""
+    after = text[match.end() : match.end() + 70]
+    if match["whole"] and (re.search(r"(?i)per.share", subject) or not re.match(r"[^(]{0,60}\)|,? except", after)):
+        return False
+    return not re.search(r"(?i)\bnot $", text[max(0, match.start() - 5) : match.start()])
+
+
+def _excepts_shares(text: str) -> bool:
+    return any(_SHARES.search(exceptions[:80]) for exceptions in _EXCEPT.split(text, maxsplit=1)[1:])
 
 
 def without_scale(text: str) -> str:

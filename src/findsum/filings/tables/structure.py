@@ -218,6 +218,10 @@ class _Columns:
                 not _name_part(text) and not covered[0]
             ):
                 return [everything]
+        return self._with_nearest(row, covered)
+
+    def _with_nearest(self, row: list[Entry], covered: list[list[int]]) -> list[list[int]]:
+        """Give a header that stands over no column's digits the free column whose signs it touches."""
         used = {index for indexes in covered for index in indexes}
         for entry, indexes in zip(row, covered, strict=True):
             if not indexes:

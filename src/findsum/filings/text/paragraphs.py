@@ -74,18 +74,20 @@ def _top(lines: Sequence[str], first: int, floor: int) -> int:
         if top == first and is_prose(line) and all(lines[index:first]) and is_wrapped_label(lines[index:first]):
             continue
         over_figures = len(line) > margin and (indent >= margin or re.search(r"\S\s{3,}\S", line) is not None)
-        is_title = (line.isupper() and "STATEMENT" in line) or "BALANCE SHEET" in line
-        if (
-            is_prose(line)
-            or is_title
-            or (line.endswith(".") and not line.lower().endswith(" vs.") and "    " not in line.strip())
-        ):
+        if _is_above_table(line):
             break
         if over_figures:
             top = index
         elif top < first or first - index > _MOST_HEADER_LINES:
             break
     return top
+
+
+def _is_above_table(line: str) -> bool:
+    """Return whether a line is prose or a statement's title, and so no header."""
+    is_title = (line.isupper() and "STATEMENT" in line) or "BALANCE SHEET" in line
+    ends_sentence = line.endswith(".") and not line.lower().endswith(" vs.") and "    " not in line.strip()
+    return is_title or ends_sentence or is_prose(line)
 
 
 def _paragraphs(lines: Sequence[str], page: int, unwrapped: bool) -> Iterator[Paragraph]:

@@ -93,26 +93,34 @@ def read_grid(lines: Sequence[str], page: int) -> Grid:
             continue
         line = _LEADER.sub(lambda dots: " " * len(dots[0]), line)
         found = figures[index] or (_figures(line) if index > first and line.endswith("-") else [])
-        pieces = [
-            _Piece(*one.span(), one[0])
-            for one in _PIECE.finditer(line, 0, found[0].start if found else len(line))
-            if not is_rule(one[0])
-        ]
-        over = [one for one in pieces if not found and one.end > columns[0][0] and one.start > 12 * (len(pieces) == 1)]
-        over = [] if is_prose(line) and pieces and pieces[0].start <= 12 else over
-        words = pieces[: len(pieces) - len(over)]
-        own = _Piece(words[0].start, words[-1].end, " ".join(one.text for one in words)) if words else None
+        own, over = _label_and_headers(line, found, columns[0][0])
         if own and label and _continues(label, own, _next_indent(lines, index) if found else None):
             rows.pop()
             own = _Piece(label.start, own.end, f"{label.text} {own.text}")
         label = None if found or over else own
         rule = lines[index + 1] if index + 1 < len(lines) else ""
-        spans = [(at, at + 1) for at in (_column_of(one, columns) for one in found)] or _spans(over, rule, columns)
-        cells = [(0, 1, own)] * bool(own) + [
-            (a + 1, b + 1, one) for (a, b), one in zip(spans, found or _split(over), strict=True)
-        ]
-        rows.append([_box(start, end, piece, page) for start, end, piece in cells if piece])
+        boxes = [_box(0, 1, own, page)] if own else []
+        rows.append(boxes + _boxes(found, over, rule, columns, page))
     return Grid(rows, page)
+
+
+def _label_and_headers(line: str, figures: Sequence[_Piece], edge: int) -> tuple[_Piece | None, list[_Piece]]:
+    """A line's words: those of its label, and those that stand over the columns, which begin at `edge`."""
+    words = _PIECE.finditer(line, 0, figures[0].start if figures else len(line))
+    pieces = [_Piece(*one.span(), one[0]) for one in words if not is_rule(one[0])]
+    is_body = figures or (is_prose(line) and pieces and pieces[0].start <= 12)
+    over = [] if is_body else [one for one in pieces if one.end > edge and one.start > 12 * (len(pieces) == 1)]
+    label = pieces[: len(pieces) - len(over)]
+    return _Piece(label[0].start, label[-1].end, " ".join(one.text for one in label)) if label else None, over
+
+
+def _boxes(
+    figures: Sequence[_Piece], headers: Sequence[_Piece], rule: str, columns: Sequence[tuple[int, int]], page: int
+) -> list[Box]:
+    """A line's figures, or else its headers, each in its columns."""
+    spans = [(at, at + 1) for at in (_column_of(one, columns) for one in figures)] or _spans(headers, rule, columns)
+    pieces = figures or _split(headers)
+    return [_box(start + 1, end + 1, piece, page) for (start, end), piece in zip(spans, pieces, strict=True)]
 
 
 def _columns(rows: Sequence[Sequence[_Piece]]) -> list[tuple[int, int]]:
@@ -154,14 +162,19 @@ def _spans(headers: Sequence[_Piece], rule: str, columns: Sequence[tuple[int, in
         start, end = (under[0][0], under[-1][1]) if under and not shared else header[:2]
         covered = [at for at, (low, high) in enumerate(columns) if start < high and low < end]
         if _SPANNING.search(header.text) and len(headers) < len(columns) and (not under or shared or len(covered) < 2):
-            covered = [
-                at
-                for at, (_, high) in enumerate(columns)
-                if min(headers, key=lambda one: abs((one.start + one.end) / 2 - high + 3)) is header
-            ]
+            covered = _nearest_columns(header, headers, columns)
         covered = covered or [_column_of(header, columns)]
         spans.append((covered[0], covered[-1] + 1))
     return spans
+
+
+def _nearest_columns(header: _Piece, headers: Sequence[_Piece], columns: Sequence[tuple[int, int]]) -> list[int]:
+    """The columns that are nearer to this header than to any other."""
+    return [
+        at
+        for at, (_, high) in enumerate(columns)
+        if min(headers, key=lambda one: abs((one.start + one.end) / 2 - high + 3)) is header
+    ]
 
 
 def _next_indent(lines: Sequence[str], index: int) -> int:
