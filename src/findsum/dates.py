@@ -9,11 +9,13 @@ MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-YEAR = re.compile(r"(?<![\d$.])(?<!\d,)(?:19[5-9]\d|20\d\d)(?!\d|[.,]\d|%|-\d\d?\b)|(?<=\d,)(?:19[5-9]\d|20\d\d)(?!\d)")
-_MONTH_DAY = re.compile(rf"\b({MONTH})\.? ?(\d{{1,2}})(?!\d)|\b(\d{{1,2}})[ -]({MONTH})\b", re.I)
+# The digits come before the checks on what precedes them, because a search for them is far quicker.
+YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?!\d)(?:(?<=\d,\d{4})|(?<![\d$.]\d{4})(?![.,]\d|%|-\d\d?\b))")
+_MONTH_DAY = re.compile(rf"\b(?=[adfjmnos\d])(?:({MONTH})\.? ?(\d{{1,2}})(?!\d)|(\d{{1,2}})[ -]({MONTH})\b)", re.I)
 _NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
 _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
 _RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
+_SPAN = re.compile("period|from|inception")
 _DIGITS = re.compile(r"\d\d")
 _PERIOD = re.compile(
     rf"(?i)(?:\b(?:{MONTH}|for|the|as|of|at|and|fiscal|calendar|fy|years?|months?|weeks?|quarters?|periods?"
@@ -27,9 +29,9 @@ def date_in(text: str) -> str | None:
     """`2023-12-31`, or `2023` where only a year is given. None where there is no date, or more than one."""
     if not _DIGITS.search(text):
         return None
-    if len(YEAR.findall(text)) + len(_MONTH_DAY.findall(text)) > 2 and re.search(r"(?i)period|from|inception", text):
+    if _SPAN.search(text.lower()) and len(YEAR.findall(text)) + len(_MONTH_DAY.findall(text)) > 2:
         text = _RANGE.split(text)[-1]  # A period is dated by its end.
-    numeric = set(_NUMERIC.findall(text))
+    numeric = set(_NUMERIC.findall(text) if "/" in text else ())
     if len(numeric) == 1:
         month, day, year = numeric.pop()
         return _iso(_full_year(year), int(month), int(day))

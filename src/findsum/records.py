@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, make_dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -64,6 +64,15 @@ class Cell:
 
 
 CELL_FIELDS = tuple(field.name for field in fields(Cell))
+# A frozen class sets each field through `object.__setattr__`, which takes five times as long as this twin of it does.
+_UnfrozenCell = make_dataclass("_UnfrozenCell", CELL_FIELDS, slots=True)
+
+
+def new_cell(*values: object) -> Cell:
+    """Return `Cell(*values)`, more quickly. Every field must be given."""
+    cell: Cell = _UnfrozenCell(*values)
+    cell.__class__ = Cell
+    return cell
 
 
 def cell_record(cell: Cell) -> dict[str, Any]:

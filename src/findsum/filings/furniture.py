@@ -19,8 +19,10 @@ _NAVIGATION = re.compile(
     r" statements)?|contents|financial statements? index)\W*)+|\(?continued\)?"
 )
 _CONTINUED = re.compile(r"(?i)[(\-–—,] ?(?:continued|cont['’]d\.?|cont\.)\)?:?$")
-_PAGE_DIGITS = re.compile(r"(?<![\d,.$])\d{1,3}(?![\d,.%A-C])")
+_PAGE_DIGITS = re.compile(r"\d(?<![\d,.$]\d)\d{0,2}(?![\d,.%A-C])")
+_NOT_WORD = re.compile(r"\W+")
 _SENTENCE_END = re.compile(r"[.:;!?][\"”’')\]]*(?: ?\(?\d\)?)?$")
+_ABBREVIATION = re.compile(r"\b(?:U\.S|Inc|Corp|Co|No|vs)\.$")
 _LIST_ITEM = re.compile(r"[^\w\s$(\"“]|\(?\w{1,3}[.)] |o ")
 _ITEM_LABEL = re.compile(
     r"(?i)(?:part [iv]{1,3}\W{0,3})?items? \d\d?[abc]?(?:,? ?(?:and|&|,|[-–]) ?(?:item )?\d\d?[abc]?)*\.?"
@@ -32,6 +34,8 @@ _BOX_SIDES = re.compile(rf"(?<!\S)(?:[-_{_BOX}]{{2,}}|[{_BOX}])(?!\S)|[|│║�
 _EDGE = 5
 _MOST_ANCHORS = 200
 _LONGEST = 220
+
+_Key = tuple[str, float]
 
 
 def mark_furniture(blocks: list[Block]) -> None:
@@ -46,7 +50,7 @@ def mark_furniture(blocks: list[Block]) -> None:
 
 def _mark_repeats(edges: list[list[Paragraph]], from_top: bool) -> None:
     """Flag the lines that recur at one edge of the pages."""
-    seen: dict[str, list[int]] = defaultdict(list)
+    seen: dict[_Key, list[int]] = defaultdict(list)
     for number, edge in enumerate(edges):
         for key in {_key(paragraph) for paragraph in edge}:
             seen[key].append(number)
@@ -150,14 +154,14 @@ def _edge(page: list[Block]) -> list[Paragraph]:
     return edge
 
 
-def _key(paragraph: Paragraph) -> str:
+def _key(paragraph: Paragraph) -> _Key:
     """The size is part of it: a heading is often larger than the running header that repeats it."""
-    return f"{_words(paragraph.text)} {paragraph.look.size}"
+    return _words(paragraph.text), paragraph.look.size
 
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> str:
-    return re.sub(r"\W+", "", _PAGE_DIGITS.sub("", _CONTINUED.sub("", text)).lower())
+    return _NOT_WORD.sub("", _PAGE_DIGITS.sub("", _CONTINUED.sub("", text)).lower().replace(" ", ""))
 
 
 def _runs(pages: list[int]) -> dict[int, bool]:
@@ -177,7 +181,9 @@ def _is_heading(paragraph: Paragraph) -> bool:
 
 
 def _continues(last: Paragraph, ending: str, block: Paragraph) -> bool:
-    if _SENTENCE_END.search(ending[-12:]) and not re.search(r"\b(?:U\.S|Inc|Corp|Co|No|vs)\.$", ending[-6:]):
+    if block.page == last.page and not block.after_line_break and not block.text[0].islower():
+        return False  # The usual case, and a quick one.
+    if _SENTENCE_END.search(ending[-12:]) and not _ABBREVIATION.search(ending[-6:]):
         return block.page != last.page and block.text[0].islower() and not re.match(r"o |\w+[A-Z]|\w[.)]", block.text)
     if _LIST_ITEM.match(block.text) or (len(block.text) < 130 and _ITEM_HEADING.match(block.text)):
         return False

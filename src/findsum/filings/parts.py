@@ -39,6 +39,7 @@ class Box:
 class Grid:
     rows: list[list[Box]]
     page: int
+    nested: bool = False  # Whether a cell holds another grid.
 
 
 def clean(text: str) -> str:

@@ -25,6 +25,8 @@ _MOST_ELEMENTS = 10_000
 # Numbers are quicker to get from a node than names are, and the library does not export them.
 _TAG_IDS = {node.tag: node.tag_id for node in LexborHTMLParser("<table><td>.<th>").css("table")[0].traverse(True)}
 _TEXT, _TR, _TD, _TH = (_TAG_IDS[tag] for tag in ("-text", "tr", "td", "th"))
+_CELLS = frozenset({_TD, _TH})
+_BLANK = " \t\n\xa0\u200b"
 
 _Attributes = dict[str, str | None]
 
@@ -63,7 +65,8 @@ class BlockReader:
     _link: str | None = None
     _fact: LexborNode | None = None
     _after_line_break: bool = False
-    _pending: bool = False  # Whether a link, a fact or a line break waits for its paragraph.
+    _pending: bool = False  # Whether text, a link, a fact or a line break waits for its paragraph.
+    _grids: int = 0
     _styles: dict[Look, "_Style"] = field(default_factory=dict)
 
     def read(self, root: LexborNode, look: Look) -> list[Paragraph | Grid]:
@@ -84,21 +87,22 @@ class BlockReader:
                 if not stack:
                     break
                 node, style, element = stack.pop()
-                if element.block and (runs or self._pending):
+                if element.block and self._pending:
                     self._flush(blocks)
-                if element.break_after and not depth:
-                    self.page += 1
+                if element.break_after:
+                    self.page += not depth
             elif (tag := node.tag_id) == _TEXT:
                 text = node.text_content or ""
                 if runs or text != "\n":  # The source's own line breaks, between blocks.
                     runs.append((text, style.look))
+                    self._pending = True
             else:
                 attributes = node.attributes
-                key = (tag, attributes.get("style"), attributes.get("align")) if attributes else tag
+                key = (tag, attributes.get("style"), attributes.get("align"))
                 element = style.elements.get(key) or self._element(style, key, node, attributes)
                 if element.special:
                     element = self._special(node, style, element, attributes, depth, blocks)
-                elif element.block and (runs or self._pending):
+                elif element.block and self._pending:
                     self._flush(blocks)
                 if not element.skipped:
                     if element.noted or "id" in attributes:
@@ -107,10 +111,12 @@ class BlockReader:
                     style = element.style
                     if element.whole:
                         self._whole(node, style, depth, blocks)
-                    node = None if element.whole else node.first_child
+                        node = None
+                    else:
+                        node = node.first_child
                     continue
             node = node.next
-        if runs or self._pending:
+        if self._pending:
             self._flush(blocks)
         return blocks
 
@@ -135,6 +141,7 @@ class BlockReader:
             self._flush(blocks)
         elif element.gap:
             self._runs.append((" ", style.look))
+            self._pending = True
         self.page += element.break_before and not depth
         return element
 
@@ -186,28 +193,30 @@ class BlockReader:
         runs, text = self._runs, ""
         if len(runs) == 1:
             raw, look = runs[0]
-            text = unmarked = "" if raw.isspace() else clean(raw)
+            text = unmarked = clean(raw)
             lead = len(text)
-        elif runs:
-            raw = "".join([run for run, _ in runs])
-            if not raw.isspace():
-                raised = any([style.raised for _, style in runs])  # noqa: C419 (twice as fast on a few runs)
-                text = unmarked = clean(_join(runs) if raised else raw)
-                look, lead = _opening(runs, text)
-                if raised:
-                    unmarked = clean("".join(run for run, style in runs if not _is_mark(run, style)))
-        if text:
-            if look.raised and len(runs) == 1 and _is_mark(text, look) and not text.isdigit():
+            if look.raised and _is_mark(text, look) and not text.isdigit():
                 unmarked = ""
-            if raw[0] in " \xa0\n" and (padding := raw.count("\xa0", 0, len(raw) - len(raw.lstrip()))):
-                look = look._replace(indent=look.indent + _NBSP_POINTS * padding)
+        elif runs:
+            pieces, raised = [], False
+            for run, look in runs:
+                pieces.append(run)
+                raised |= look.raised
+            raw = "".join(pieces)
+            if text := clean(_join(runs) if raised else raw):
+                look, lead = _opening(runs, text)
+                unmarked = _unmarked(runs) if raised else text
+        if text:
+            anchors = tuple(self._anchors)
+            if raw[0] in " \xa0\n" and "\xa0" in raw:
+                look = _padded(look, raw)
             blocks.append(
                 Paragraph(
-                    text, look, lead, self.page, unmarked, tuple(self._anchors), self._link, self._fact,
-                    self._after_line_break,
+                    text, look, lead, self.page, unmarked, anchors, self._link, self._fact, self._after_line_break
                 )
-            )  # fmt: skip
-            self._anchors.clear()
+            )
+            if anchors:
+                self._anchors.clear()
         runs.clear()
         self._link = self._fact = None
         self._pending = self._after_line_break = line_break and bool(text)
@@ -215,6 +224,7 @@ class BlockReader:
     def _grid(self, table: LexborNode, style: _Style, depth: int) -> Grid:
         if depth > MAX_TABLE_NESTING:
             raise FilingError("too_deep", f"tables nest deeper than the limit of {MAX_TABLE_NESTING}")
+        self._grids = count = self._grids + 1
         rows: list[list[Box]] = []
         taken: dict[int, tuple[int, int]] = {}  # A rowspan's first column -> the column and the row after it.
         for part in table.iter():
@@ -231,14 +241,14 @@ class BlockReader:
                     if anchor := attributes.get("id"):
                         self._anchors.append(anchor)
                     rows.append(self._row(row, element.style, depth, len(rows), taken))
-        return Grid(rows, self.page)
+        return Grid(rows, self.page, nested=self._grids > count)
 
     def _row(
         self, row: LexborNode, style: _Style, depth: int, index: int, taken: dict[int, tuple[int, int]]
     ) -> list[Box]:
         boxes, column, elements = [], 0, style.elements
         for cell in row.iter():
-            if (tag := cell.tag_id) != _TD and tag != _TH:
+            if (tag := cell.tag_id) not in _CELLS:
                 continue
             attributes, first = cell.attributes, cell.first_child
             css = attributes.get("style")
@@ -249,13 +259,13 @@ class BlockReader:
                 element = elements.get(key) or self._element(style, key, cell, attributes)
                 if element.skipped:
                     continue
-            while taken and column in taken and taken[column][1] > index:
+            while column in taken and taken[column][1] > index:
                 column = taken[column][0]
             end, height = column + (_span(attributes["colspan"]) if "colspan" in attributes else 1), 1
             if "rowspan" in attributes and (height := _span(attributes["rowspan"])) > 1:
                 taken[column] = (end, index + height)
-            if "id" in attributes and (anchor := attributes["id"]):
-                self._anchors.append(anchor)
+            if "id" in attributes:
+                self._note(cell, "td", attributes)
             if not blank and (content := self._read(first, element.style, depth)):
                 boxes.append(Box(column, end, height, content))
             if (column := end) > MAX_COLUMNS:
@@ -267,7 +277,7 @@ def _is_blank(cell: LexborNode, first: LexborNode) -> bool:
     """Return whether a cell has only white space, and no anchor or table. This is quicker than walking it."""
     if first.tag_id == _TEXT and first.next is None:
         return (first.text_content or "").isspace()
-    if not cell.text().isspace():
+    if cell.text_lexbor().strip(_BLANK):
         return False
     markup = cell.inner_html or ""
     return " id=" not in markup and " name=" not in markup and "<table" not in markup
@@ -283,6 +293,21 @@ def _is_mark(text: str, look: Look) -> bool:
     return look.raised and _FOOTNOTE_MARK.fullmatch(text.strip()) is not None
 
 
+def _unmarked(runs: list[tuple[str, Look]]) -> str:
+    return clean("".join(run for run, look in runs if not _is_mark(run, look)))
+
+
+def _padded(look: Look, text: str) -> Look:
+    """The look, indented by the no-break spaces that open the text."""
+    padding = text.count("\xa0", 0, len(text) - len(text.lstrip()))
+    return _indented(look, padding) if padding else look
+
+
+@lru_cache(maxsize=256)
+def _indented(look: Look, spaces: int) -> Look:
+    return look._replace(indent=look.indent + _NBSP_POINTS * spaces)
+
+
 def _join(runs: list[tuple[str, Look]]) -> str:
     # A raised digit must not lengthen the number before it.
     return "".join(f" {text}" if look.raised and text[:1].isdigit() else text for text, look in runs)
@@ -292,7 +317,7 @@ def _opening(runs: list[tuple[str, Look]], text: str) -> tuple[Look, int]:
     """The look of the first words, and how far it lasts. Size is left out: small capitals are made by mixing sizes."""
     first: Look | None = None
     for index, (run, look) in enumerate(runs):
-        if look.raised or not _WORD.search(run):
+        if look is first or look.raised or not _WORD.search(run):
             continue
         if first is None:
             first = look

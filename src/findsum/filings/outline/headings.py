@@ -13,7 +13,7 @@ from findsum.filings.tables.layout import Block, Sheet
 from findsum.filings.tables.scales import without_scale
 
 _NUMBERING = re.compile(r"(?:\(?(?:\d{1,2}(?:\.\d)?|[A-Za-z]|[IVX]{1,4}|[ivx]{2,4})[.)]|\d\.\d) +")
-_RUN_IN = re.compile(r"([A-Z][A-Za-z,&/ ’']{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
+_RUN_IN = re.compile(r"(?=[^-–—.:]{6,62}+[-–—.:])([A-Z][A-Za-z,&/ ’']{5,60}?)(?:[.:]| ?[-–—]) +[A-Z]")
 _SMALL_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs", "vs.", "versus"}
     | {"with", "per", "net", "compared", "ended"}

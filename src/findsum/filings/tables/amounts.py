@@ -85,14 +85,8 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
     entries: list[Entry] = []
     prefix, prefix_start, prefix_end = "", 0, 0
     for box in boxes:
-        first = box.content[0] if len(box.content) == 1 else None
-        if isinstance(first, Paragraph) and first.text[0] not in "-=_─":
-            text, fact = first.unmarked, first.fact
-        else:
-            first, text, fact = _joined(box)
-        if "…" in text or text.count(".") > 2:
-            text = _LEADER.sub("", text).strip()
-        if not text or first is None:
+        first, text, fact = _content(box)
+        if first is None:
             continue
         is_prefix, suffix = _as_sign(text) if len(text) < 20 and text[0] not in "0123456789" else (False, None)
         if is_prefix:
@@ -105,17 +99,33 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
             continue
         left = box.start
         if prefix:
-            if prefix == "$" and prefix_end > prefix_start and _is_header(text):
+            if _is_header(prefix, prefix_end - prefix_start, text):
                 entries.append(Entry(prefix, prefix_start, prefix_end, prefix_start, prefix_end, 1, first, None))
             else:
                 text, left = prefix + text, prefix_start
             prefix = ""
-        if text[-1] == "$" and len(text) < 30 and read_amount(text[:-1].strip()):
+        if text[-1] == "$" and _is_amount(text[:-1]):
             text, prefix, prefix_start = text[:-1].strip(), "$", box.end
         amount = read_amount(text) if len(text) < 50 else None
         is_year = text[0] in "12" and _is_year(text)
         entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount, is_year))
     return entries
+
+
+def _content(box: Box) -> tuple[Paragraph | None, str, LexborNode | None]:
+    """Return a cell's first paragraph, its text without leader dots, and its XBRL fact. With no text, no paragraph."""
+    first = box.content[0] if len(box.content) == 1 else None
+    if isinstance(first, Paragraph) and first.text[0] not in "-=_─":
+        text, fact = first.unmarked, first.fact
+    else:
+        first, text, fact = _joined(box)
+    if "…" in text or ("." in text and text.count(".") > 2):
+        text = _LEADER.sub("", text).strip()
+    return first if text else None, text, fact
+
+
+def _is_amount(text: str) -> bool:
+    return len(text) < 29 and read_amount(text.strip()) is not None
 
 
 def _joined(box: Box) -> tuple[Paragraph | None, str, LexborNode | None]:
@@ -147,6 +157,8 @@ def _close(last: Entry, text: str, suffix: re.Match[str], box: Box, after_prefix
     return True
 
 
-def _is_header(text: str) -> bool:
-    """Return whether a `$` before this text is a header of its own, over a column of amounts."""
+def _is_header(prefix: str, width: int, text: str) -> bool:
+    """Return whether a prefix before this text is a header of its own: a `$` over a column of amounts."""
+    if prefix != "$" or width <= 0:
+        return False
     return text == "%" or (len(text) > 3 and not text[-1].isdigit() and not any(map(str.isdigit, text)))

@@ -7,15 +7,18 @@ from functools import lru_cache
 from itertools import takewhile
 
 from findsum.dates import is_period
+from findsum.filings.tables.amounts import Amount
 from findsum.filings.tables.cell_dates import dates_of
 from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
+from findsum.filings.tables.layout import Sheet
 from findsum.filings.tables.scales import Scale, scale_in, without_scale
 from findsum.filings.tables.structure import Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
 from findsum.filings.xbrl import Tagged, Xbrl
 from findsum.language.currencies import DEFAULT_CURRENCY, currency_in
-from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit
+from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit, new_cell
 
+_IN_CURRENCY = ("money", "per_share")
 _DURATION = re.compile(r"(?i)\b(?:years\)|in years|term|life|age|days|ratio)\b|years\)")
 
 
@@ -36,23 +39,32 @@ def _draft(
 ) -> Draft:
     slots, sheet = structure.slots, source.sheet
     facts = [xbrl.tagged(slot.entry.fact) if slot.entry.fact is not None else None for slot in slots]
-    printed = Counter(text for header in {slot.header: None for slot in slots} for text in header.printed)
-    most = max(printed.values(), default=0) if len(structure.headers) < 4 else len(structure.headers)
-    general = (text for text, count in printed.items() if count > most / 2 and not _names_column(text))
-    stated = [
-        scale for text in (*structure.remarks, " ".join(structure.remarks), *general) if (scale := scale_in(text))
-    ]
-    stated += [sheet.stated_scale] if sheet.stated_scale else []
+    stated = _stated_scales(structure, sheet)
     if sheet.follows_table and previous and previous.scale:
         stated.append(previous.scale)
+    scale = _scale(stated, facts)
+    stated_money = scale is not None and scale.money is not None
+    tagged = [fact.unit if fact else None for fact in facts]
+    units = units_of(slots, tagged, stated_money=stated_money or (omits_currency and source.is_financial))
+    return Draft(source, slots, facts, units, scale, _currency(structure, facts, sheet.caption))
+
+
+def _stated_scales(structure: Structure, sheet: Sheet) -> list[Scale]:
+    """The statements of scale that speak of the whole table, the nearest first."""
+    printed = Counter([text for header in {slot.header: None for slot in structure.slots} for text in header.printed])
+    most = max(printed.values(), default=0) if len(structure.headers) < 4 else len(structure.headers)
+    general = (text for text, count in printed.items() if count > most / 2 and not _names_column(text))
+    texts = (*structure.remarks, " ".join(structure.remarks), *general)
+    return [scale for scale in (*map(scale_in, texts), sheet.stated_scale) if scale]
+
+
+def _scale(stated: Sequence[Scale], facts: Sequence[Tagged | None]) -> Scale | None:
+    """The table's scale: that of most of its tagged amounts, or else the first that is stated."""
     money = next((scale.money for scale in stated if scale.money is not None), None)
     shares = next((scale.shares for scale in stated if scale.shares is not None), None)
-    if tagged := Counter(fact.scale for fact in facts if fact and fact.unit == "money"):
-        money = tagged.most_common(1)[0][0]
-    units = units_of(slots, stated_money=money is not None or (omits_currency and source.is_financial))
-    units = [fact.unit if fact and fact.unit else unit for fact, unit in zip(facts, units, strict=True)]
-    scale = None if money is None and shares is None else Scale(money, shares)
-    return Draft(source, slots, facts, units, scale, _currency(structure, facts, sheet.caption))
+    if tagged := [fact.scale for fact in facts if fact and fact.unit == "money"]:
+        money = max(dict.fromkeys(tagged), key=tagged.count)
+    return None if money is None and shares is None else Scale(money, shares)
 
 
 def _currency(structure: Structure, tagged: Sequence[Tagged | None], caption: str) -> str:
@@ -68,32 +80,41 @@ def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
     place = draft.source.place
     # Inside a target section the caption is the prose that gets hidden, so no date may come from it.
     dates = dates_of(draft.slots, "" if place in SECTIONS else draft.source.sheet.caption, fiscal_year)
-    has_money = "money" in draft.units
-    # Like "$", the cent sign is printed on a column's first row only.
-    first_row = takewhile(lambda slot: slot.row == 0, draft.slots)
-    in_cents = {slot.column for slot in first_row if slot.entry.amount and slot.entry.amount.scale == -2}
+    return Table(index, place, draft.source.title, tuple(_cells(draft, dates)))
+
+
+def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
+    has_money, in_cents = "money" in draft.units, _columns_in_cents(draft.slots)
     cells = []
     for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
         entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
         if (amount := entry.amount) and (fact or not entry.is_year) and (slot.column or slot.label != entry.text):
             if unit != "percent" and not amount.plain:
-                power = fact.scale if fact and (unit or fact.scale > 0) else _power(slot, unit, draft.scale, has_money)
-                power = -2 if slot.column in in_cents and not amount.currency and not fact else power
+                if fact and (unit or fact.scale > 0):
+                    power = fact.scale
+                else:
+                    power = _power(slot, amount, unit, draft.scale, has_money, not fact and slot.column in in_cents)
             value = float(f"{amount.digits}e{power}")  # Via text: multiplying corrupts digits.
             value = 0.0 - value if amount.negative else value
-            currency = draft.currency if unit == "money" or unit == "per_share" else None
+            currency = draft.currency if unit in _IN_CURRENCY else None
         else:
             unit = None
         if fact:
             date, start = fact.context.end or date, fact.context.start
             currency, tag = fact.currency or currency, fact.tag
         cells.append(
-            Cell(
+            new_cell(
                 _row_name(slot.groups, slot.label), slot.header.name, entry.text, value, unit, power, date,
                 slot.row, slot.column, start, currency, tag,
             )
         )  # fmt: skip
-    return Table(index, place, draft.source.title, tuple(cells))
+    return cells
+
+
+def _columns_in_cents(slots: Sequence[Slot]) -> set[int]:
+    """Like "$", the cent sign is printed on a column's first row only."""
+    first_row = takewhile(lambda slot: slot.row == 0, slots)
+    return {slot.column for slot in first_row if slot.entry.amount and slot.entry.amount.scale == -2}
 
 
 @lru_cache(maxsize=16)
@@ -101,33 +122,47 @@ def _row_name(groups: tuple[str, ...], label: str) -> str:
     return GROUP_SEPARATOR.join(filter(None, (*groups, label)))
 
 
-def _power(slot: Slot, unit: Unit | None, table: Scale | None, has_money: bool) -> int:
-    amount = slot.entry.amount
-    assert amount
+def _power(slot: Slot, amount: Amount, unit: Unit | None, table: Scale | None, has_money: bool, in_cents: bool) -> int:
+    """The power of ten of a figure that no tag scales."""
+    if in_cents and not amount.currency:
+        return -2
     if amount.scale is not None:
         return amount.scale
     if unit == "per_share":
         return 0
-    own = _first_scale((slot.label, *reversed(slot.groups)), unit)
-    if own is None and unit == "money" and is_unit_price(slot):
+    power = _row_power(slot.label, slot.groups, unit)
+    if power is None and unit == "money" and is_unit_price(slot):
         return 0
-    if own is None:
-        printed = slot.header.printed
-        named = (text for text in printed[::-1] if unit or not has_money or _names_column(text))
-        own = _first_scale((*named, " ".join(printed)) if unit else tuple(named), unit)
-    if (
-        own is None
-        and table
-        and not (unit is None and any(map(_names_duration, (*slot.groups, slot.label, slot.header.name))))
-    ):
-        own = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
-        if own in (3, 6) and amount.decimals >= 2 + (own == 6 and unit == "shares"):
-            return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
-        if unit == "shares" and not own and table.money and _is_scaled_share_count(slot, float(amount.digits)):
-            own = table.money if float(amount.digits) < 2e4 else 3
-    if unit == "shares" and own and float(amount.digits) * 10**own > MOST_SHARES:
+    if power is None:
+        power = _column_power(slot.header.printed, unit, has_money)
+    if power is None and table:
+        power = _table_power(slot, amount, unit, table, has_money)
+    if unit == "shares" and power and float(amount.digits) * 10**power > MOST_SHARES:
         return 0
-    return own or 0
+    return power or 0
+
+
+@lru_cache(maxsize=16)
+def _row_power(label: str, groups: tuple[str, ...], unit: Unit | None) -> int | None:
+    return _first_scale((label, *reversed(groups)), unit)
+
+
+@lru_cache(maxsize=1024)
+def _column_power(printed: tuple[str, ...], unit: Unit | None, has_money: bool) -> int | None:
+    named = [text for text in printed[::-1] if unit or not has_money or _names_column(text)]
+    return _first_scale([*named, " ".join(printed)] if unit else named, unit)
+
+
+def _table_power(slot: Slot, amount: Amount, unit: Unit | None, table: Scale, has_money: bool) -> int | None:
+    """The table's scale, where it is meant for this figure."""
+    if unit is None and any(map(_names_duration, (*slot.groups, slot.label, slot.header.name))):
+        return None
+    power = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
+    if power in (3, 6) and amount.decimals >= 2 + (power == 6 and unit == "shares"):
+        return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
+    if unit == "shares" and not power and table.money and _is_scaled_share_count(slot, float(amount.digits)):
+        return table.money if float(amount.digits) < 2e4 else 3
+    return power
 
 
 @lru_cache(maxsize=4096)
@@ -150,8 +185,7 @@ def _names_column(text: str) -> bool:
     return re.search(r"[A-Za-z]{3}.*\(", text) is not None and not is_period(without_scale(text))
 
 
-@lru_cache(maxsize=1024)
-def _first_scale(texts: tuple[str, ...], unit: Unit | None) -> int | None:
+def _first_scale(texts: Sequence[str], unit: Unit | None) -> int | None:
     for text in texts:
         if scale := scale_in(text):
             power = scale.money if unit == "money" else scale.shares

@@ -36,7 +36,7 @@ def resolve(blocks: Iterable[Paragraph | Grid]) -> Iterator[Block]:
         if isinstance(block, Paragraph):
             yield block
             continue
-        if nested := _is_nested(block):
+        if nested := block.nested:
             _unwrap_small_grids(block)
             nested = _is_nested(block)
         rows = [] if nested else [entries for row in block.rows if (entries := read_entries(row))]
@@ -151,13 +151,15 @@ def _as_prose(grid: Grid) -> Iterator[Block]:
 def _beside(left: Paragraph, right: Paragraph) -> Paragraph:
     is_bullet = not any(map(str.isalnum, left.text))
     continues = is_bullet or (left.lead == len(left.text) and left.look.bold == right.look.bold)
-    return replace(
-        left,
+    return Paragraph(
         text=f"{left.text} {right.text}",
-        unmarked=f"{left.unmarked} {right.unmarked}".strip(),
         look=right.look if is_bullet else left.look,
         lead=len(left.text) + 1 + right.lead if continues else left.lead,
+        page=left.page,
+        unmarked=f"{left.unmarked} {right.unmarked}".strip(),
         anchors=left.anchors + right.anchors,
         link=left.link or right.link,
+        fact=left.fact,
+        after_line_break=left.after_line_break,
         tabular=left.tabular or not (is_bullet or _HEADING_NUMBER.fullmatch(left.text)),
     )

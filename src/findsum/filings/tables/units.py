@@ -84,27 +84,36 @@ class _Column:
     under_percent: tuple[int, tuple[str, ...]] | None = None
 
 
-def units_of(slots: list[Slot], stated_money: bool) -> list[Unit | None]:
+def units_of(slots: list[Slot], tagged: list[Unit | None], stated_money: bool) -> list[Unit | None]:
+    """Return each figure's unit: the one that it is `tagged` with, or else what it seems to be."""
+    if all(tagged):
+        return tagged
     columns = _columns(slots)
     any_currency = any(column.currency for column in columns.values())
-    labels = {slot.label for slot in slots}
-    awards = len({match[0].lower() for label in labels if (match := _AWARD_ROW.match(label))}) >= 2
+    awards = _lists_awards(slots)
     units: list[Unit | None] = []
-    for slot in slots:
+    for slot, unit in zip(slots, tagged, strict=True):
         amount = slot.entry.amount
         if amount is None or amount.plain:
-            units.append(None)
+            units.append(unit)
             continue
         column = columns[slot.band, slot.column]
-        kinds = _row_kind(slot.label), _group_kind(slot.groups), _column_kind(slot.header.name)
-        unit = _other_than_money(slot, amount, column, kinds, awards)
-        if unit is None and (amount.currency or _is_money(slot, amount, column, kinds, any_currency, stated_money)):
-            unit = "money"
+        if unit is None:
+            kinds = _row_kind(slot.label), _group_kind(slot.groups), _column_kind(slot.header.name)
+            unit = _other_than_money(slot, amount, column, kinds, awards)
+            if not unit and (amount.currency or _is_money(slot, amount, column, kinds, any_currency, stated_money)):
+                unit = "money"
         units.append(unit)
         if amount.currency or amount.percent:
             distinct = amount.percent and 0 < amount.decimals != column.money_decimals
             column.under_percent = (amount.decimals, slot.groups) if distinct else None
     return units
+
+
+def _lists_awards(slots: list[Slot]) -> bool:
+    """Whether the rows follow options or stock awards as they are granted, vest and lapse."""
+    labels = {slot.label for slot in slots}
+    return len({match[0].lower() for match in map(_AWARD_ROW.match, labels) if match}) >= 2
 
 
 def _columns(slots: list[Slot]) -> dict[tuple[int, int], _Column]:
@@ -139,36 +148,52 @@ def _names_price(text: str) -> bool:
 def _other_than_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds, awards: bool) -> Unit | None:
     if amount.percent:
         return "percent"
-    row, group, header = kinds
+    header = kinds[2]
     small = "," not in slot.entry.text
     priced = amount.decimals >= 2 or amount.digits == "0" or amount.scale == -2
-    if header == "per_share" and (small or priced):
-        return "per_share"
-    if awards and column.currency and small and _AWARD_PRICE.search(slot.header.name) and header != "period":
+    if (header == "per_share" and (small or priced)) or (awards and small and _is_award_price(slot, column, header)):
         return "per_share"
     if not amount.currency:
-        by_column = not column.currency and (header == "percent" or column.percent)
-        if small and (
-            by_column or (row or group) == "percent" or column.under_percent == (amount.decimals, slot.groups)
-        ):
+        if small and _is_percent(slot, amount, column, kinds):
             return "percent"
-        counted = header == "shares" or (awards and header not in ("count", "money") and not priced)
-        if counted and not column.currency and not (priced and "per_share" in (row, group)):
+        if (awards or "shares" in kinds) and _is_share_count(slot, column, kinds, awards, priced):
             return "shares"
-        by_row = row == "shares" or (group == "shares" and row is None and not _names_money(slot.label))
-        if by_row and (
-            header == "period" or (header is None and (not column.currency or "average" in slot.label.lower()))
-        ):
-            return "shares"
-    whole_price = (
-        amount.currency and small and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", slot.label)
-    ) or (
-        small
-        and not column.money_decimals
-        and "average" in slot.label.lower()
-        and re.search(r"(?i)grant.date fair value", slot.label) is not None
+    return "per_share" if _is_price_row(slot.label, amount, column, kinds, small, priced) else None
+
+
+def _is_award_price(slot: Slot, column: _Column, header: str | None) -> bool:
+    return column.currency and header != "period" and _AWARD_PRICE.search(slot.header.name) is not None
+
+
+def _is_percent(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds) -> bool:
+    """Whether a figure with no sign of its own is a percentage."""
+    row, group, header = kinds
+    by_column = not column.currency and (header == "percent" or column.percent)
+    return by_column or (row or group) == "percent" or column.under_percent == (amount.decimals, slot.groups)
+
+
+def _is_share_count(slot: Slot, column: _Column, kinds: _Kinds, awards: bool, priced: bool) -> bool:
+    row, group, header = kinds
+    counted = header == "shares" or (awards and header not in ("count", "money") and not priced)
+    if counted and not column.currency and not (priced and "per_share" in (row, group)):
+        return True
+    by_row = row == "shares" or (group == "shares" and row is None and not _names_money(slot.label))
+    return by_row and (
+        header == "period" or (header is None and (not column.currency or "average" in slot.label.lower()))
     )
-    return "per_share" if whole_price or ((row or group) == "per_share" and priced) else None
+
+
+def _is_price_row(label: str, amount: Amount, column: _Column, kinds: _Kinds, small: bool, priced: bool) -> bool:
+    """Whether its row makes a figure an amount per share. One that has no cents needs a plainer label."""
+    row, group, _ = kinds
+    if (row or group) == "per_share" and priced:
+        return True
+    if not small:
+        return False
+    if amount.currency and row == "per_share" and not re.search(r"(?i)numerator|\bfor\b|used|\(", label):
+        return True
+    is_average = not column.money_decimals and "average" in label.lower()
+    return is_average and re.search(r"(?i)grant.date fair value", label) is not None
 
 
 def _is_money(
