@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from findsum.dates import date_in
 from findsum.language.time import lengths_in, mentions, named_years_back
 from findsum.periods import Calendar, Period, add_months, length_in
 from findsum.records import Cell, Example, Segment, Table
@@ -73,6 +74,10 @@ def test_a_year_that_ends_in_february_has_the_name_that_the_company_gives_it(yea
     calendar = Calendar.of(Example("roo", None, None, 2019, "2019-02-02", (prose,), ()))
     assert calendar.fiscal_year == name
     assert periods(calendar, (str(year), str(year)))[0].end == date(2019, 2, 2)
+
+
+def test_a_date_as_spreadsheets_print_it():
+    assert date_in("Audited 31-Aug-21") == "2021-08-31"
 
 
 def test_a_transition_period_has_its_own_length():

@@ -13,6 +13,7 @@ MONTH = (
 YEAR = re.compile(r"(?:19[5-9]\d|20\d\d)(?!\d)(?:(?<=\d,\d{4})|(?<![\d$.]\d{4})(?![.,]\d|%|-\d\d?\b))")
 _MONTH_DAY = re.compile(rf"\b(?=[adfjmnos\d])(?:({MONTH})\.? ?(\d{{1,2}})(?!\d)|(\d{{1,2}})[ -]({MONTH})\b)", re.I)
 _NUMERIC = re.compile(r"\b(\d{1,2})/(\d{1,2})/(\d{4}|\d\d)\b")
+_SHORT_DATE = re.compile(rf"\b(\d{{1,2}})-({MONTH})-(\d\d)\b", re.I)  # As spreadsheets print it: 31-Aug-22.
 _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
 _RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
 _SPAN = re.compile("period|from|inception")
@@ -31,6 +32,7 @@ def date_in(text: str) -> str | None:
         return None
     if _SPAN.search(text.lower()) and len(YEAR.findall(text)) + len(_MONTH_DAY.findall(text)) > 2:
         text = _RANGE.split(text)[-1]  # A period is dated by its end.
+    text = _SHORT_DATE.sub(lambda date: f"{date[2]} {date[1]}, {_full_year(date[3])}", text)
     numeric = set(_NUMERIC.findall(text) if "/" in text else ())
     if len(numeric) == 1:
         month, day, year = numeric.pop()

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
     from findsum.metrics.predictions import read_predictions
+    from findsum.metrics.score_table import one_systems_table
     from findsum.metrics.scoring import METRICS, Scorer, estimates, signature
 
     dataset = open_dataset(options.dataset)
