@@ -1,6 +1,8 @@
 """Wall time and peak memory of build, summarize and fit, as commands, on a folder of filings.
 
-python benchmarks/speed.py FILINGS [build] [summarize] [fit]
+python benchmarks/speed.py FILINGS [build] [summarize] [fit] [cold] [--against FOLDER]
+
+`cold` times single commands on a 2 MB filing, in turns with the `summarize` of another checkout's `src` folder.
 """
 
 import argparse
@@ -14,14 +16,17 @@ from pathlib import Path
 
 from findsum.dataset.inputs import find_inputs
 
-JOBS = ("build", "summarize", "fit")
+JOBS = ("build", "summarize", "fit", "cold")
 BATCH = 100
+COLD_STARTS = 7
 
 
-def measure(*arguments):
+def measure(*arguments, source=None):
     """Seconds, and the megabytes of the largest process (Linux counts in kilobytes)."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "findsum", *map(str, arguments)], stdout=subprocess.DEVNULL)
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    command = [sys.executable, "-m", "findsum", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status and arguments[0] != "summarize":
         sys.exit(f"findsum {arguments[0]} failed")
@@ -32,16 +37,31 @@ def report(name, seconds, megabytes):
     print(f"{name}: {seconds:.2f} s, {megabytes:.0f} MB a process", flush=True)
 
 
-def summarize(files):
-    batch = files[:: max(1, len(files) // BATCH)][:BATCH]
+def sample(files):
+    return files[:: max(1, len(files) // BATCH)][:BATCH]
+
+
+def cold(files, against):
     sizes = {
-        path: len(lzma.decompress(path.read_bytes())) if path.suffix == ".xz" else path.stat().st_size for path in batch
+        path: len(lzma.decompress(path.read_bytes())) if path.suffix == ".xz" else path.stat().st_size
+        for path in sample(files)
     }
-    typical = min(batch, key=lambda path: abs(sizes[path] - 2e6))
-    report(
-        f"summarize, cold, {sizes[typical] / 1e6:.1f} MB, both sections",
-        *max(measure("summarize", typical) for _ in range(3)),
-    )
+    typical = min(sizes, key=lambda path: abs(sizes[path] - 2e6))
+    jobs = {"facts": ("facts", None), "summarize": ("summarize", None)}
+    jobs |= {"the other checkout's summarize": ("summarize", against)} if against else {}
+    runs = [
+        {name: measure(command, typical, source=source) for name, (command, source) in jobs.items()}
+        for _ in range(COLD_STARTS)
+    ]
+    for name in jobs:
+        report(
+            f"{name}, cold, {sizes[typical] / 1e6:.1f} MB, the median",
+            *sorted(run[name] for run in runs)[COLD_STARTS // 2],
+        )
+
+
+def summarize(files):
+    batch = sample(files)
     for name, flags in (
         ("both sections", ()),
         ("roo", ("--section", "roo")),
@@ -56,6 +76,7 @@ def main():
     parser.add_argument("filings", type=Path)
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)} (default: all; fit needs build)")
     parser.add_argument("--keep", type=Path, help="write the dataset and the selectors into this folder")
+    parser.add_argument("--against", type=Path, help="another checkout's src folder, for cold")
     options = parser.parse_args()
     jobs, files = options.jobs or JOBS, [Path(one.location) for one in find_inputs([str(options.filings)])]
     with tempfile.TemporaryDirectory() as scratch:
@@ -68,6 +89,8 @@ def main():
             )
         if "summarize" in jobs:
             summarize(files)
+        if "cold" in jobs:
+            cold(files, options.against)
 
 
 if __name__ == "__main__":
