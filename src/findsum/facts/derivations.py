@@ -12,6 +12,7 @@ from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
 from findsum.facts.tags import concepts_of
 from findsum.facts.values import Value
+from findsum.language.labels import tidy
 from findsum.language.terms import key_words
 from findsum.periods import Period
 
@@ -117,10 +118,10 @@ def _deducts(row: Row) -> bool:
 
 
 def _is_debt(row: Row) -> bool:
-    if row.unit != "money" or label_pattern("not_debt").search(row.label):
+    if row.unit != "money" or label_pattern("not_debt").search(tidy(row.label)):
         return False
     label = row.label if len(key_words(row.label) - _PORTIONS) else " ".join((*row.groups[-1:], row.label))
-    return bool(label_pattern("debt").search(label)) or any(one.id in _DEBTS for one in concepts_of(row))
+    return bool(label_pattern("debt").search(tidy(label))) or any(one.id in _DEBTS for one in concepts_of(row))
 
 
 def _derived(concept: Concept, like: LineItem, printed: Mapping[Period, Value]) -> LineItem:

@@ -57,4 +57,4 @@ def _identity(item: LineItem) -> tuple[object, ...]:
     name, words = item.name, key_words(item.name.plus)
     marks = re.findall("other" if item.statement == "other" else "total|other", name.plus.lower())
     words = words - {"segment"} - ({"expense"} if len(words) > 2 else set())
-    return words, *marks, key_words(name.within), name.activity, item.unit, name.plus.startswith("net ")
+    return words, *marks, key_words(name.within), name.activity, name.part, item.unit, name.plus.startswith("net ")

@@ -1,7 +1,7 @@
 """The company's reportable segments, each with its revenue and its measure of profit."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -18,7 +18,8 @@ from findsum.periods import Period
 
 _MOST_SEGMENTS = 10
 _NO_SEGMENT = re.compile(
-    r"(?i)corporate|eliminat|reconcil|unallocated|intersegment|^total|consolidated|reportable|^(?:all )?other"
+    r"(?i)corporate|eliminat|reconcil|unallocated|intersegment|^total|acquisitions|consolidated|reportable"
+    r"|^(?:all )?other"
 )
 _PROFITS = ("operating_income", "pretax_income", "gross_profit", "net_income", "net_income_including_noncontrolling")
 
@@ -81,11 +82,12 @@ def _other_periods(row: Row, item: LineItem, accounts: Accounts) -> dict[Period 
 def _tagged_revenues(accounts: Accounts, total: LineItem) -> Iterator[list[LineItem]]:
     """Each table's. A table that prints sales both before and after eliminations gives both."""
     tables: dict[tuple[int, int], dict[object, LineItem]] = defaultdict(dict)
-    spelled = ((row, printed_scope(row, row.table.title)) for row in _segment_rows(accounts))
-    names = {members_of(row): name for row, name in reversed(list(spelled)) if name}
+    names: dict[object, Counter[str]] = defaultdict(Counter)
+    for row in _segment_rows(accounts):
+        names[members_of(row)].update(filter(None, [printed_scope(row, row.table.title)]))
     for row in _segment_rows(accounts):
         if CONCEPTS["revenue"] in concepts_of(row):
-            name = printed_scope(row, row.table.title) or names.get(members_of(row))
+            name = next((name for name, _ in names[members_of(row)].most_common(1)), None)
             item = _item(row, name, "revenue", "revenue", accounts) if name else None
             if item and item.period == total.period:
                 tables[row.table.id, 0].setdefault(members_of(row), item)

@@ -82,7 +82,11 @@ def printed_scope(row: Row, title: str = "") -> str | None:
     texts, spelled = _texts(row, title), _spelled_out(members_of(row)[0][1])
     names = (text for text in _texts(row, "") if len(text.split()) <= 7 and not _NO_NAME.search(text))
     name = _alike(spelled, texts) or next(names, None)
-    return name and re.sub(r"(?i) segment$", "", name.title() if name.isupper() and len(name) > 5 else name)
+    return name and re.sub(
+        r"(?i)^(?:reportable |operating )?segments? | segment$",
+        "",
+        name.title() if name.isupper() and len(name) > 5 else name,
+    )
 
 
 def _texts(row: Row, title: str) -> list[str]:

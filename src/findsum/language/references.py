@@ -9,7 +9,7 @@ _THINGS = (
     r"strikes?|acquisitions?|transactions?|mergers?|agreements?|amendments?|projects?|facilit(?:y|ies)|programs?|plans?"
     r"|settlements?|matters?|sales?|divestitures?|dispositions?|incidents?|offerings?|notes?|loans?|leases?|swaps?"
     r"|contracts?|lawsuits?|litigation|separation|spin-?off|closing|combination|placement|propert(?:y|ies)|lenders?"
-    r"|sponsor|warrants|deal|restructuring|outage|fire|initiatives?|actions|measures|disposal|waivers?|revolver|extension|prepayment|savings|factors|authorization|award|charges?|investment|project|remainder"
+    r"|sponsor|warrants|deal|restructuring|outage|fire|initiatives?|actions|measures|disposal|waivers?|errors?|revolver|extension|prepayment|savings|factors|authorization|award|charges?|investment|project|remainder"
 )
 _DEFINITE = re.compile(
     rf"\b(?:[Tt]he|[Tt]h[eo]se|[Tt]his|[Tt]hat(?= (?:{_THINGS}))|[Ss]uch)(?: (?:two|three|four|five|new|same|related"

@@ -110,7 +110,9 @@ def _verb(line: LineItem, name: str) -> str:
 
 
 def _be(name: str) -> str:
-    head = re.split(r",? (?:of|for|provided|used|from|on|in|before|attributable|per|to|under|net$)\b|, net", name)[0]
+    head = re.split(r",? (?:of|for|provided|used|from|on|in|before|attributable|per|to|under|with|net$)\b|, net", name)[
+        0
+    ]
     return "were" if re.search(r"[^su]s$", head) and not name.endswith("per share") else "was"
 
 

@@ -98,7 +98,7 @@ def _flows(
             yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
             rows = [row for row in rows if row not in netted]
     for row in rows:
-        item = named.get(row)
+        item = None if re.match(r"(?i)\(?(?:gain|loss)", row.label) else named.get(row)  # No flow, so a wrong label.
         ours = _OUR_NAMES.get(item.concept.id) if item and item.concept else None
         yield row.first.value or 0, replace(item, name=ours) if item and ours else item
 

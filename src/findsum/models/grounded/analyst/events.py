@@ -51,7 +51,7 @@ _LARGE = 0.05  # Of total assets.
 def events(sources: Sources) -> Iterator[Sentence]:
     """The first sentence on each event that took place in the report's period or since."""
     sentences = [one for one in sources.sentences(*MDA) if one.passage.place != "mda_after" and ": " not in one.text]
-    taken = set()
+    taken = set[str]()
     for name, (words, concept) in _EVENTS.items():
         if name in _PENDING and (
             taken & {"acquisition", *_PENDING} or any(_ENDED.search(one.text) for one in sentences)

@@ -212,7 +212,7 @@ def _is_about(opening: str, found: Sequence[Quantity], item: LineItem) -> bool:
         - GENERIC
     )
     telling = stated_kinds(item, [one for one in found[:2] if one.digits >= 3])
-    return not others & TERMS and (len(others) <= 1 or bool(telling))
+    return not others & TERMS and (not others or bool(telling))
 
 
 def _subject(claim: str) -> str:
@@ -295,10 +295,16 @@ def _reasons(
     ):
         about.append(about[-1] + 1)
     run = _readable([(sentences[at], ties[at][0] is item) for at in about[:_MOST_SENTENCES]])
+    following = sentences[about[-1] + 1 : about[-1] + 2]
+    about += [
+        about[-1] + 1
+        for one in following
+        if one.passage.paragraph == first.passage.paragraph and not ties[about[-1] + 1][0]
+    ]
     left_out = (
         sentences[at] for at in about if run and (sentences[at].index, sentences[at].at) > (run[-1].index, run[-1].at)
     )
-    if any(_REASON.search(one.text) for one in left_out):
+    if any(_REASON.search(one.text) or "$" in one.text for one in left_out):
         # The rest may hold the main reason, unless these say that they do.
         main = next((count for count, one in enumerate(run, 1) if _MAINLY.search(one.text)), 0)
         run = [one for count, one in enumerate(run, 1) if main and (count <= main or one.index == run[main - 1].index)]

@@ -82,10 +82,8 @@ def _rows(sources: Sources, section: str) -> Iterator[tuple[str, LineItem]]:
     for segment in sources.segments if section == "roo" else ():
         for item in filter(None, (segment.revenue, segment.profit)):
             measure = (item.name.plus if item.sign > 0 else item.name.minus or item.name.plus).partition(" segment ")[2]
-            yield (
-                f"{segment.name} segment {'revenue' if item is segment.revenue else measure or 'operating income'}",
-                item,
-            )
+            measure = "revenue" if item is segment.revenue else measure or "operating income"
+            yield f"{segment.name}{' segment' * bool(segment.profit)} {measure}", item
 
 
 def _is_telling(item: LineItem, sources: Sources) -> bool:
@@ -94,9 +92,7 @@ def _is_telling(item: LineItem, sources: Sources) -> bool:
     if any(map(sources.item, _ONLY_WITHOUT.get(item.concept.id, ()))):
         return False
     # A derived gross profit may lack costs that management counts, and one from the notes may be a segment measure.
-    if item.is_a("gross_margin", "operating_margin") and (
-        len(item.current.cells) > 2 or item.rows[0].table.id not in sources.accounts.primary
-    ):
+    if item.is_a("gross_margin", "operating_margin") and (len(item.current.cells) > 2 or not sources.is_stated(item)):
         return False
     if item.is_a("discontinued_operations"):
         return max(sizes) > 0.05 * abs(sources.amount("net_income"))
@@ -115,8 +111,10 @@ def _label(item: LineItem, sources: Sources) -> str:
         and printed.lower() not in ("investments", "total")
     ):
         return printed.capitalize()
-    if item.is_a("capex") and _has_larger_capex(item, sources):
+    if item.is_a("capex") and _has_other_capex(item, sources):
         return printed.capitalize()
+    if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
+        return f"{printed.capitalize() or item.concept.label}, in the notes"
     if item.is_a("total_debt"):
         return "Debt on the balance sheet"
     if item.is_a("net_income") and sources.is_parents_share(item):
@@ -125,11 +123,12 @@ def _label(item: LineItem, sources: Sources) -> str:
     return item.concept.label + ", continuing operations" * continuing
 
 
-def _has_larger_capex(capex: LineItem, sources: Sources) -> bool:
-    """Whether the row with that tag is only the lesser part, as beside wells, buildings or aircraft."""
+def _has_other_capex(capex: LineItem, sources: Sources) -> bool:
+    """Whether the row with that tag is only a part, as beside wells, buildings or aircraft."""
     return any(
         item.name.activity == "investing"
-        and item.current.amount < -abs(capex.current.amount)
+        and item.rows[0] is not capex.rows[0]
+        and item.current.amount < -0.15 * abs(capex.current.amount)
         and label_pattern("capex").search(item.name.plus)
         for item in sources.accounts.items
     )

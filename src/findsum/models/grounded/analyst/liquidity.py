@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from findsum.facts import values
 from findsum.facts.derivations import level
@@ -16,6 +17,7 @@ from findsum.models.grounded.analyst.sources import Point, Sentence, Sources, st
 from findsum.models.grounded.readable import standing_alone
 from findsum.models.grounded.wording import sourced
 from findsum.models.summary import Text, join
+from findsum.periods import in_words
 
 POSITION = "Cash and credit"
 FLOWS = "Cash flows"
@@ -33,7 +35,7 @@ class _Subject:
     words: tuple[str, ...]
     unless: str = r"\b(?:may|could|would|if|additional|also)\b"
     needs_amount: bool = True
-    needs_date: bool = True
+    needs_date: Literal["", "any", "closing"] = "closing"
     most: int = 1
 
 
@@ -58,7 +60,7 @@ _SUBJECTS = {
         ),
         unless=r"\bif\b",
         needs_amount=False,
-        needs_date=False,
+        needs_date="",
     ),
     "capital": _Subject(
         CAPITAL,
@@ -73,11 +75,15 @@ _SUBJECTS = {
             r"\b(?:expect|plan(?:ned|s)?\b(?<!our plan)|anticipate|projected|estimated? (?:that|to|at)|budget)",
         ),
         r"\bif\b|sufficient|\bfund",
+        needs_date="any",
     ),
     "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
 }
 _LONGEST_RUNWAY = 48  # Months.
-_QUALIFIES = re.compile(r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to)\b")
+_QUALIFIES = re.compile(
+    r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to|limit(?:s|ed)?"
+    r"|restrict(?:s|ed))\b"
+)
 
 
 def liquidity(sources: Sources) -> Iterator[Point]:
@@ -93,6 +99,11 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
         yield Point(POSITION, 1, _runway(sources))
     yield Point(DEBT, 3, _maturities(sources))
+    renewed = any(
+        re.search(r"(?i)(?:new|approved|authorized)\b.*(?:repurchase|buyback)|repurchase.*\b(?:new|approved)", one.text)
+        and any(named.years_back < 0 for named in mentions(one.text, sources.calendar))
+        for one in sentences
+    )
     redefined = any(
         re.search(r"(?i)capital expenditures.*non-gaap|non-gaap.*capital expenditures", one.text)
         and "free cash" not in one.text.lower()
@@ -102,6 +113,7 @@ def liquidity(sources: Sources) -> Iterator[Point]:
         "runway": burning,
         "capital": sources.industry == "bank",
         "spending": not redefined,
+        "buyback": not renewed,
     }
     for name, subject in _SUBJECTS.items():
         for run in _quotes(subject, sentences, taken, sources) if wanted.get(name, True) else ():
@@ -170,12 +182,7 @@ def _maturities(sources: Sources) -> Text:
         or min(amounts) < 0
         or not 0.85 < sum(amounts) / debt < 1.2
     ):
-        current = sources.item("current_debt")
-        return (
-            sources.statement(current, named=True)
-            if current and current.statement == "balance" and current.current.amount > 0.05 * debt
-            else Text()
-        )
+        return Text()
     parts = [
         (stated(level(item, item.period)) if item.current.amount else Text("nothing"))
         + f" in {sources.periods.year(year + ahead)}"
@@ -225,4 +232,12 @@ def _fitting(subject: _Subject, sentence: Sentence, sources: Sources) -> str:
         sources.reading.passages, sentence.index, sentence.at, calendar
     ):
         return ""
+    if subject.needs_date == "closing":
+        closing = calendar.end and in_words(calendar.end).split()[0]
+        return (
+            text
+            if re.search(rf"{closing}|year.end|end of (?:the|fiscal)", text)
+            and any(not one.years_back for one in named)
+            else ""
+        )
     return text if named or not subject.needs_date else ""

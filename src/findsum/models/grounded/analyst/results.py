@@ -1,17 +1,22 @@
 """What happened to earnings and why: the headlines, what distorts them, the largest drivers, and the segments."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 
-from findsum.facts.concepts import label_pattern
-from findsum.facts.derivations import Fact, level
-from findsum.facts.items import LineItem, Name, item_of
-from findsum.language.labels import tidy
+from findsum.facts.items import LineItem
 from findsum.language.passages import LEANS_BACK
+from findsum.models.grounded.analyst.drivers import (
+    BOTTOM_LINES,
+    bottom_line,
+    change_of,
+    distortions,
+    drivers,
+    unnamed_distortions,
+    unnamed_drivers,
+)
 from findsum.models.grounded.analyst.events import events, extra_week
 from findsum.models.grounded.analyst.explanations import Explanation, explanations
-from findsum.models.grounded.analyst.sources import Point, Sources, stated
+from findsum.models.grounded.analyst.sources import Point, Sources
 from findsum.models.summary import Text
 
 OVERVIEW = "What happened"
@@ -38,18 +43,8 @@ TOPICS = (
     SEGMENTS,
 )
 
-_SUBTOTALS = (
-    "pretax_income", "income_from_continuing_operations", "net_income_including_noncontrolling", "net_income_to_common",
-    "total_costs", "noncontrolling_income", "net_income", "operating_income", "revenue",
-)  # fmt: skip
-_A_SUBTOTAL = re.compile(
-    r"\b(?:before|after)\b|attributable|^(?:consolidated )?net (?:income|loss|earnings)|comprehensive|from continuing"
-)
+_LARGE_SWING = 4  # Percentage points.
 _STAND_INS = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}  # What management explains instead.
-_BOTTOM_LINES = ("net_income", "net_income_to_common", "net_income_including_noncontrolling")
-_MOST_DRIVERS = 4
-_MOST_UNEXPLAINED = 3
-_MOST_DISTORTIONS = 4
 
 
 def results(sources: Sources) -> Iterator[Point]:
@@ -62,20 +57,31 @@ def results(sources: Sources) -> Iterator[Point]:
     )
     kinds = [part.item for part in (top.parts if top else ()) if part.item]
     whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
-    earnings = [item for item in map(sources.item, ("operating_income", *whole, _bottom_line(sources))) if item]
+    earnings = [item for item in map(sources.item, ("operating_income", *whole, bottom_line(sources))) if item]
     items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts, *kinds)))
     reasons = explanations(sources, items, "roo", "mda_before")
-    unusual = _distortions(lines, sources)
-    main_part = _main_part(top, reasons) if sources.industry == "other" else None
+    earnings = [item for item in earnings if sources.is_stated(item) or not item.is_a("operating_income")]
+    unusual = distortions(lines, sources)
+    main_part = _main_part(top, reasons, sources) if sources.industry == "other" else None
     yield from _overview(top, main_part, earnings, unusual, reasons, sources)
     for item, topic in measures.items():
         if item not in unusual and (item in reasons or item.unit == "money"):
             yield _point(topic, 3, item, reasons, sources)
+    yield from (Point(DRIVERS, 4, text) for text in unnamed_drivers(sources))
     told = {top, main_part, *earnings, *unusual, *measures}
-    for order, item in enumerate(_drivers([one for one in lines if one not in told], reasons, sources)):
+    for order, item in enumerate(drivers([one for one in lines if one not in told], reasons, sources)):
         yield _point(DRIVERS, 4 + order / 4, item, reasons, sources)
-    for order, item in enumerate(one for one in parts if one in reasons):
+    for order, item in enumerate(one for one in _segment_items(reasons, sources) if one is not main_part):
         yield _point(SEGMENTS, 5 + order / 4, item, reasons, sources)
+
+
+def _segment_items(reasons: dict[LineItem, Explanation], sources: Sources) -> list[LineItem]:
+    """Those that management explains. If there are any, the segment that moved most must be among them."""
+    segments = sources.segments
+    told = {item for one in segments for item in (one.revenue, one.profit) if item in reasons}
+    for measures in ([one.revenue for one in segments], [one.profit for one in segments if one.profit]) if told else ():
+        told.update(sorted((item for item in measures if item.prior), key=change_of)[-1:])
+    return [item for one in segments for item in (one.revenue, one.profit) if item and item in told]
 
 
 def _point(
@@ -94,22 +100,27 @@ def _point(
     return Point(topic, rank, sources.statement(item, named), reason.sentences)
 
 
-def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation]) -> LineItem | None:
-    """Where management does not explain revenue as a whole, the line that made most of its change."""
-    if not revenue or not revenue.prior or revenue in reasons or len(revenue.parts) < 2:
+def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation], sources: Sources) -> LineItem | None:
+    """Where management does not explain revenue as a whole, the segment or the line that made most of its change."""
+    if not revenue or not revenue.prior or revenue in reasons:
         return None
     moved = revenue.current.amount - revenue.prior.amount
-    largest = max(revenue.parts, key=lambda part: part.change * moved)
-    return (
-        largest.item
-        if largest.change * moved > 0.5 * moved**2 and largest.item and largest.item.period == revenue.period
-        else None
+    parts = [one.revenue for one in sources.segments] + [part.item for part in revenue.parts if part.item] * (
+        len(revenue.parts) > 1
     )
+    main = [
+        item
+        for item in parts
+        if item.period == revenue.period
+        and item.prior
+        and (item.current.amount - item.prior.amount) * moved > 0.5 * moved**2
+    ]
+    return max(main, key=lambda item: (item in reasons, bool(item.scope), change_of(item)), default=None)
 
 
 def _label(item: LineItem, sources: Sources) -> str:
-    if any(item in (one.revenue, one.profit) for one in sources.segments):
-        return f"the {item.scope} segment"
+    if segment := next((one for one in sources.segments if item in (one.revenue, one.profit)), None):
+        return f"the {segment.name} segment" if segment.profit else segment.name
     return ", within ".join(filter(None, (sources.named(item).name.plus, item.name.within)))
 
 
@@ -129,14 +140,25 @@ def _overview(
         yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
     if (weeks := _weeks(top, sources)).text:
         yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
+    margin = sources.item("gross_margin")
+    printed = margin and len(margin.current.cells) == 2 and sources.is_stated(margin)
+    if (
+        margin
+        and printed
+        and margin.prior
+        and margin not in reasons
+        and _LARGE_SWING < change_of(margin) < 100
+        and min(margin.current.amount, margin.prior.amount) > 0
+    ):
+        yield Point(OVERVIEW, 2, sources.statement(margin))
     same = len(earnings) > 1 and earnings[0].current.agrees_with(earnings[1].current)
     for item in earnings[same:]:
         # With a one-time item in it, management's general reason would pass for the main one.
-        own = {} if unusual and item.is_a(*_BOTTOM_LINES) else reasons
-        yield _point(OVERVIEW, 0.5 if item.is_a(*_BOTTOM_LINES) else 2, item, own, sources, named=not top)
+        own = {} if unusual and item.is_a(*BOTTOM_LINES) else reasons
+        yield _point(OVERVIEW, 0.5 if item.is_a(*BOTTOM_LINES) else 2, item, own, sources, named=not top)
     for item in unusual:
         yield _distortion(item, reasons.get(item), sources)
-    yield from (Point(OVERVIEW, 1, text) for text in _unnamed_distortions(sources))
+    yield from (Point(OVERVIEW, 1, text) for text in unnamed_distortions(sources))
     yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
 
 
@@ -148,10 +170,6 @@ def _distortion(item: LineItem, reason: Explanation | None, sources: Sources) ->
     return Point(
         OVERVIEW, 1, sources.statement(item) if leans else sources.included(item), reason.sentences if reason else ()
     )
-
-
-def _bottom_line(sources: Sources) -> str:
-    return next((name for name in _BOTTOM_LINES if sources.item(name)), _BOTTOM_LINES[0])
 
 
 def _has_no_revenue(sources: Sources) -> bool:
@@ -183,104 +201,3 @@ def _weeks(top: LineItem | None, sources: Sources) -> Text:
         return Text(f"The quarter had {now} weeks, and the same quarter a year earlier had {then} weeks.")
     this, last = (sources.periods.year(one.fiscal_year) for one in periods)
     return Text(f"{this.capitalize()} had {now} weeks, and {last} had {then} weeks.")
-
-
-def _change(item: LineItem) -> float:
-    return abs(item.current.amount - (item.prior.amount if item.prior else 0))
-
-
-def _least_distortion(sources: Sources) -> float:
-    net = sources.item(_bottom_line(sources))
-    if not (net and net.prior):
-        return math.inf
-    return max(0.15 * _change(net), 0.08 * max(abs(net.current.amount), abs(net.prior.amount)), net.current.step)
-
-
-def _unnamed_distortions(sources: Sources) -> Iterator[Text]:
-    """The large one-time rows whose labels do not tell a gain from a loss. The statement's own sums do."""
-    statement, least = sources.accounts.statements.get("income"), _least_distortion(sources)
-    named = {row for item in sources.accounts.items for row in item.rows}
-    for row in statement.rows if statement else ():
-        label, now, then = tidy(row.label), row.current, row.prior
-        is_large = now and then and abs(now.amount - then.amount) >= least
-        if (
-            statement
-            and is_large
-            and row not in named
-            and label_pattern("one_time").search(label)
-            and statement.effect(row)
-        ):
-            item = item_of(row, Name(label, None), "income", sources.calendar)
-            now_said, then_said = (_effect(level(item, one), statement.effect(row)) for one in (item.period, item.base))
-            yield f"The line “{label}” " + now_said + f";{sources.periods.of(item, False)[1]} it " + then_said + "."
-
-
-def _effect(fact: Fact, effect: int) -> Text:
-    if not fact.value.amount:
-        return Text("was nil")
-    return (
-        "added " + stated(fact) + " to earnings"
-        if effect * fact.value.amount > 0
-        else "took " + stated(fact) + " from earnings"
-    )
-
-
-def _distortions(lines: Sequence[LineItem], sources: Sources) -> list[LineItem]:
-    """The one-time items, and a tax, that make up much of the change in net income."""
-    least, pretax = _least_distortion(sources), sources.item("pretax_income")
-    discontinued = sources.item("discontinued_operations")
-    found = [
-        item
-        for item in lines
-        if label_pattern("one_time").search(item.name.plus)
-        and not re.search("discontinued", item.name.plus)
-        and not sources.is_a_total(item)
-    ]
-    found += [discontinued] if discontinued else []
-    if (tax := sources.item("income_tax")) and pretax and _change(tax) > 0.45 * _change(pretax) + least / 2:
-        found.append(tax)
-    return sorted((item for item in found if _change(item) >= least), key=lambda item: -_change(item))[
-        :_MOST_DISTORTIONS
-    ]
-
-
-def _drivers(lines: Sequence[LineItem], reasons: dict[LineItem, Explanation], sources: Sources) -> list[LineItem]:
-    """The largest changes, with a total before its parts. A smaller one needs management's reason to earn its place."""
-    by_margin = sources.item("gross_margin") in reasons
-    explained = {item for item in lines if item in reasons or (by_margin and item.is_a("gross_profit"))}
-    costs_told = any(item.is_a("gross_profit") for item in explained)
-    lines = [
-        item
-        for item in lines
-        if _may_drive(item) and (item in explained or _needs_no_reason(item, costs_told, sources))
-    ]
-    tops = filter(None, map(sources.item, ("revenue", "interest_and_dividend_income")))
-    earned = {part.item for top in tops for part in top.parts}
-    sides = ([item for item in lines if (item in earned) == is_earned] for is_earned in (True, False))
-    largest = max(map(_change, lines), default=0)
-    return _in_order([item for side in sides for item in _largest(side, explained, largest)])
-
-
-def _may_drive(item: LineItem) -> bool:
-    return item.prior is not None and not item.is_a(*_SUBTOTALS) and not _A_SUBTOTAL.search(item.name.plus)
-
-
-def _needs_no_reason(item: LineItem, costs_told: bool, sources: Sources) -> bool:
-    """A bare total tells less than its parts do."""
-    return not sources.is_a_total(item) and not (costs_told and label_pattern("cost_of_revenue").match(item.name.plus))
-
-
-def _largest(lines: Sequence[LineItem], explained: set[LineItem], largest: float) -> list[LineItem]:
-    """Of the revenues or of the costs: the very largest changes, and then those that management explains."""
-    # A total of one row repeats it.
-    distinct = {(abs(item.current.amount), _change(item)): item for item in sorted(lines, key=explained.__contains__)}
-    ranked = sorted(distinct.values(), key=lambda item: -_change(item))
-    told = [item for item in ranked if item in explained and _change(item) > 0.04 * largest][:_MOST_DRIVERS]
-    least = min(0.3 * largest, min(map(_change, told), default=math.inf))
-    bare = [item for item in ranked[:_MOST_UNEXPLAINED] if item not in explained and _change(item) > least]
-    return [*bare, *told]
-
-
-def _in_order(chosen: Sequence[LineItem]) -> list[LineItem]:
-    totals = {part.item: item for item in chosen for part in item.parts if not item.is_a("gross_profit")}
-    return sorted(chosen, key=lambda item: (-_change(totals.get(item) or item), item in totals, -_change(item)))

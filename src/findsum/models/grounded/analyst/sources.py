@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import Fact, level
 from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import Form, as_printed, in_form
@@ -143,6 +144,8 @@ class Sources:
             name = concept_name(concept)
         if concept and concept.id == "net_income" and self.is_parents_share(item):
             name = Name("net income attributable to the company", "net loss attributable to the company")
+        if not concept and label_pattern("revenue").match(item.name.plus) and item.statement == "income":
+            name = Name(f"the “{item.name.plus}” line of revenue", None)
         if not name:
             return item
         return replace(item, name=name if item.sign > 0 else Name(name.minus or name.plus, name.plus))
@@ -154,6 +157,10 @@ class Sources:
         return bool(whole and own and self.is_parents_share(own)) and abs(
             whole - self.amount("net_income")
         ) > 0.2 * abs(whole)
+
+    def is_stated(self, item: LineItem) -> bool:
+        """Whether a primary statement prints it. A note may give its tag to the total of the segments."""
+        return item.rows[0].table.id in self.accounts.primary
 
     def is_a_total(self, item: LineItem) -> bool:
         """Whether the income statement itself prints its parts."""
