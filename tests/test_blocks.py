@@ -113,3 +113,17 @@ def test_an_exhibit_index_is_text():
 def test_control_characters_and_forged_placeholders_do_not_survive():
     text = text_of("<p>Red&#27;[31m text&#8238; replace_table_token_9_th.</p>")
     assert "Red[31m text replace table token 9_th." in text
+
+
+@pytest.mark.parametrize("blank", ["", "&nbsp;", "<p><span>&#8203;</span></p>", "<p><br></p>", "<span>&emsp;</span>"])
+def test_a_blank_cell_takes_its_columns_and_has_no_box(blank):
+    markup = f"<table><tr><td>a</td><td colspan=2>{blank}</td><td>b</td></tr></table>"
+    (grid,) = BlockReader().read(LexborHTMLParser(markup).body, Look())
+    assert [box.start for box in grid.rows[0]] == [0, 3]
+
+
+def test_a_grid_knows_whether_it_holds_another():
+    inner = "<table><tr><td>a</td></tr></table>"
+    markup = f"<table><tr><td>{inner}</td></tr></table>{inner}"
+    outer, later = BlockReader().read(LexborHTMLParser(markup).body, Look())
+    assert (outer.nested, outer.rows[0][0].content[0].nested, later.nested) == (True, False, False)

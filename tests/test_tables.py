@@ -1,5 +1,5 @@
 import re
-from dataclasses import replace
+from dataclasses import FrozenInstanceError, replace
 from decimal import Decimal
 
 import pytest
@@ -10,6 +10,7 @@ from support import KETTLES, cells_of, path_of, read_markup, report, table
 import findsum
 from findsum.dates import date_in
 from findsum.filings.tables.scales import Scale, scale_in
+from findsum.records import CELL_FIELDS, Cell
 
 THOUSANDS = "<p>(in thousands, except per share data)</p>"
 
@@ -194,3 +195,11 @@ def test_tuples_and_data_frame():
     read = read_markup(report(statements=table("|2020", "Current assets|$2,390,944"))).tables[0]
     assert read.tuples() == [("Current assets", "2020", "2.4 & $2,390,944", "2020", 0, 0, 1)]
     assert read.to_pandas().loc[0, ["row_name", "value", "unit"]].tolist() == ["Current assets", 2_390_944, "money"]
+
+
+def test_a_parsed_cell_is_a_frozen_cell_like_any_other():
+    cell = findsum.read_filing(path_of(KETTLES)).tables[0].cells[0]
+    built = Cell(*(getattr(cell, name) for name in CELL_FIELDS))
+    assert type(cell) is Cell and cell == built and hash(cell) == hash(built)
+    with pytest.raises(FrozenInstanceError):
+        cell.value = 0.0

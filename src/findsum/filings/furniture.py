@@ -181,21 +181,21 @@ def _is_heading(paragraph: Paragraph) -> bool:
 
 
 def _continues(last: Paragraph, ending: str, block: Paragraph) -> bool:
-    if block.page == last.page and not block.after_line_break and not block.text[0].islower():
+    unbroken = block.page == last.page and not block.after_line_break
+    if unbroken and not block.text[0].islower():
         return False  # The usual case, and a quick one.
     if _SENTENCE_END.search(ending[-12:]) and not _ABBREVIATION.search(ending[-6:]):
         return block.page != last.page and block.text[0].islower() and not re.match(r"o |\w+[A-Z]|\w[.)]", block.text)
     if _LIST_ITEM.match(block.text) or (len(block.text) < 130 and _ITEM_HEADING.match(block.text)):
         return False
-    if block.page == last.page and not block.after_line_break:
-        return (
-            len(ending) > 60
-            and ending[-1].isalpha()
-            and not ending.endswith((" and", " or"))
-            and bool(re.match(r"[a-z]+[ ,.]", block.text))
-        )
-    if re.match(r"[a-z]+\b", block.text):
-        return True
+    if unbroken:
+        cut_short = len(ending) > 60 and ending[-1].isalpha() and not ending.endswith((" and", " or"))
+        return cut_short and re.match(r"[a-z]+[ ,.]", block.text) is not None
+    return re.match(r"[a-z]+\b", block.text) is not None or _are_prose(last, ending, block)
+
+
+def _are_prose(last: Paragraph, ending: str, block: Paragraph) -> bool:
+    """Whether the lines on both sides of a break are running text, and neither is a heading."""
     emphasized = any(block.look[:3]) or block.text.isupper()
     is_prose = len(ending) > 80 and not (any(last.look[:3]) and last.lead == len(last.text))
     return is_prose and not emphasized and (len(block.text) > 60 or block.text.endswith("."))

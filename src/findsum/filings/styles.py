@@ -64,7 +64,7 @@ _BLACK = frozenset({"#000000", "#000", "black", "windowtext", "rgb(0,0,0)", "inh
 def effect_of(parent: Look, tag: str, style: str | None, align: str | None, font: tuple[str, str] | None) -> Effect:
     """`font` is a <font> tag's size and color."""
     css = _css(style or "")
-    block = css.display in ("block", "flex") or (css.display != "inline" and _BLOCK_TAG.fullmatch(tag) is not None)
+    block = _is_block(tag, css.display)
     bold, italic, underline, size, color, centered, capitals, raised, indent = _with_tag(parent, tag, font)
     if css.size:
         size = round(min(_KEYWORD_POINTS.get(css.size) or _points(css.size, size) or size, 200) * 2) / 2
@@ -84,6 +84,11 @@ def effect_of(parent: Look, tag: str, style: str | None, align: str | None, font
     )
     hidden = tag in _UNSEEN_TAGS or css.display == "none"
     return Effect(look, block, hidden, offset >= 2 or css.apart, tag == "hr" or css.break_before, css.break_after)
+
+
+@lru_cache(maxsize=256)
+def _is_block(tag: str, display: str) -> bool:
+    return display in ("block", "flex") or (display != "inline" and _BLOCK_TAG.fullmatch(tag) is not None)
 
 
 def _with_tag(look: Look, tag: str, font: tuple[str, str] | None) -> Look:

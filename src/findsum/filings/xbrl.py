@@ -72,16 +72,17 @@ class Xbrl:
 
     def _add_resources(self, header: LexborNode) -> None:
         context = Context()
+        kinds: dict[int, str] = {}  # A tag's number is quicker to get than its name.
         for node in header.traverse():
-            kind = (node.tag or "").rpartition(":")[2]
+            kind = kinds.get(node.tag_id) or kinds.setdefault(node.tag_id, (node.tag or "").rpartition(":")[2])
             if kind == "context":
                 context = self._contexts[node.attrs.get("id") or ""] = Context()
             elif kind == "unit":
                 self._units[node.attrs.get("id") or ""] = _unit(node.text(separator=" ").lower())
-            elif kind in ("startdate", "enddate", "instant") and (date := _ISO_DATE.search(node.text())):
+            elif kind in ("startdate", "enddate", "instant") and (date := _ISO_DATE.search(node.text_lexbor())):
                 setattr(context, "start" if kind == "startdate" else "end", date[0])
             elif kind in ("explicitmember", "typedmember") and len(context.dimensions) < _MOST_DIMENSIONS:
-                context.dimensions += (f"{node.attrs.get('dimension')}={clean(node.text())}"[:_LONGEST_NAME],)
+                context.dimensions += (f"{node.attrs.get('dimension')}={clean(node.text_lexbor())}"[:_LONGEST_NAME],)
 
 
 def _nested_concepts(node: LexborNode, context: str) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ class BlockReader:
     _fact: LexborNode | None = None
     _after_line_break: bool = False
     _pending: bool = False  # Whether text, a link, a fact or a line break waits for its paragraph.
-    _grids: int = 0
+    _grids: int = 0  # How many have been begun.
     _styles: dict[Look, "_Style"] = field(default_factory=dict)
 
     def read(self, root: LexborNode, look: Look) -> list[Paragraph | Grid]:
@@ -81,7 +81,7 @@ class BlockReader:
         """Return the blocks of a node and its later siblings. Most of a filing's time goes here, so it is one loop."""
         blocks: list[Paragraph | Grid] = []
         stack: list[tuple[LexborNode, _Style, _Element]] = []
-        runs = self._runs
+        runs, outermost = self._runs, not depth
         while True:
             if node is None:
                 if not stack:
@@ -89,8 +89,7 @@ class BlockReader:
                 node, style, element = stack.pop()
                 if element.block and self._pending:
                     self._flush(blocks)
-                if element.break_after:
-                    self.page += not depth
+                self.page += element.break_after & outermost
             elif (tag := node.tag_id) == _TEXT:
                 text = node.text_content or ""
                 if runs or text != "\n":  # The source's own line breaks, between blocks.

@@ -19,6 +19,7 @@ _SMALL_WORDS = frozenset(
     | {"with", "per", "net", "compared", "ended"}
 )
 _SECTION_TITLE = re.compile(r"(?i)results of operations|liquidity and capital")
+_LETTERS = re.compile(r"[A-Za-z]{2}")
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
 _TABLE_NOTE = re.compile(
     r"(?i)n\.?/?[am]f?\b|(?:please )?(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$"
@@ -44,7 +45,7 @@ class Style(NamedTuple):
         return 2.5 * self.size + marks - 6 * self.run_in
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Heading:
     index: int
     text: str
@@ -127,7 +128,7 @@ def _plain_start(text: str) -> tuple[str, bool]:
 
 
 def _reads_as_title(text: str, marked: bool) -> bool:
-    if not text[:1].isalnum() or not re.search(r"[A-Za-z]{2}", text) or _TABLE_NOTE.match(text):
+    if not text[:1].isalnum() or not _LETTERS.search(text) or _TABLE_NOTE.match(text):
         return False
     return marked or not (text[0].islower() or "$" in text or not (len(text) < 70 or is_title_case(text)))
 

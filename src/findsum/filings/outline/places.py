@@ -123,7 +123,7 @@ def _place_opened(
 ) -> str | None:
     """The place that a heading opens, if any. `outer` is its Item's place, and `current` the last one opened."""
     may_hold = outer in form.statement_places or current in ("closing", "statements")
-    if _CLOSING.match(heading.text) or (outer != "front" and _CROSS_REFERENCE.match(heading.text)):
+    if _opens_closing(heading, outer):
         return "closing"
     if current == "closing" and _ALL_STATEMENTS.match(heading.text) and not heading.style.run_in:
         return "statements" if not _opens_prose(blocks, heading.index) else None
@@ -134,6 +134,10 @@ def _place_opened(
     if current == "notes" or heading.style.run_in:
         return None
     return "statements" if _opens_statements(blocks, heading, outer, may_hold, form) else None
+
+
+def _opens_closing(heading: Heading, outer: str) -> bool:
+    return bool(_CLOSING.match(heading.text) or (outer != "front" and _CROSS_REFERENCE.match(heading.text)))
 
 
 def _opens_statements(blocks: Sequence[Block], heading: Heading, outer: str, may_hold: bool, form: Form) -> bool:

@@ -25,10 +25,8 @@ def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[s
     A year after the fiscal year is when something falls due. Such a figure is owed as of the caption's date, or else
     as of the fiscal year, which is also how XBRL dates it.
     """
-    as_of = date_in(caption) if not _COMPARISON.search(caption) else None
     horizon = str((fiscal_year or 9998) + 1)
-    if as_of and as_of[:4] > horizon:
-        as_of = None
+    as_of = _caption_date(caption, horizon)
     own = _own_dates(slots)
     schedule = fiscal_year is not None and any(date and date[:4] > horizon for date in set(own))
     if schedule and not as_of:
@@ -36,6 +34,11 @@ def dates_of(slots: list[Slot], caption: str, fiscal_year: int | None) -> list[s
     if not as_of or (any(own) and not schedule):
         return own
     return [as_of if schedule or not YEAR.search(slot.header.name) else None for slot in slots]
+
+
+def _caption_date(caption: str, horizon: str) -> str | None:
+    date = date_in(caption)
+    return date if date and date[:4] <= horizon and not _COMPARISON.search(caption) else None
 
 
 def _own_dates(slots: list[Slot]) -> list[str | None]:

@@ -79,7 +79,10 @@ def _currency(structure: Structure, tagged: Sequence[Tagged | None], caption: st
 def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
     place = draft.source.place
     # Inside a target section the caption is the prose that gets hidden, so no date may come from it.
-    dates = dates_of(draft.slots, "" if place in SECTIONS else draft.source.sheet.caption, fiscal_year)
+    caption = "" if place in SECTIONS else draft.source.sheet.caption
+    dates = [fact.context.end if fact else None for fact in draft.tagged]
+    if None in dates:
+        dates = [tagged or own for tagged, own in zip(dates, dates_of(draft.slots, caption, fiscal_year), strict=True)]
     return Table(index, place, draft.source.title, tuple(_cells(draft, dates)))
 
 
@@ -100,8 +103,7 @@ def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
         else:
             unit = None
         if fact:
-            date, start = fact.context.end or date, fact.context.start
-            currency, tag = fact.currency or currency, fact.tag
+            start, currency, tag = fact.context.start, fact.currency or currency, fact.tag
         cells.append(
             new_cell(
                 _row_name(slot.groups, slot.label), slot.header.name, entry.text, value, unit, power, date,

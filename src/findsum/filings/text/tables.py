@@ -157,15 +157,21 @@ def _spans(headers: Sequence[_Piece], rule: str, columns: Sequence[tuple[int, in
     headers, spans = _split(headers), []
     dashes = [found.span() for found in re.finditer(r"[-=_]{3,}", rule)]
     for header in headers:
-        under = [(a, b) for a, b in dashes if a < header.end and header.start < b]
-        shared = any(other is not header and a < other.end and other.start < b for a, b in under for other in headers)
-        start, end = (under[0][0], under[-1][1]) if under and not shared else header[:2]
+        underline = _underline(header, headers, dashes)
+        start, end = underline or header[:2]
         covered = [at for at, (low, high) in enumerate(columns) if start < high and low < end]
-        if _SPANNING.search(header.text) and len(headers) < len(columns) and (not under or shared or len(covered) < 2):
+        if _SPANNING.search(header.text) and len(headers) < len(columns) and (not underline or len(covered) < 2):
             covered = _nearest_columns(header, headers, columns)
         covered = covered or [_column_of(header, columns)]
         spans.append((covered[0], covered[-1] + 1))
     return spans
+
+
+def _underline(header: _Piece, headers: Sequence[_Piece], dashes: Sequence[tuple[int, int]]) -> tuple[int, int] | None:
+    """The stretch of dashes under a header, unless it shares them with another."""
+    under = [(a, b) for a, b in dashes if a < header.end and header.start < b]
+    shared = any(other is not header and a < other.end and other.start < b for a, b in under for other in headers)
+    return (under[0][0], under[-1][1]) if under and not shared else None
 
 
 def _nearest_columns(header: _Piece, headers: Sequence[_Piece], columns: Sequence[tuple[int, int]]) -> list[int]:
