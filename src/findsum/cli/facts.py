@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from findsum.cli.edgar import add_ticker_arguments, filing_path
-from findsum.cli.output import for_each_file, printable
+from findsum.cli.output import add_report_argument, for_each_file, printable, start_report, title_of
 from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
 from findsum.errors import FindsumError
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q, a folder of them, or a ticker")
     parser.add_argument("--all", action="store_true", help="add segments, products and the other named rows")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a file from `findsum fit concepts`")
+    add_report_argument(parser)
     add_ticker_arguments(parser)
     parser.add_argument(
         "--format",
@@ -36,12 +37,15 @@ def run(options: argparse.Namespace) -> int:
 
     model, paths = load_model(options.model) if options.model else None, files_in(options.files)
     reports: list[Report] = []
+    page = start_report(options, paths)
 
     def work(path: str) -> dict[str, Any] | None:
         filing = read_filing(filing_path(path, options))
         report = read_report(path, filing, options.all or options.format == "json", model)
         if not any(entry.item.concept and not entry.item.scope for entry in report.entries):
             raise FindsumError(f"{path}: the company's financial statements are not in this file")
+        if page:
+            page.add_statements(path, title_of(filing, path), filing, options.all, model)
         if options.format != "json":
             reports.append(report)
             return None
@@ -49,6 +53,8 @@ def run(options: argparse.Namespace) -> int:
         return {**identity, "facts": _records(report)}
 
     status = for_each_file(paths, options.format, work)
+    if page:
+        page.write()
     if reports and options.format == "csv":
         _print_csv(series_of(reports))
     elif reports:

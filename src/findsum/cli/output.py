@@ -6,10 +6,13 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from findsum.errors import FindsumError
-from findsum.records import Filing
+from findsum.records import Filing, is_quarterly
+
+if TYPE_CHECKING:
+    from findsum.report.page import Page
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -44,7 +47,18 @@ def add_report_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML page with each number's source")
 
 
+def start_report(options: argparse.Namespace, paths: Sequence[str]) -> "Page | None":
+    """The page that `--report` asks for, if it does. A bad name or too many filings are refused before any work."""
+    if not options.report:
+        return None
+    from findsum.report.page import Page
+
+    return Page(options.report, paths)
+
+
 def title_of(filing: Filing, path: str) -> str:
+    if is_quarterly(filing.form) and filing.period_end:
+        return f"{filing.company or path}, quarter ended {filing.period_end}"
     period = f", fiscal year {filing.fiscal_year}" if filing.fiscal_year else ""
     return f"{filing.company or path}{period}{f' (ended {filing.period_end})' if filing.period_end else ''}"
 

@@ -5,14 +5,12 @@ from typing import Any
 
 from findsum.checking.numbers import as_record, verdict
 from findsum.cli.edgar import add_ticker_arguments, filing_path
-from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
+from findsum.cli.output import add_report_argument, for_each_file, positive, start_report, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.records import SECTIONS
-from findsum.report.layout import of_summary
-from findsum.report.page import check_report_path, write_report
 from findsum.text_tables import escape_markdown
 
 
@@ -39,10 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.report and len(options.files) > 1:
-        raise FindsumError("--report takes one filing")
-    if options.report:
-        check_report_path(options.report)
+    page = start_report(options, options.files)
     summarizer = load_summarizer(options.model, revision=options.revision)
     section, hidden = options.section or summarizer._only, options.hide or summarizer._only
     require_section(summarizer, section)
@@ -55,8 +50,8 @@ def run(options: argparse.Namespace) -> int:
             raise FindsumError(f"{path}: {error}") from None
         for caveat in caveats(filing):
             warn(f"{path}: {caveat}")
-        if options.report:
-            write_report(options.report, title_of(filing, path), of_summary(summary), filing)
+        if page:
+            page.add_summary(path, title_of(filing, path), filing, summary)
         if not all(number.supported for number in summary.numbers):
             warn(f"{path}: {verdict(summary.numbers)}")
         if options.format == "json":
@@ -74,4 +69,7 @@ def run(options: argparse.Namespace) -> int:
         alone = options.section and len(options.files) == 1
         return str(summary) if alone else f"{title_of(filing, path)}\n\n{summary}"
 
-    return for_each_file(options.files, options.format, work)
+    status = for_each_file(options.files, options.format, work)
+    if page:
+        page.write()
+    return status

@@ -1,54 +1,160 @@
-"""Small bar charts of the statements' main figures by year, as inline SVG."""
+"""Bar charts of the main figures. Each bar is a link to its cell."""
 
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 
-from findsum.dataset.example import make_example
-from findsum.facts.accounts import Accounts
-from findsum.facts.formatting import SCALE_NAMES, Form, common_power, in_form
-from findsum.facts.items import LineItem
-from findsum.periods import Period
-from findsum.records import Filing
+from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power, in_form
+from findsum.facts.series import Entry, Series
+from findsum.language.currencies import sign_of
+from findsum.language.labels import tidy
+from findsum.periods import Period, in_words
 
-_CHARTED = {
-    "revenue": "Revenue",
-    "net_income": "Net income or loss",
-    "operating_cash_flow": "Operating cash flow",
-    "cash": "Cash and equivalents",
-}
-_WIDTH, _HEIGHT, _MARGIN = 180, 70, 16
+# Makes an entry's footnote, and returns its status, the footnote's id and its index.
+CiteEntry = Callable[[Entry], tuple[str, str, str]]
 
-
-def charts(filing: Filing) -> str:
-    items = Accounts(make_example(filing, "roo", None)).standard
-    return "".join(_chart(title, items[name]) for name, title in _CHARTED.items() if name in items)
+_CHARTED = ("revenue", "net_income", "operating_cash_flow", "cash")
+_CHARTED_FOR_BANKS = ("net_interest_income", "net_income", "deposits", "cash")
+_COMPARED = ("revenue", "net_interest_income", "net_income", "operating_cash_flow")
+_LONGEST_YEAR = 15  # Months. A longer period runs from a company's founding.
+_FEW_BARS = 5
+_HEIGHT, _LABEL = 64, 16
 
 
-def _chart(title: str, item: LineItem) -> str:
-    periods = sorted(
-        (one for one in item.values if item.period and one.length == item.period.length), key=lambda one: one.end
-    )
-    amounts = {_name(period): item.values[period].amount for period in periods}
-    if not any(amounts.values()):
-        return ""
-    top, bottom, power = max(0, *amounts.values()), min(0, *amounts.values()), common_power(amounts.values())
-    unit, form = f"{SCALE_NAMES[power]}s" if power else "", Form(power, 2 if power == 9 else 1)
-    labels = {year: f"{in_form(amount, form):,f}".replace("-", "−") for year, amount in amounts.items()}
-    zero, slot, shapes = _MARGIN + _HEIGHT * top / (top - bottom), _WIDTH / len(amounts), []
-    for index, (year, amount) in enumerate(amounts.items()):
-        middle, height = slot * (index + 0.5), _HEIGHT * abs(amount) / (top - bottom)
-        y = zero - height * (amount > 0)
-        shapes.append(
-            f'<rect x="{middle - 17:.1f}" y="{y:.1f}" width="34" height="{height:.1f}"/>'
-            f'<text x="{middle:.1f}" y="{y - 4:.1f}">{labels[year]}</text>'
-            f'<text x="{middle:.1f}" y="{_HEIGHT + 2 * _MARGIN}">{year}</text>'
-        )
-    said = escape(f"{title}: {', '.join(f'{label} in {year}' for year, label in labels.items())}")
+def company_charts(series: Series, is_bank: bool, quarterly: bool, cite: CiteEntry) -> str:
+    """One for each measure. With 10-Qs, one for each length of period too: a quarter is never set beside a year."""
+    charts = []
+    for concept in _CHARTED_FOR_BANKS if is_bank else _CHARTED:
+        entries = sorted((one for one in series.entries if one.key == (concept, None)), key=lambda one: one.period.end)
+        groups = _alike(_periods_to_chart(entries, quarterly), by_length=quarterly)
+        charts += [_columns(own, _title(own[-1], series), quarterly, cite) for own in groups]
+    return _wrapped(charts)
+
+
+def peer_charts(latest: Sequence[tuple[str, Entry]], cite: CiteEntry) -> str:
+    """Each company's entries, on one scale with the others of the same length and currency."""
+    names, charts = {id(entry): company for company, entry in latest}, []
+    for concept in _COMPARED:
+        for own in _alike([one for _, one in latest if one.key == (concept, None)], by_length=True):
+            charts += [_rows(own, [names[id(one)] for one in own], cite)] if len(own) > 1 else []
+    return _wrapped(charts)
+
+
+def _wrapped(charts: Sequence[str]) -> str:
+    return f'<div class="charts">{"".join(charts)}</div>' if charts else ""
+
+
+def _periods_to_chart(entries: Sequence[Entry], quarterly: bool) -> list[Entry]:
+    entries = [one for one in entries if (one.period.length or 0) <= _LONGEST_YEAR]
+    if quarterly:
+        # An earlier filing's year to date adds nothing to its quarters.
+        latest = {one.period.length for one in entries if one.period.end == entries[-1].period.end}
+        return [one for one in entries if one.period.length in (None, 3, 12, *latest)]
+    return [one for one in entries if not any(_is_within(one.period, other.period) for other in entries)]
+
+
+def _is_within(part: Period, whole: Period) -> bool:
+    return bool(part.start and whole.start and part != whole and whole.start <= part.start and part.end <= whole.end)
+
+
+def _alike(entries: Sequence[Entry], by_length: bool) -> Iterator[list[Entry]]:
+    groups: dict[tuple[int, str], list[Entry]] = {}
+    for one in entries:
+        groups.setdefault((by_length * (one.period.length or 0), sign_of(one.item.currency)), []).append(one)
+    return (own for _, own in sorted(groups.items()) if any(one.value.amount for one in own))
+
+
+def _title(entry: Entry, series: Series) -> str:
+    """Cash keeps the filing's label, since what it includes differs from one company to the next."""
+    printed = tidy(entry.item.rows[0].label)
+    if entry.item.is_a("cash") and "cash" in printed.lower() and len(printed) < 60:
+        return printed.capitalize()
+    shared = any(one.item.is_a("net_income_including_noncontrolling") for one in series.entries)
+    continuing = entry.item.is_a("operating_cash_flow") and "continuing" in entry.item.name.plus
+    own = " attributable to the company" * (shared and entry.item.is_a("net_income"))
+    return entry.label + own + ", continuing operations" * continuing
+
+
+def _form(entries: Sequence[Entry], crowded: bool) -> Form:
+    """Millions as a rule, with the decimals that keep every bar from reading as nothing."""
+    sizes = [abs(one.value.amount) for one in entries if one.value.amount]
+    power = min(common_power(sizes), 9 if crowded and max(sizes) >= 1e10 else 6)
+    finest = min(as_printed(one.value.step, power).decimals for one in entries if one.value.amount)
+    fewest = min(finest, 1 if max(sizes) < 1000 * 10**power else 0)
+    forms = [Form(power, decimals) for decimals in range(fewest, finest + 1)]
+    return next((form for form in forms if min(sizes) >= 10 * form.step), forms[-1])
+
+
+def _label(entry: Entry, form: Form) -> str:
+    return f"{'−' * (entry.value.amount < 0)}{in_form(abs(entry.value.amount), form):,f}"
+
+
+def _figure(title: str, entries: Sequence[Entry], form: Form, periods: str, kind: str, bars: Sequence[str]) -> str:
+    unit = f"{sign_of(entries[0].item.currency).strip()}{f' {SCALE_NAMES[form.power]}s' * bool(form.power)}"
+    restated = "; r: restated" * any(one.restated_from is not None for one in entries)
     return (
-        f'<figure><figcaption>{title} <small>{unit}</small></figcaption><svg role="img" aria-label="{said}" '
-        f'viewBox="0 0 {_WIDTH} {_HEIGHT + 2 * _MARGIN + 4}"><title>{said}</title>{"".join(shapes)}'
-        f'<path d="M0 {zero:.1f}H{_WIDTH}"/></svg></figure>'
+        f'<figure class="{kind}"><figcaption>{escape(title)} <small>{escape(unit)}, {periods}{restated}</small>'
+        f'</figcaption><div class="bars">{"".join(bars)}</div></figure>'
     )
 
 
-def _name(period: Period) -> str:
-    return str(period.fiscal_year) if period.length in (None, 12) else period.end.isoformat()
+def _extents(entries: Sequence[Entry]) -> tuple[float, list[float]]:
+    """The share of the scale that lies above zero, and each amount's signed share of it."""
+    amounts = [one.value.amount for one in entries]
+    span = max(0, *amounts) - min(0, *amounts)
+    return max(0, *amounts) / span, [amount / span for amount in amounts]
+
+
+def _columns(entries: Sequence[Entry], title: str, quarterly: bool, cite: CiteEntry) -> str:
+    crowded = len(entries) > _FEW_BARS
+    form, (above, extents) = _form(entries, crowded), _extents(entries)
+    periods, names = _period_names([one.period for one in entries], quarterly)
+    zero, bars = _LABEL + _HEIGHT * above, []
+    for entry, extent, name in zip(entries, extents, names, strict=True):
+        top, restated = zero - _HEIGHT * max(extent, 0), '<tspan dy="-3"> r</tspan>' * (entry.restated_from is not None)
+        shapes = (
+            f'<svg height="{_HEIGHT + _LABEL + 2}"><rect x="16%" y="{top:.1f}" width="68%" '
+            f'height="{_HEIGHT * abs(extent):.1f}"/><line x2="100%" y1="{zero:.1f}" y2="{zero:.1f}"/>'
+            f'<text x="50%" y="{top - 4:.1f}">{_label(entry, form)}{restated}</text></svg>'
+        )
+        bars.append(_bar(entry, f"{title}, {name}: {_label(entry, form)}", f"{shapes}<span>{name}</span>", cite))
+    return _figure(title, entries, form, periods, "columns" + " long" * crowded, bars)
+
+
+def _rows(entries: Sequence[Entry], companies: Sequence[str], cite: CiteEntry) -> str:
+    form, (above, extents), bars = _form(entries, crowded=False), _extents(entries), []
+    zero, length = 100 * (1 - above), entries[0].period.length
+    for entry, extent, company in zip(entries, extents, companies, strict=True):
+        name, label = f"{company}, {_short_day(entry.period)}", _label(entry, form)
+        shapes = (
+            f'<svg height="10"><rect x="{zero + 100 * min(extent, 0):.1f}%" width="{100 * abs(extent):.1f}%" '
+            f'height="10"/><line x1="{zero:.1f}%" x2="{zero:.1f}%" y2="10"/></svg>'
+        )
+        content = f"<span>{escape(name)}</span><b>{label}</b>{shapes}"
+        bars.append(_bar(entry, f"{entry.label}, {name}: {label}", content, cite))
+    return _figure(entries[0].label, entries, form, _ended(length), "rows", bars)
+
+
+def _bar(entry: Entry, said: str, content: str, cite: CiteEntry) -> str:
+    _, footnote, index = cite(entry)
+    return (
+        f'<a class="bar{" negative" * (entry.value.amount < 0)}" href="#{footnote}" aria-label="{escape(said)}">'
+        f'{content}<span class="index">[{index}]</span></a>'
+    )
+
+
+def _period_names(periods: Sequence[Period], quarterly: bool) -> tuple[str, list[str]]:
+    """What the periods have in common, and the name of each."""
+    lengths, years = {one.length for one in periods}, [str(one.fiscal_year) for one in periods]
+    if len(set(years)) == len(years) and (lengths == {12} or (lengths == {None} and not quarterly)):
+        return "fiscal year" + " end" * (lengths == {None}), years
+    if len(lengths) == 1:
+        return _ended(periods[0].length), list(map(_short_day, periods))
+    return "periods of unequal length", [f"{one.length} months to {_short_day(one)}" for one in periods]
+
+
+def _ended(length: int | None) -> str:
+    return "as of" if length is None else "year ended" if length == 12 else f"{length} months ended"
+
+
+def _short_day(period: Period) -> str:
+    return f"{in_words(period.end)[:3]}\N{NO-BREAK SPACE}{period.end.day}, {period.end.year}"

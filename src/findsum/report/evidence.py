@@ -1,80 +1,122 @@
-"""A number's sources as HTML: its cells or its sentence, its formula, and the tables themselves."""
+"""Numbers' sources as HTML: a footnote for each number, and each cited table and paragraph once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby
 from string import ascii_lowercase
 
-from findsum.checking.numbers import Number, Source, complaint
-from findsum.facts.formatting import SCALE_NAMES
-from findsum.language.sentences import sentences, tokens
-from findsum.records import GROUP_SEPARATOR, SECTION_TITLES, Cell, Filing, Table
+from findsum.language.sentences import sentences
+from findsum.records import GROUP_SEPARATOR
+from findsum.report.citations import Citation, CitedTable
+from findsum.report.formulas import formula_in_words
 from findsum.report.layout import MARKS
+from findsum.report.outline import Paragraph
+from findsum.report.quotes import Quote
 
-_PLACES = {**SECTION_TITLES, "statements": "Financial statements", "notes": "Notes to the financial statements"}
-_NEARBY = 150
 
+class Exhibits:
+    """The tables and paragraphs that a page's footnotes point into. The script shows them beside the text."""
 
-class Evidence:
-    def __init__(self, filing: Filing) -> None:
-        self._tables = {table.id: table for table in filing.tables}
-        self._cells = {(table.id, cell.row, cell.column): cell for table in filing.tables for cell in table.cells}
-        self._segments = {segment.id: segment for segment in filing.segments}
-        self._used: set[int] = set()
+    def __init__(self) -> None:
+        self._ids: dict[CitedTable | Paragraph, str] = {}
 
-    def note(self, index: int, number: Number, text: str) -> str:
-        """`text` is the paragraph that the number stands in."""
-        cells = [source for source in number.sources if source.table is not None]
-        self._used.update(source.table for source in cells if source.table is not None)
-        fault = complaint(number)
-        lines = [f"<p>{escape(fault[0].upper() + fault[1:])}</p>"] if fault else []
-        lines += [f"<p><code>{escape(number.formula)}</code></p>"] if number.formula else []
-        lines += [
-            self._cell(f"{letter} = " * bool(number.formula), one)
-            for letter, one in zip(ascii_lowercase, cells, strict=False)
-        ]
-        around = text[max(0, number.start - _NEARBY) : number.end + _NEARBY]
-        lines += [self._sentence(source, number, around) for source in number.sources if source.segment]
-        places = " ".join(f"{one.table}-{one.row}-{one.column}" for one in cells)
-        return (
-            f'<li id="n{index}" data-cells="{places}"><p><strong>{escape(number.text)}</strong> '
-            f'<span class="status {number.status}">{MARKS[number.status]} {number.status}</span></p>'
-            f"{''.join(lines)}</li>"
-        )
+    def id_of(self, exhibit: CitedTable | Paragraph) -> str:
+        return self._ids.setdefault(exhibit, f"e{len(self._ids)}")
 
-    def _cell(self, letter: str, source: Source) -> str:
-        cell = self._cells[source.table or 0, source.row or 0, source.column or 0]
-        names = ", ".join(filter(None, (cell.row_name.split(GROUP_SEPARATOR)[-1], cell.column_name)))
-        where = f"{escape(names)} <small>(table {source.table})</small>"
-        return f"<p>{letter}<b>{escape(cell.text)}</b>{_scale(cell)}: {where}</p>"
-
-    def _sentence(self, source: Source, number: Number, around: str) -> str:
-        segment, words = self._segments[source.segment or ""], set(tokens(around))
-        sentence = source.sentence or max(
-            sentences(segment.text), key=lambda one: (number.text in one, len(words.intersection(tokens(one))))
-        )
-        lit = f"<mark>{escape(number.text)}</mark>".join(map(escape, sentence.split(number.text)))
-        return f"<blockquote>{lit} <small>({escape(_place(segment.place))})</small></blockquote>"
-
-    def tables(self) -> str:
-        """Each one that a note has named, once."""
+    def html(self) -> str:
         return "\n".join(
-            f'<template id="t{one}"><div class="wide"><table>'
-            f"{''.join(_rows(self._tables[one]))}</table></div></template>"
-            for one in sorted(self._used)
+            f'<template id="{name}">{_table(one) if isinstance(one, CitedTable) else _paragraph(one)}</template>'
+            for one, name in self._ids.items()
         )
 
 
-def _scale(cell: Cell) -> str:
-    return "" if any(map(str.isalpha, cell.text)) else f" {SCALE_NAMES.get(cell.scale, '')}".rstrip()
+class Footnotes:
+    """One run of footnotes, counted from 1. With `name_filings`, each says which filing it cites."""
+
+    def __init__(self, prefix: str, exhibits: Exhibits, name_filings: bool = False) -> None:
+        self._prefix, self._exhibits, self._name_filings = prefix, exhibits, name_filings
+        self._count = 0
+        self._pending: list[str] = []
+
+    def add(
+        self,
+        text: str,
+        status: str,
+        cells: Sequence[Citation] = (),
+        formula: str | None = None,
+        quotes: Sequence[Quote] = (),
+        remark: str = "",
+    ) -> tuple[str, str]:
+        """Returns the footnote's id, and the index that is printed beside its number."""
+        self._count += 1
+        name = f"{self._prefix}{self._count}"
+        index = name.removeprefix("n")
+        lines = [f'<p class="remark">{escape(remark[0].upper() + remark[1:])}</p>'] if remark else []
+        lines += [f'<p class="formula">{escape(formula_in_words(formula, _names(cells)))}</p>'] if formula else []
+        lines += [*self._cells(cells, lettered=bool(formula)), *map(self._quote, quotes)]
+        self._pending.append(
+            f'<li id="{name}"><p class="subject"><span class="index">[{index}]</span> <strong>{escape(text)}</strong> '
+            f'<span class="status {status}">{MARKS[status]} {status}</span></p>{"".join(lines)}</li>'
+        )
+        return name, index
+
+    def flush(self, heading: str = "Sources") -> str:
+        """The footnotes since the last call, for paper and for a browser that runs no script."""
+        listed, self._pending = "\n".join(self._pending), []
+        return f'<section class="sources"><h3>{heading}</h3><ul>{listed}</ul></section>' if listed else ""
+
+    def _cells(self, cells: Sequence[Citation], lettered: bool) -> Iterator[str]:
+        for table, own in groupby(zip(ascii_lowercase, cells, strict=False), lambda pair: pair[1].table):
+            for letter, one in own:
+                where = escape(", ".join(filter(None, (one.row, one.column))))
+                yield (
+                    f'<p data-table="{self._exhibits.id_of(table)}" data-cell="{one.cell.row}-{one.cell.column}">'
+                    f"{f'<i>({letter})</i> ' * lettered}<b>{escape(one.figure)}</b> {where}</p>"
+                )
+            yield f"<cite>{_path((*[table.filing] * self._name_filings, *table.title))}</cite>"
+
+    def _quote(self, quote: Quote) -> str:
+        (start, end), text = quote.span, quote.sentence
+        lit = f"<mark>{escape(text[start:end])}</mark>" * (start < end)
+        return (
+            f'<cite>{_path(quote.paragraph.headings)}</cite><blockquote data-at="{quote.at}" '
+            f'data-paragraph="{self._exhibits.id_of(quote.paragraph)}">'
+            f"{escape(text[:start])}{lit}{escape(text[end:])}</blockquote>"
+        )
 
 
-def _place(place: str) -> str:
-    return _PLACES.get(place) or ("MD&A" if place.startswith("mda") else place.replace("item", "Item "))
+def _names(cells: Sequence[Citation]) -> dict[str, str]:
+    """Each operand by what tells it from the others: its row, or else its period, or else its figure."""
+    labels, periods = [one.label for one in cells], [one.period for one in cells]
+    if len(set(labels)) > 1 and all(labels):
+        names = [f"“{label}”" for label in labels]
+    elif len(set(periods)) > 1 and all(periods):
+        names = [one.removeprefix("as of ") if one.startswith(("as of", "fiscal")) else f"the {one}" for one in periods]
+    else:
+        names = [one.figure for one in cells]
+    return {letter: f"{name} ({letter})" for letter, name in zip(ascii_lowercase, names, strict=False)}
 
 
-def _rows(table: Table) -> Iterator[str]:
-    yield f"<caption>Table {table.id}: {escape(table.title or _place(table.place))}</caption>"
+def _path(headings: Sequence[str]) -> str:
+    return escape(" › ".join(headings))
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    lead_in = f"<p>{escape(paragraph.lead_in)}</p>" if paragraph.lead_in else ""
+    return f"{lead_in}<p>{' '.join(f'<span>{escape(one)}</span>' for one in sentences(paragraph.text))}</p>"
+
+
+def _table(cited: CitedTable) -> str:
+    title = escape(cited.title[-1])
+    return (
+        f'<div class="exhibit"><p><b>{title}</b> <button type="button">Show the whole table</button></p>'
+        f'<div class="wide" tabindex="0" role="group" aria-label="{title}">'
+        f"<table>{''.join(_rows(cited))}</table></div></div>"
+    )
+
+
+def _rows(cited: CitedTable) -> Iterator[str]:
+    table = cited.table
     columns = sorted({cell.column for cell in table.cells})
     names = {cell.column: cell.column_name for cell in reversed(table.cells)}
     groups: list[str] = []
@@ -83,14 +125,14 @@ def _rows(table: Table) -> Iterator[str]:
         own = {column: cell.column_name for column, cell in cells.items()}
         if not index or not own.items() <= names.items():
             names |= own
-            headers = "".join(f"<th scope=col>{escape(names.get(one, ''))}</th>" for one in (0, *columns))
-            yield f"<tr>{headers}</tr>"
+            headers = "".join(f"<th scope=col>{escape(names.get(one, ''))}</th>" for one in columns)
+            yield f"<tr class=head><td></td>{headers}</tr>"
         *above, label = next(iter(cells.values())).row_name.split(GROUP_SEPARATOR)
         if above and above != groups:
-            yield f'<tr><th class="group" colspan="{len(columns) + 1}">{escape(": ".join(above))}</th></tr>'
+            yield f"<tr class=group><th colspan={len(columns) + 1}><span>{_path(above)}</span></th></tr>"
         groups = above
         values = (
-            f'<td data-cell="{table.id}-{row}-{one}">{escape(cells[one].text)}</td>' if one in cells else "<td></td>"
+            f"<td data-cell={row}-{one}>{escape(cells[one].text)}</td>" if one in cells else "<td></td>"
             for one in columns
         )
-        yield f"<tr><th scope=row>{escape(label)}</th>{''.join(values)}</tr>"
+        yield f"<tr{' class=grouped' * bool(above)}><th scope=row>{escape(label)}</th>{''.join(values)}</tr>"

@@ -1,29 +1,55 @@
 """A summary as HTML, with each number a link to its source."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
-from itertools import count, groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from findsum.checking.numbers import Number, placed
 from findsum.checking.prose import Words, paragraphs
-from findsum.models.summary import Summary, Text
+from findsum.language.sentences import sentences
+from findsum.models.summary import Block, Summary, Text
 
 MARKS = {"found": "✓", "derived": "ƒ", "unsupported": "✗"}
 
+# Makes the footnote of a number that stands in a text, and returns its id and its index.
+Cite = Callable[[Number, str], tuple[str, str]]
+
+_ATTRIBUTED = re.compile(r"(?<!\S)(?P<speaker>Management(?:, on [^“]+)?): (?P<words>“.*”)$")
 _TAGS = {"title": "h2", "heading": "h3", "prose": "p", "item": "li", "header": "th", "row": "td"}
 _WITHIN = {"item": "<ul>{}</ul>", "row": '<div class="wide"><table>{}</table></div>'}
 
 
 class Part(NamedTuple):
-    """A table's row has a text for each cell."""
+    """A table's row has a text for each cell, and a quote has its speaker and its words.
+
+    `figures` is a row of a note's own table, which follows its `columns`.
+    """
 
     kind: str
     texts: Sequence[Text]
 
 
 def of_summary(summary: Summary) -> list[Part]:
-    return [Part(("prose", "title", "heading")[block.level], [block.content]) for block in summary._blocks]
+    return [part for block in summary._blocks for part in _of_block(block)]
+
+
+def _of_block(block: Block) -> Iterator[Part]:
+    text = block.content
+    if block.rows:
+        yield from (Part("figures" if index else "columns", row) for index, row in enumerate(block.rows))
+    elif not block.level and (quote := _ATTRIBUTED.search(text.text)):
+        yield from [Part("prose", [_slice(text, 0, quote.start() - 1)])] if quote.start() else ()
+        yield Part("quote", [_slice(text, *quote.span("speaker")), _slice(text, *quote.span("words"))])
+    else:
+        yield Part(("prose", "title", "heading")[block.level], [text])
+
+
+def _slice(text: Text, start: int, end: int) -> Text:
+    own = (one for one in text.numbers if start <= one.start < end)
+    return Text(text.text[start:end], tuple(replace(one, start=one.start - start, end=one.end - start) for one in own))
 
 
 def of_text(text: str, numbers: Sequence[Number]) -> list[Part]:
@@ -45,25 +71,68 @@ def of_text(text: str, numbers: Sequence[Number]) -> list[Part]:
     ]
 
 
-def render(parts: Sequence[Part]) -> str:
-    """Numbers are counted from 1, in order."""
-    counter, html = count(1), []
-    for kind, run in groupby(parts, lambda part: "row" if part.kind == "header" else part.kind):
-        lines = ("".join(_element(_TAGS[part.kind], text, counter) for text in part.texts) for part in run)
-        html.append(
-            _WITHIN.get(kind, "{}").format("\n".join(f"<tr>{one}</tr>" if kind == "row" else one for one in lines))
-        )
+def render(parts: Sequence[Part], cite: Cite) -> str:
+    """Numbers are cited in the order in which they stand."""
+    html = []
+    for kind, run in groupby(parts, _run_of):
+        if kind == "figures":
+            html.append(_figures(list(run), cite))
+        else:
+            html.append(_WITHIN.get(kind, "{}").format("\n".join(_part(part, cite) for part in run)))
     return "\n".join(html)
 
 
-def _element(tag: str, text: Text, counter: Iterator[int]) -> str:
+def _run_of(part: Part) -> str:
+    """A header belongs to the rows under it."""
+    return {"header": "row", "columns": "figures"}.get(part.kind, part.kind)
+
+
+def _part(part: Part, cite: Cite) -> str:
+    texts = [_by_sentence(text, cite) for text in part.texts]
+    if part.kind == "quote":
+        return f'<blockquote class="management"><p class="speaker">{texts[0]}</p><p>{texts[1]}</p></blockquote>'
+    elements = "".join(f"<{_TAGS[part.kind]}>{text}</{_TAGS[part.kind]}>" for text in texts)
+    return f"<tr>{elements}</tr>" if part.kind in ("header", "row") else elements
+
+
+def _figures(parts: Sequence[Part], cite: Cite) -> str:
+    rows = [[_linked(text, cite) for text in part.texts] for part in parts]
+    starts = [at for at, part in enumerate(parts) if part.kind == "columns"]
+    return "".join(table_of_figures(rows[at], rows[at + 1 : end]) for at, end in pairwise([*starts, len(rows)]))
+
+
+def table_of_figures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Its cells are HTML, and the first of each row names it."""
+    head = "".join(f"<th scope=col>{one}</th>" for one in header)
+    body = "\n".join(
+        f"<tr><th scope=row>{row[0]}</th>{''.join(f'<td>{one}</td>' for one in row[1:])}</tr>" for row in rows
+    )
+    return f'<div class="wide"><table class="figures"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+
+
+def _by_sentence(text: Text, cite: Cite) -> str:
+    """Each sentence is an element, so that the script can keep a tapped one in view."""
+    cuts, at = [0], 0
+    inside = {index for one in text.numbers for index in range(one.start + 1, one.end)}
+    for sentence in sentences(text.text)[:-1]:
+        at = text.text.index(sentence, at) + len(sentence)
+        cuts += [at] * (at not in inside)
+    pieces = (_slice(text, start, end) for start, end in pairwise([*cuts, len(text.text)]))
+    return "".join(
+        f'<span class="sentence">{_linked(one, cite)}</span>' if one.numbers else escape(one.text) for one in pieces
+    )
+
+
+def _linked(text: Text, cite: Cite) -> str:
     pieces, at = [], 0
     for number in text.numbers:
-        index = next(counter)
-        pieces.append(
-            f'{escape(text.text[at : number.start])}<a class="number {number.status}" href="#n{index}">'
-            f'{escape(number.text)}<sup role="img" aria-label=", {number.status}">{MARKS[number.status]}'
-            f'<span class="index">{index}</span></sup></a>'
-        )
+        pieces += [escape(text.text[at : number.start]), link(number.text, number.status, *cite(number, text.text))]
         at = number.end
-    return f"<{tag}>{''.join(pieces)}{escape(text.text[at:])}</{tag}>"
+    return "".join(pieces) + escape(text.text[at:])
+
+
+def link(text: str, status: str, footnote: str, index: str) -> str:
+    return (
+        f'<a class="number {status}" href="#{footnote}">{escape(text)}<sup role="img" aria-label=", {status}">'
+        f'{MARKS[status]}</sup><span class="index">[{index}]</span></a>'
+    )

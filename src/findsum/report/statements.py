@@ -88,37 +88,57 @@ def notes_on(key: tuple[object, ...], columns: Sequence[Column]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
+@dataclass(frozen=True, slots=True)
+class StatementTable:
+    """One table: a row for each of `items`, with its amounts in one `form`."""
+
+    name: str
+    columns: Sequence[Column]
+    items: Sequence[Entry]
+
+    @property
+    def form(self) -> Form:
+        entries = (column.entries.get(item.key) for column in self.columns for item in self.items)
+        amounts = [one for one in entries if one and one.item.unit == "money"]
+        power = min(common_power((one.value.amount for one in amounts), digits=2), 6)
+        return Form(power, int(power > 0 and any(one.value.step < 10**power for one in amounts)))
+
+    @property
+    def scale(self) -> str:
+        """As in "in millions except per share". Empty for whole units."""
+        power, per_share = self.form.power, any(item.item.unit == "per_share" for item in self.items)
+        return f"in {SCALE_NAMES[power]}s{' except per share' * per_share}" if power else ""
+
+
+def statements_of(companies: Sequence[Series]) -> Iterator[StatementTable]:
+    for statement, title in _TITLES.items():
+        if columns := columns_of(companies, statement):
+            yield StatementTable(title, columns, rows_in(companies, statement))
+
+
+def header_of(column: Column, with_company: bool) -> str:
+    """On several lines."""
+    period = f"FY{column.period.fiscal_year} {column.currency or ''}\n{column.length}\n{column.period.end}"
+    return f"{column.company}\n" * with_company + period
+
+
 def tables_of(companies: Sequence[Series]) -> Iterator[tuple[str, list[str], list[list[str]], list[str]]]:
     """For each statement: its title, headers, rows, and the notes under it."""
-    for statement, title in _TITLES.items():
-        if not (columns := columns_of(companies, statement)):
-            continue
-        amounts = [one for column in columns for one in column.entries.values() if one.item.unit == "money"]
-        power = min(common_power((one.value.amount for one in amounts), digits=2), 6)
-        form = Form(power, int(power > 0 and any(one.value.step < 10**power for one in amounts)))
-        headers = [
-            "",
-            *(
-                f"{one.company}\n" * (len(companies) > 1)
-                + f"FY{one.period.fiscal_year} {one.currency or ''}\n{one.length}\n{one.period.end}"
-                for one in columns
-            ),
-        ]
-        items = rows_in(companies, statement)
-        rows = [[label_of(item), *(_cell(one.entries.get(item.key), form) for one in columns)] for item in items]
-        per_share = any(item.item.unit == "per_share" for item in items)
-        scale = f", in {SCALE_NAMES[power]}s{' except per share' * per_share}" if power else ""
-        yield f"{title}{scale}", headers, rows, _footnotes(items, columns, form)
+    for table in statements_of(companies):
+        form, columns = table.form, table.columns
+        headers = ["", *(header_of(one, len(companies) > 1) for one in columns)]
+        rows = [[label_of(item), *(_cell(one.entries.get(item.key), form) for one in columns)] for item in table.items]
+        yield ", ".join(filter(None, (table.name, table.scale))), headers, rows, _footnotes(table.items, columns, form)
 
 
 def _cell(entry: Entry | None, form: Form) -> str:
     if entry is None:
         return ""
     marks = " r" * (entry.restated_from is not None) + " d" * bool(entry.derivation)
-    return _figure(entry, entry.value.amount, form) + marks
+    return figure_of(entry, entry.value.amount, form) + marks
 
 
-def _figure(entry: Entry, amount: float, form: Form) -> str:
+def figure_of(entry: Entry, amount: float, form: Form) -> str:
     if entry.item.unit == "percent":
         return f"{in_column(amount, Form(0, 1))}%"
     return in_column(amount, form if entry.item.unit in ("money", "shares") else as_printed(entry.value.step))
@@ -127,7 +147,7 @@ def _figure(entry: Entry, amount: float, form: Form) -> str:
 def _footnotes(items: Sequence[Entry], columns: Sequence[Column], form: Form) -> list[str]:
     cells = [(column, one) for item in items for column in columns if (one := column.entries.get(item.key))]
     restated = [
-        f"r: {label_of(one)} was first reported as {_figure(one, one.restated_from, form)} ({column.title})"
+        f"r: {label_of(one)} was first reported as {figure_of(one, one.restated_from, form)} ({column.title})"
         for column, one in cells
         if one.restated_from is not None
     ]

@@ -1,0 +1,79 @@
+"""Several filings' figures as HTML tables: a company's years, or peers side by side."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from html import escape
+
+from findsum.facts.derivations import comparisons
+from findsum.facts.formatting import Form
+from findsum.facts.series import Entry, Series
+from findsum.report.bars import CiteEntry
+from findsum.report.layout import link, table_of_figures
+from findsum.report.statements import Column, StatementTable, columns_of, figure_of, header_of, label_of
+
+_COMPARED = (
+    "revenue", "premiums_earned", "net_interest_income", "net_interest_margin", "provision_for_credit_losses",
+    "noninterest_income", "operating_income", "operating_margin", "discontinued_operations", "net_income",
+    "net_margin", "eps_diluted", "ffo", "operating_cash_flow", "capex", "cash", "loans", "deposits", "total_assets",
+    "total_debt", "equity",
+)  # fmt: skip
+_GROWING = ("revenue", "net_interest_income")
+_MOST_COLUMNS = 8  # More would not fit on paper.
+
+
+def compared(companies: Sequence[Series]) -> StatementTable:
+    """The key figures: of every period for one company, and of each one's latest for peers."""
+    key_figures = [
+        replace(one, entries=[entry for entry in one.entries if entry.key[0] in _COMPARED and not entry.item.scope])
+        for one in companies
+    ]
+    columns = []
+    for series in key_figures:
+        own = columns_of([series])
+        columns += [one for one in own if len(companies) == 1 or one.period.end == own[0].period.end]
+    items = {entry.key[0]: entry for column in columns for entry in column.entries.values()}
+    return StatementTable("Key figures", columns, [items[name] for name in _COMPARED if name in items])
+
+
+def statement_html(table: StatementTable, peers: bool, cite: CiteEntry, with_growth: bool = False) -> str:
+    if not table.items:
+        return ""
+    form, count = table.form, len(table.columns)
+    size, html = math.ceil(count / math.ceil(count / _MOST_COLUMNS)), []
+    for columns in (table.columns[at : at + size] for at in range(0, count, size)):
+        headers = [escape(header_of(one, peers)).replace("\n", "<br>") for one in columns]
+        rows = [
+            [escape(label), *(_cell(entry, form, cite) if entry else "" for entry in entries)]
+            for label, entries in _rows(table.items, columns, with_growth)
+            if any(entries)
+        ]
+        html.append(table_of_figures([table.scale.capitalize(), *headers], rows))
+    restated = any(one.restated_from is not None for column in table.columns for one in column.entries.values())
+    remark = "<p><small>r: as restated by a later filing. Its source gives the first figure.</small></p>" * restated
+    return f"<h3>{table.name}</h3>{''.join(html)}{remark}"
+
+
+def _rows(
+    items: Sequence[Entry], columns: Sequence[Column], with_growth: bool
+) -> Iterator[tuple[str, list[Entry | None]]]:
+    for item in items:
+        entries = [column.entries.get(item.key) for column in columns]
+        yield label_of(item), entries
+        if with_growth and item.key[0] in _GROWING:
+            yield f"{label_of(item)} growth", [one and _growth(one) for one in entries]
+
+
+def _growth(entry: Entry) -> Entry | None:
+    """Since the same period a year before, as the same filing prints it."""
+    item, period = entry.item, entry.period
+    bases = [one for one in item.values if one.length == period.length and one.fiscal_year == period.fiscal_year - 1]
+    if not bases or period not in item.values or min(item.values[one].amount for one in (period, bases[0])) <= 0:
+        return None
+    rate = next(one.value for one in comparisons(item, period, bases[0]) if one.measure == "growth")
+    return Entry(replace(item, unit="percent", concept=None), period, rate, entry.source, derivation="growth")
+
+
+def _cell(entry: Entry, form: Form, cite: CiteEntry) -> str:
+    restated = "<sup>r</sup>" * (entry.restated_from is not None)
+    return link(figure_of(entry, entry.value.amount, form), *cite(entry)) + restated
