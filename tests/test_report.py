@@ -48,10 +48,12 @@ CHECK = ("check", ROOT / "examples" / "summary.md", path_of(KETTLES))
 
 def test_a_click_lights_the_cells_and_gives_the_formula(show, browser):
     find = show("summarize", path_of(KETTLES))
-    next(one for one in find("a.derived") if "8.3%" in one.text).click()
-    assert [one.text.strip("$") for one in find("aside .lit")] == ["504,426", "465,874"]
-    assert find("aside code")[0].text == "100 * (|a| - |b|) / |b|"
-    assert "819.3" in find("svg")[0].text
+    next(one for one in find("a.derived") if "21.2%" in one.text).click()
+    assert [one.text.strip("$") for one in find("aside .lit")] == ["73,065", "92,732"]
+    assert find("aside .formula")[0].text == (
+        "The percentage change from the year ended December 31, 2022 (b) to the year ended December 31, 2023 (a)"
+    )
+    assert "819.3" in find("figure")[0].text
     assert browser.get_log("browser") == []
 
 
@@ -73,13 +75,63 @@ def test_on_a_phone_in_the_dark(show, browser):
     assert not find("aside")[0].is_displayed()
     find("a.unsupported")[0].click()
     assert find("aside .lit")[0].is_displayed()
-    find("aside button")[0].click()
+    find("#back")[0].click()
     assert not find("aside")[0].is_displayed()
+
+
+def test_the_keyboard_enters_the_source_and_comes_back(show, browser):
+    find = show("summarize", path_of(KETTLES))
+
+    def press(*keys):
+        webdriver.ActionChains(browser).send_keys(*keys).perform()
+        return browser.switch_to.active_element
+
+    bar = press(Keys.TAB)
+    assert bar == find("a.bar")[0]
+    assert press(Keys.ENTER) == find("#shown")[0]
+    assert press(Keys.TAB) == find("aside .wide")[0]
+    assert press(Keys.ESCAPE) == bar
+    assert press(Keys.ENTER, Keys.TAB * 3) == bar
+    assert press(Keys.TAB) == find("a.bar")[1]
+
+
+def test_on_a_phone_no_source_covers_its_sentence_or_cuts_off_an_operand(show, browser):
+    find = show("summarize", path_of(KETTLES), width=360)
+    tap_each = """return [...document.querySelectorAll("a.number, a.bar")].map((link) => {
+        link.scrollIntoView({ block: "end" });
+        link.click();
+        const own = link.closest("tr, figure, .sentence").getBoundingClientRect();
+        const panel = document.querySelector("aside").getBoundingClientRect();
+        const lit = [...document.querySelectorAll("aside .lit, aside mark")].map((one) => one.getBoundingClientRect());
+        return own.top >= 0 && own.bottom <= panel.top && lit.length > 0
+            && lit.every((one) => one.left >= 0 && one.right <= innerWidth && one.bottom <= innerHeight);
+    })"""
+    assert browser.execute_script(tap_each) == [True] * len(find("a.number, a.bar"))
+    find("a.bar")[0].click()
+    assert sum(one.is_displayed() for one in find("aside tr")) <= 3
+    find("aside .exhibit button")[0].click()
+    assert all(one.is_displayed() for one in find("aside tr"))
+
+
+def test_a_quoted_number_is_lit_alone_in_its_paragraph(show, tmp_path):
+    prose = "Demand was firm. Sales of kettles rose 5% to $4.1 million, and sales of lids rose 5%. Prices held."
+    mda = f"<p><b>Results of Operations</b></p><p><b>Net Sales</b></p><p>{prose}</p>"
+    (tmp_path / "10-K.html").write_text(report(mda, income("Revenue|$5,100|$4,200", "Net income|900|800")))
+    (tmp_path / "summary.txt").write_text("Sales of kettles rose 5% to $4.1 million, and sales of lids rose 5%.")
+    find = show("check", tmp_path / "summary.txt", tmp_path / "10-K.html")
+    find("a.number")[2].click()
+    assert find("aside blockquote")[0].text == prose
+    assert find("aside .quoted")[0].get_attribute("innerHTML").endswith("and sales of lids rose <mark>5%</mark>.")
+    assert len(find("aside mark")) == 1
+    assert find("aside cite")[0].text == "MD&A › Results of Operations › Net Sales"
 
 
 def test_in_print_each_number_has_a_footnote(show):
     find = show(*CHECK, media="print")
-    assert sum(one.is_displayed() for one in find("#sources li")) == len(find("a.number")) == 12
+    assert len(find("a.number")) == 12
+    assert sum(one.is_displayed() for one in find(".sources li")) == len(find("a.number, a.bar")) > 12
+    assert all(one.is_displayed() for one in find("a .index"))
+    assert "Consolidated Statements of Operations" in find(".sources")[0].text
     assert not find("aside")[0].is_displayed()
 
 
@@ -106,7 +158,6 @@ def test_a_report_replaces_only_a_report(run, refusal, tmp_path):
     page.write_text("mine")
     assert "did not make it" in refusal(*CHECK, "--report", page)
     assert page.read_text() == "mine"
-    assert "one filing" in refusal("summarize", path_of(KETTLES), path_of(KETTLES), "--report", tmp_path / "new.html")
 
 
 def test_csv_has_a_row_for_each_cell_and_no_formula(run, hostile):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from findsum.cli.edgar import add_ticker_arguments, filing_path
-from findsum.cli.output import add_report_argument, for_each_file, printable, start_report, title_of
+from findsum.cli.output import add_report_argument, finish_report, for_each_file, printable, start_report, title_of
 from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
 from findsum.errors import FindsumError
@@ -53,8 +53,7 @@ def run(options: argparse.Namespace) -> int:
         return {**identity, "facts": _records(report)}
 
     status = for_each_file(paths, options.format, work)
-    if page:
-        page.write()
+    finish_report(options, page)
     if reports and options.format == "csv":
         _print_csv(series_of(reports))
     elif reports:

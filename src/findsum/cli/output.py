@@ -12,7 +12,7 @@ from findsum.errors import FindsumError
 from findsum.records import Filing, is_quarterly
 
 if TYPE_CHECKING:
-    from findsum.report.page import Page
+    from findsum.report.contents import Contents
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -47,13 +47,23 @@ def add_report_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML page with each number's source")
 
 
-def start_report(options: argparse.Namespace, paths: Sequence[str]) -> "Page | None":
+def start_report(options: argparse.Namespace, paths: Sequence[str]) -> "Contents | None":
     """The page that `--report` asks for, if it does. A bad name or too many filings are refused before any work."""
     if not options.report:
         return None
-    from findsum.report.page import Page
+    from findsum.report.contents import Contents
+    from findsum.report.page import check_report_path
 
-    return Page(options.report, paths)
+    check_report_path(options.report)
+    return Contents(paths)
+
+
+def finish_report(options: argparse.Namespace, contents: "Contents | None") -> None:
+    """Writes the page, unless none was asked for or no filing could be read."""
+    if contents and not contents.is_empty:
+        from findsum.report.page import write_page
+
+        write_page(options.report, contents)
 
 
 def title_of(filing: Filing, path: str) -> str:

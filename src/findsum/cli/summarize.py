@@ -5,7 +5,7 @@ from typing import Any
 
 from findsum.checking.numbers import as_record, verdict
 from findsum.cli.edgar import add_ticker_arguments, filing_path
-from findsum.cli.output import add_report_argument, for_each_file, positive, start_report, title_of, warn
+from findsum.cli.output import add_report_argument, finish_report, for_each_file, positive, start_report, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
@@ -70,6 +70,5 @@ def run(options: argparse.Namespace) -> int:
         return str(summary) if alone else f"{title_of(filing, path)}\n\n{summary}"
 
     status = for_each_file(options.files, options.format, work)
-    if page:
-        page.write()
+    finish_report(options, page)
     return status

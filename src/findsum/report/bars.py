@@ -16,7 +16,7 @@ _CHARTED = ("revenue", "net_income", "operating_cash_flow", "cash")
 _CHARTED_FOR_BANKS = ("net_interest_income", "net_income", "deposits", "cash")
 _COMPARED = ("revenue", "net_interest_income", "net_income", "operating_cash_flow")
 _LONGEST_YEAR = 15  # Months. A longer period runs from a company's founding.
-_FEW_BARS = 5
+_FEW_BARS, _MANY_BARS = 3, 6  # What a narrow chart holds, and what a wide one holds in millions.
 _HEIGHT, _LABEL = 64, 16
 
 
@@ -105,8 +105,9 @@ def _extents(entries: Sequence[Entry]) -> tuple[float, list[float]]:
 
 
 def _columns(entries: Sequence[Entry], title: str, quarterly: bool, cite: CiteEntry) -> str:
-    crowded = len(entries) > _FEW_BARS
-    form, (above, extents) = _form(entries, crowded), _extents(entries)
+    form, (above, extents) = _form(entries, crowded=len(entries) > _MANY_BARS), _extents(entries)
+    length = (entries[0].period.length or 12) if quarterly else 12
+    title += ", quarter" if length == 3 else ", year to date" if length < 12 else ""
     periods, names = _period_names([one.period for one in entries], quarterly)
     zero, bars = _LABEL + _HEIGHT * above, []
     for entry, extent, name in zip(entries, extents, names, strict=True):
@@ -117,7 +118,8 @@ def _columns(entries: Sequence[Entry], title: str, quarterly: bool, cite: CiteEn
             f'<text x="50%" y="{top - 4:.1f}">{_label(entry, form)}{restated}</text></svg>'
         )
         bars.append(_bar(entry, f"{title}, {name}: {_label(entry, form)}", f"{shapes}<span>{name}</span>", cite))
-    return _figure(title, entries, form, periods, "columns" + " long" * crowded, bars)
+    kind = "columns" + " long" * (len(entries) > _FEW_BARS) + " to-date" * (3 < length < 12)
+    return _figure(title, entries, form, periods, kind, bars)
 
 
 def _rows(entries: Sequence[Entry], companies: Sequence[str], cite: CiteEntry) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from findsum.dates import YEAR
 from findsum.facts.accounts import Accounts
 from findsum.facts.formatting import SCALE_NAMES
 from findsum.facts.rows import scope_of
@@ -37,8 +38,10 @@ class Citation:
 
     @property
     def row(self) -> str:
-        """Its label after its groups."""
-        return " › ".join(filter(None, (one.strip(" :") for one in self.cell.row_name.split(GROUP_SEPARATOR))))
+        """Its label after its groups, but for a group that only gives its period again."""
+        groups = [one.strip(" :") for one in self.cell.row_name.split(GROUP_SEPARATOR)[:-1]]
+        dating = [one for one in groups if self.period and YEAR.search(one) and not scope_of(one)]
+        return " › ".join(one for one in (*groups, self.label) if one and one not in dating)
 
     @property
     def column(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from findsum.facts.derivations import comparisons
-from findsum.facts.formatting import Form
+from findsum.facts.formatting import Form, as_printed
 from findsum.facts.series import Entry, Series
 from findsum.report.bars import CiteEntry
 from findsum.report.layout import link, table_of_figures
@@ -19,6 +19,7 @@ _COMPARED = (
     "total_debt", "equity",
 )  # fmt: skip
 _GROWING = ("revenue", "net_interest_income")
+_ORDER = {12: 0, 3: 1, None: 3}
 _MOST_COLUMNS = 8  # More would not fit on paper.
 
 
@@ -31,7 +32,9 @@ def compared(companies: Sequence[Series]) -> StatementTable:
     columns = []
     for series in key_figures:
         own = columns_of([series])
-        columns += [one for one in own if len(companies) == 1 or one.period.end == own[0].period.end]
+        latest = [one for one in own if one.period.end == own[0].period.end]
+        # Like periods stand together: years first, and bare balances last.
+        columns += latest if len(companies) > 1 else sorted(own, key=lambda one: _ORDER.get(one.period.length, 2))
     items = {entry.key[0]: entry for column in columns for entry in column.entries.values()}
     return StatementTable("Key figures", columns, [items[name] for name in _COMPARED if name in items])
 
@@ -76,4 +79,5 @@ def _growth(entry: Entry) -> Entry | None:
 
 def _cell(entry: Entry, form: Form, cite: CiteEntry) -> str:
     restated = "<sup>r</sup>" * (entry.restated_from is not None)
-    return link(figure_of(entry, entry.value.amount, form), *cite(entry)) + restated
+    no_finer = form._replace(decimals=min(form.decimals, as_printed(entry.value.step, form.power).decimals))
+    return link(figure_of(entry, entry.value.amount, no_finer), *cite(entry)) + restated

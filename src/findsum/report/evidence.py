@@ -37,6 +37,7 @@ class Footnotes:
         self._prefix, self._exhibits, self._name_filings = prefix, exhibits, name_filings
         self._count = 0
         self._pending: list[str] = []
+        self._first_quoted: dict[tuple[Paragraph, int], str] = {}
 
     def add(
         self,
@@ -53,7 +54,7 @@ class Footnotes:
         index = name.removeprefix("n")
         lines = [f'<p class="remark">{escape(remark[0].upper() + remark[1:])}</p>'] if remark else []
         lines += [f'<p class="formula">{escape(formula_in_words(formula, _names(cells)))}</p>'] if formula else []
-        lines += [*self._cells(cells, lettered=bool(formula)), *map(self._quote, quotes)]
+        lines += [*self._cells(cells, lettered=bool(formula)), *(self._quote(one, index) for one in quotes)]
         self._pending.append(
             f'<li id="{name}"><p class="subject"><span class="index">[{index}]</span> <strong>{escape(text)}</strong> '
             f'<span class="status {status}">{MARKS[status]} {status}</span></p>{"".join(lines)}</li>'
@@ -75,11 +76,14 @@ class Footnotes:
                 )
             yield f"<cite>{_path((*[table.filing] * self._name_filings, *table.title))}</cite>"
 
-    def _quote(self, quote: Quote) -> str:
+    def _quote(self, quote: Quote, index: str) -> str:
+        """On paper, a sentence with several numbers is printed once."""
+        first = self._first_quoted.setdefault((quote.paragraph, quote.at), index)
+        again = f'<p class="again">The same sentence as [{first}].</p>' * (first != index)
         (start, end), text = quote.span, quote.sentence
         lit = f"<mark>{escape(text[start:end])}</mark>" * (start < end)
         return (
-            f'<cite>{_path(quote.paragraph.headings)}</cite><blockquote data-at="{quote.at}" '
+            f'{again}<cite>{_path(quote.paragraph.headings)}</cite><blockquote data-at="{quote.at}" '
             f'data-paragraph="{self._exhibits.id_of(quote.paragraph)}">'
             f"{escape(text[:start])}{lit}{escape(text[end:])}</blockquote>"
         )

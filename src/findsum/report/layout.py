@@ -25,7 +25,7 @@ _WITHIN = {"item": "<ul>{}</ul>", "row": '<div class="wide"><table>{}</table></d
 class Part(NamedTuple):
     """A table's row has a text for each cell, and a quote has its speaker and its words.
 
-    `figures` is a row of a note's own table, which follows its `columns`.
+    A `reason` is a quote on the prose before it. `figures` is a row of a note's own table, under its `columns`.
     """
 
     kind: str
@@ -42,7 +42,8 @@ def _of_block(block: Block) -> Iterator[Part]:
         yield from (Part("figures" if index else "columns", row) for index, row in enumerate(block.rows))
     elif not block.level and (quote := _ATTRIBUTED.search(text.text)):
         yield from [Part("prose", [_slice(text, 0, quote.start() - 1)])] if quote.start() else ()
-        yield Part("quote", [_slice(text, *quote.span("speaker")), _slice(text, *quote.span("words"))])
+        kind = "reason" if quote.start() else "quote"
+        yield Part(kind, [_slice(text, *quote.span("speaker")), _slice(text, *quote.span("words"))])
     else:
         yield Part(("prose", "title", "heading")[block.level], [text])
 
@@ -89,8 +90,9 @@ def _run_of(part: Part) -> str:
 
 def _part(part: Part, cite: Cite) -> str:
     texts = [_by_sentence(text, cite) for text in part.texts]
-    if part.kind == "quote":
-        return f'<blockquote class="management"><p class="speaker">{texts[0]}</p><p>{texts[1]}</p></blockquote>'
+    if part.kind in ("quote", "reason"):
+        speaker, words = texts
+        return f'<blockquote class="management {part.kind}"><p class="speaker">{speaker}</p><p>{words}</p></blockquote>'
     elements = "".join(f"<{_TAGS[part.kind]}>{text}</{_TAGS[part.kind]}>" for text in texts)
     return f"<tr>{elements}</tr>" if part.kind in ("header", "row") else elements
 

@@ -140,7 +140,7 @@ def _cell(entry: Entry | None, form: Form) -> str:
 
 def figure_of(entry: Entry, amount: float, form: Form) -> str:
     if entry.item.unit == "percent":
-        return f"{in_column(amount, Form(0, 1))}%"
+        return f"{in_column(amount, as_printed(entry.value.step) if entry.value.step else Form(0, 1))}%"
     return in_column(amount, form if entry.item.unit in ("money", "shares") else as_printed(entry.value.step))
 
 

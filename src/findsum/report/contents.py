@@ -1,0 +1,189 @@
+"""What a page says: its charts, its comparison, and each filing's text with its sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from findsum.checking.numbers import Number, complaint, verdict
+from findsum.dataset.example import make_example
+from findsum.errors import FindsumError
+from findsum.facts.accounts import Accounts
+from findsum.facts.concept_model import ConceptModel
+from findsum.facts.formatting import Form, as_printed, exact_form, written
+from findsum.facts.industries import industry_of
+from findsum.facts.series import Entry, Report, Series, report_of, series_of
+from findsum.models.summary import Summary
+from findsum.records import Filing, is_quarterly
+from findsum.report.bars import company_charts, peer_charts
+from findsum.report.citations import Citation, Citations
+from findsum.report.comparison import compared, statement_html
+from findsum.report.evidence import Exhibits, Footnotes
+from findsum.report.layout import MARKS, Part, of_summary, render
+from findsum.report.outline import Outline
+from findsum.report.quotes import find_quote
+from findsum.report.statements import statements_of
+
+MAX_FILINGS = 200
+
+_MEANINGS = {"found": "in the filing", "derived": "worked out from its cells", "unsupported": "not supported by it"}
+
+
+@dataclass(frozen=True, slots=True)
+class _Kept:
+    """What the page keeps of a filing. `text` and `sources` are HTML."""
+
+    title: str
+    report: Report
+    is_bank: bool
+    quarterly: bool
+    numbers: Sequence[Number]
+    text: str
+    sources: str
+
+
+class Contents:
+    """Takes filings one at a time, and keeps only the tables and paragraphs that it may cite."""
+
+    def __init__(self, expected: Sequence[str]) -> None:
+        if len(expected) > MAX_FILINGS:
+            raise FindsumError(f"a report holds at most {MAX_FILINGS} filings, and {len(expected):,} were given")
+        self._expected, self._exhibits = expected, Exhibits()
+        self._of_text = Footnotes("n", self._exhibits)
+        self._of_facts = Footnotes("f", self._exhibits, name_filings=len(expected) > 1)
+        self._filings: list[_Kept] = []
+        # By the cell's identity: a derived quarter has cells of two filings, and does not say which are whose.
+        self._citations: dict[int, Citation] = {}
+        self._faults: str | None = None  # HTML above a checked text, in which `#n3` links to its third number.
+        self._with_statements = False
+
+    def add_summary(self, source: str, title: str, filing: Filing, summary: Summary) -> None:
+        self._add(source, title, filing, of_summary(summary))
+
+    def add_checked(self, title: str, filing: Filing, parts: Sequence[Part]) -> None:
+        self._faults = ""
+        self._add(title, title, filing, parts)
+
+    def add_statements(
+        self, source: str, title: str, filing: Filing, everything: bool, model: ConceptModel | None
+    ) -> None:
+        self._with_statements = True
+        self._add(source, title, filing, (), everything, model)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._filings
+
+    def _add(
+        self,
+        source: str,
+        title: str,
+        filing: Filing,
+        parts: Sequence[Part],
+        everything: bool = False,
+        model: ConceptModel | None = None,
+    ) -> None:
+        accounts = Accounts(make_example(filing, "roo", None), model)
+        outline, report = Outline(filing, accounts), report_of(source, filing, accounts, everything)
+        citations = Citations(f"{filing.form} of {title}", accounts, outline)
+        for table, cell in (one for entry in report.entries for one in entry.value.cells):
+            self._citations[id(cell)] = citations.of(table, cell.row, cell.column)
+
+        def cite(number: Number, text: str) -> tuple[str, str]:
+            places = [(one.table, one.row or 0, one.column or 0) for one in number.sources if one.table is not None]
+            prose = [(outline.paragraphs[one.segment], one.sentence) for one in number.sources if one.segment]
+            cells = [citations.of(*one) for one in places]
+            quotes = list(filter(None, (find_quote(number, text, *one) for one in prose)))
+            return self._of_text.add(number.text, number.status, cells, number.formula, quotes, complaint(number))
+
+        numbers = [number for part in parts for text in part.texts for number in text.numbers]
+        kind = industry_of(accounts) == "bank", is_quarterly(filing.form)
+        self._filings.append(_Kept(title, report, *kind, numbers, render(parts, cite), self._of_text.flush()))
+
+    def _cite_entry(self, entry: Entry) -> tuple[str, str, str]:
+        value, restated = entry.value, entry.restated_from
+        status = "derived" if value.formula else "found"
+        remark = f"restated; first reported as {_in_full(entry, restated)}" if restated is not None else ""
+        cells = [self._citations[id(cell)] for _, cell in value.cells]
+        return status, *self._of_facts.add(_in_full(entry, value.amount), status, cells, value.formula, (), remark)
+
+    def html(self) -> tuple[str, str, str]:
+        """The title, as text; the body; and the tables and paragraphs that it cites. Call it once."""
+        companies = series_of([one.report for one in self._filings])
+        alone = len(self._filings) == 1
+        title = self._filings[0].title if alone else _title_of_several(companies, len(self._filings))
+        body = self._one(companies[0]) if alone else self._several(companies)
+        return title, f"{self._head()}\n{body}", self._exhibits.html()
+
+    def _head(self) -> str:
+        numbers = [number for one in self._filings for number in one.numbers]
+        statuses = {"found", "derived", *(one.status for one in numbers)}
+        legend = " ".join(
+            f'<span class="status {name}">{MARKS[name]} {meaning}</span>'
+            for name, meaning in _MEANINGS.items()
+            if name in statuses
+        )
+        read = {one.report.source for one in self._filings}
+        failed = escape(", ".join(Path(one).name for one in self._expected if one not in read))
+        return (
+            f'<p class="verdict">{verdict(numbers)}</p>' * (not self._with_statements)
+            + f'<p class="legend">{legend}</p>'
+            + f'<p class="left-out">Left out, because they could not be read: {failed}</p>' * bool(failed)
+        )
+
+    def _one(self, series: Series) -> str:
+        kept, charts = self._filings[0], self._charts(series)
+        article = f"<article>{kept.text}</article>" + self._statements([series])
+        # A check is opened for its faults, and a note for the company's figures.
+        body = charts + article if self._faults is None else self._faults + article + charts
+        heading = "Sources" if self._with_statements else "Sources of the charts"
+        return body + kept.sources + self._of_facts.flush(heading)
+
+    def _several(self, companies: Sequence[Series]) -> str:
+        peers, table = len(companies) > 1, compared(companies)
+        flows = [(one.company, entry) for one in table.columns for entry in one.entries.values() if entry.period.start]
+        html = [
+            self._list_of_filings(),
+            peer_charts(flows, self._cite_entry) if peers else self._charts(companies[0]),
+            statement_html(table, peers, self._cite_entry, with_growth=peers),
+        ]
+        for series in companies if peers else ():
+            charts = self._charts(series)
+            html += [f"<h3>{escape(series.company)}</h3>{charts}"] * bool(charts)
+        html += [self._statements(companies), self._of_facts.flush("Sources of the comparison")]
+        for index, kept in enumerate(self._filings, 1):
+            title = f'<h1 id="filing{index}">{escape(kept.title)}</h1>'
+            html += [f'<article class="filing">{title}{kept.text}{kept.sources}</article>'] * bool(kept.text)
+        return "\n".join(html)
+
+    def _list_of_filings(self) -> str:
+        items = (
+            f'<li><a href="#filing{index}">{escape(one.title)}</a></li>'
+            if one.text
+            else f"<li>{escape(one.title)}</li>"
+            for index, one in enumerate(self._filings, 1)
+        )
+        return f'<nav aria-label="Filings"><ul>{"".join(items)}</ul></nav>'
+
+    def _charts(self, series: Series) -> str:
+        sources = {entry.source for entry in series.entries}
+        own = [one for one in self._filings if one.report.source in sources]
+        is_bank, quarterly = any(one.is_bank for one in own), any(one.quarterly for one in own)
+        return company_charts(series, is_bank, quarterly, self._cite_entry)
+
+    def _statements(self, companies: Sequence[Series]) -> str:
+        tables = statements_of(companies) if self._with_statements else ()
+        return "\n".join(statement_html(one, len(companies) > 1, self._cite_entry) for one in tables)
+
+
+def _title_of_several(companies: Sequence[Series], filings: int) -> str:
+    if len(companies) == 1:
+        return f"{companies[0].company}: {filings} filings"
+    return f"{len(companies)} companies side by side"
+
+
+def _in_full(entry: Entry, amount: float) -> str:
+    """With its sign, currency and scale."""
+    item, step = entry.item, entry.value.step
+    form = exact_form(abs(amount), step) if item.unit == "money" else as_printed(step) if step else Form(0, 1)
+    return "−" * (amount < 0) + written(amount, form, item.unit, item.currency)
