@@ -58,7 +58,8 @@ def quarterly(day, months, *rows):
 def test_a_bank_is_charted_by_net_interest_income_and_by_its_cash_not_the_change_in_it(page_of):
     earnings = income(
         "Total interest income|$9,000|$7,000", "Total interest expense|3,000|1,500", "Net interest income|6,000|5,500",
-        "Provision for losses|200|100", "Total noninterest income|500|600", "Total noninterest expense|7,800|4,200",
+        "Provision for loan losses|200|100", "Net interest income after provision for loan losses|5,800|5,400",
+        "Total noninterest income|500|600", "Total noninterest expense|7,800|4,200",
         "Income (loss) before income taxes|(1,500)|1,800", "Income tax expense (benefit)|(300)|400",
         "Net income (loss)|(1,200)|1,400",
     )  # fmt: skip
@@ -139,7 +140,7 @@ def test_a_cell_is_cited_with_its_note_and_its_group(run, tmp_path):
     page = LexborHTMLParser((tmp_path / "page.html").read_text("utf-8"))
     assert source(page, page.css_first(".number")) == [
         "$1,234 thousand Finished goods › Kettles, column “December 31, 2023”",
-        "Financial statements › Note 4. Inventories › By Kind",
+        "Notes to the financial statements › Note 4. Inventories › By Kind",
     ]
 
 
