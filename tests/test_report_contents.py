@@ -131,9 +131,7 @@ def test_no_page_without_a_filing_or_past_the_limit(run, refusal, tmp_path):
 def test_a_cell_is_cited_with_its_note_and_its_group(run, tmp_path):
     notes = "<p><b>Notes to Consolidated Financial Statements</b></p><p><b>Note 4. Inventories</b></p>"
     notes += FILLER + "<p><b>By Kind</b></p><p>(In thousands)</p>"
-    notes += table(
-        "|December 31, 2023|December 31, 2022", "Finished goods:||", "  Kettles|$1,234|$1,100"
-    )
+    notes += table("|December 31, 2023|December 31, 2022", "Finished goods:||", "  Kettles|$1,234|$1,100")
     (tmp_path / "10-K.html").write_text(report(statements=income("Revenue|$5,100|$4,200", "Net income|9|8") + notes))
     (tmp_path / "summary.txt").write_text("Finished goods of kettles were $1,234 thousand.")
     run("check", tmp_path / "summary.txt", tmp_path / "10-K.html", "--report", tmp_path / "page.html")
@@ -173,6 +171,12 @@ def test_a_changed_quote_finds_its_own_place_among_equal_numbers(seed):
     own, theirs = quantities(text)[which], quantities(sentence)[which]
     quote = find_quote(Number(own.text, own.start, own.end, "found", ()), text, paragraphs, None)
     assert (quote.sentence, quote.span) == (sentence, (theirs.start, theirs.end))
+
+
+def test_a_rounded_number_lights_the_bare_thousands_that_it_stands_for():
+    printed = "Net income was $9,085, against $9,010."
+    quote = find_quote(Number("$9.1 million", 0, 12, "found", ()), "$9.1 million", [Paragraph(printed, ())], printed)
+    assert printed[slice(*quote.span)] == "$9,085"
 
 
 @pytest.mark.parametrize(

@@ -46,9 +46,16 @@ def find_quote(number: Number, text: str, paragraphs: Sequence[Paragraph], sente
 def _spans(claimed: Quantity | None, sentence: str) -> Iterator[tuple[int, tuple[int, int]]]:
     """Each place that may be the claimed number, with how alike the two are; and last, no place."""
     for one in quantities(sentence) if claimed else ():
-        if claimed and (likeness := (claimed.number == one.number) + claimed.states(one.value)):
-            yield likeness + (claimed.kind == one.kind), (one.start, one.end)
+        if claimed and (likeness := _likeness(claimed, one)):
+            yield likeness, (one.start, one.end)
     yield 0, (0, 0)
+
+
+def _likeness(claimed: Quantity, printed: Quantity) -> int:
+    """0 for another number. Some filings' prose leaves its amounts bare, in thousands or millions."""
+    bare = not printed.power and any(claimed.states(printed.value * 10**power) for power in (3, 6))
+    alike = 2 * (claimed.number == printed.number) + 2 * claimed.states(printed.value) + bare
+    return alike and alike + (claimed.kind == printed.kind)
 
 
 def _around(text: str, start: int, end: int) -> tuple[list[str], list[str]]:
