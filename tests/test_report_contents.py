@@ -92,6 +92,13 @@ def test_a_quarter_and_its_year_to_date_are_charted_and_cited_apart(page_of):
     ]
 
 
+def test_a_day_that_the_statement_does_not_print_is_not_given(page_of):
+    markup = quarterly("June 24", "Six", "Revenue|$2,100|$1,900|$4,300|$3,600", "Net income|210|190|430|360")
+    page = page_of("facts", markup.replace("Ended June 24,", "Ended June"))
+    assert page.css_first(".bar span").text() == "Jun 2022"
+    assert source(page, page.css_first(".bar"))[0] == "$1,900 thousand Revenue, 3 months ended June 2022"
+
+
 def test_a_derived_quarter_cites_both_of_its_filings(page_of):
     third = quarterly("September 30", "Nine", "Revenue|$1,300|$1,000|$3,700|$3,100", "Net income|200|190|630|560")
     page = page_of("facts", third, report(statements=income("Revenue|$5,100|$4,200", "Net income|900|800")))

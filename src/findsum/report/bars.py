@@ -7,7 +7,7 @@ from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power
 from findsum.facts.series import Entry, Series
 from findsum.language.currencies import sign_of
 from findsum.language.labels import tidy
-from findsum.periods import Period, in_words
+from findsum.periods import Period, in_words, parse_day
 
 # Makes an entry's footnote, and returns its status, the footnote's id and its index.
 CiteEntry = Callable[[Entry], tuple[str, str, str]]
@@ -108,7 +108,7 @@ def _columns(entries: Sequence[Entry], title: str, quarterly: bool, cite: CiteEn
     form, (above, extents) = _form(entries, crowded=len(entries) > _MANY_BARS), _extents(entries)
     length = (entries[0].period.length or 12) if quarterly else 12
     title += ", quarter" if length == 3 else ", year to date" if length < 12 else ""
-    periods, names = _period_names([one.period for one in entries], quarterly)
+    periods, names = _period_names(entries, quarterly)
     zero, bars = _LABEL + _HEIGHT * above, []
     for entry, extent, name in zip(entries, extents, names, strict=True):
         top, restated = zero - _HEIGHT * max(extent, 0), '<tspan dy="-3"> r</tspan>' * (entry.restated_from is not None)
@@ -126,7 +126,7 @@ def _rows(entries: Sequence[Entry], companies: Sequence[str], cite: CiteEntry) -
     form, (above, extents), bars = _form(entries, crowded=False), _extents(entries), []
     zero, length = 100 * (1 - above), entries[0].period.length
     for entry, extent, company in zip(entries, extents, companies, strict=True):
-        name, label = f"{company}, {_short_day(entry.period)}", _label(entry, form)
+        name, label = f"{company}, {_short_day(entry)}", _label(entry, form)
         shapes = (
             f'<svg height="10"><rect x="{zero + 100 * min(extent, 0):.1f}%" width="{100 * abs(extent):.1f}%" '
             f'height="10"/><line x1="{zero:.1f}%" x2="{zero:.1f}%" y2="10"/></svg>'
@@ -144,19 +144,23 @@ def _bar(entry: Entry, said: str, content: str, cite: CiteEntry) -> str:
     )
 
 
-def _period_names(periods: Sequence[Period], quarterly: bool) -> tuple[str, list[str]]:
+def _period_names(entries: Sequence[Entry], quarterly: bool) -> tuple[str, list[str]]:
     """What the periods have in common, and the name of each."""
+    periods = [one.period for one in entries]
     lengths, years = {one.length for one in periods}, [str(one.fiscal_year) for one in periods]
     if len(set(years)) == len(years) and (lengths == {12} or (lengths == {None} and not quarterly)):
         return "fiscal year" + " end" * (lengths == {None}), years
     if len(lengths) == 1:
-        return _ended(periods[0].length), list(map(_short_day, periods))
-    return "periods of unequal length", [f"{one.length} months to {_short_day(one)}" for one in periods]
+        return _ended(periods[0].length), list(map(_short_day, entries))
+    return "periods of unequal length", [f"{one.period.length} months to {_short_day(one)}" for one in entries]
 
 
 def _ended(length: int | None) -> str:
     return "as of" if length is None else "year ended" if length == 12 else f"{length} months ended"
 
 
-def _short_day(period: Period) -> str:
-    return f"{in_words(period.end)[:3]}\N{NO-BREAK SPACE}{period.end.day}, {period.end.year}"
+def _short_day(entry: Entry) -> str:
+    """Without the day where the column gives none, since it is then only estimated."""
+    end, (_, cell) = entry.period.end, entry.value.cells[0]
+    day = f"\N{NO-BREAK SPACE}{end.day}," if parse_day(cell.date) else ""
+    return f"{in_words(end)[:3]}{day} {end.year}"

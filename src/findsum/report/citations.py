@@ -86,7 +86,7 @@ def _period_in_words(period: Period, calendar: Calendar) -> str:
     printed = period.end in calendar.closings or period.end == calendar.end
     if period.length == 12:
         return f"year ended {in_words(period.end)}" if printed else f"fiscal year {period.fiscal_year}"
-    day = in_words(period.end) if printed else f"about {in_words(period.end)}"
+    day = in_words(period.end) if printed else f"{in_words(period.end).split()[0]} {period.end.year}"
     if period.start:
         return f"{period.length} months ended {day}"
     return f"as of {day}" if printed or calendar.months != 12 else f"end of fiscal year {period.fiscal_year}"
