@@ -83,7 +83,7 @@ def _tagged_revenues(accounts: Accounts, total: LineItem) -> Iterator[list[LineI
     """Each table's. A table that prints sales both before and after eliminations gives both."""
     tables: dict[tuple[int, int], dict[object, LineItem]] = defaultdict(dict)
     names: dict[object, Counter[str]] = defaultdict(Counter)
-    for row in _segment_rows(accounts):
+    for row in (one for one in _segment_rows(accounts) if concepts_of(one)):
         names[members_of(row)].update(filter(None, [printed_scope(row, row.table.title)]))
     for row in _segment_rows(accounts):
         if CONCEPTS["revenue"] in concepts_of(row):

@@ -180,6 +180,11 @@ def _may_be(row: Row, concept: Concept, statement: PrimaryStatement) -> bool:
     """Where a row is tagged, its concept and its dimensions win. Only earnings can be two concepts in one row."""
     if concept.term not in ("NET_INCOME", "EQUITY") and any(row is other for other in statement.concepts.values()):
         return False
+    others = (
+        one for one in CONCEPTS.values() if one.printed_as and one.term != concept.term and one.unit == concept.unit
+    )
+    if concept.essential and any(re.match(one.printed_as or "", row.label, re.I) for one in others):
+        return False
     return row.unit == concept.unit and not members_of(row) and not concepts_of(row)
 
 

@@ -38,6 +38,10 @@ class Summarizer(ABC):
         if not blocks and is_partial_amendment(filing):
             original = filing.form.removesuffix("/A")
             raise FindsumError(f"nothing to summarize: this amendment has no MD&A; give the original {original}")
+        if not blocks and "mda_elsewhere" in filing.missing.values():
+            raise FindsumError(
+                "nothing to summarize: MD&A and the statements are in an exhibit; give the full submission"
+            )
         if not blocks:
             raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
         return Summary(tuple(self._sourced(blocks, example)))

@@ -44,6 +44,7 @@ _FORECAST = re.compile(r"\b(?:expects?|anticipates?|will|believes?|intends?)\b")
 _A_RATE = re.compile(
     r"^[^%]*?(?:[Ii]ncrease|[Dd]ecrease)d?(?: by| of)? \$[\d,.]+(?: \w+)?,? or (\d+(?:\.\d+)?) ?(?:%|percent)(?! of)"
 )
+_A_FIGURE = re.compile(r"[$€£%]|percent")
 _MAINLY = re.compile(r"\b(?:primarily|mainly|principally|largely|predominantly)\b")
 _HEADING_WORDS = key_words(
     "margin provision benefit effective rate tax percent percentage cash flow activities gross operating net"
@@ -86,7 +87,7 @@ def _ties(
     scopes = _Scopes(sources, items, _COMPANY if sentences and sentences[0].passage.place in SECTIONS else _UNKNOWN)
     for sentence in sentences:
         scopes.enter(sentence.passage)
-        if not _is_current(sentence, sources):
+        if not (_A_FIGURE.search(sentence.text) or MOVE.search(sentence.text)) or not _is_current(sentence, sources):
             yield None, False
         elif item := _by_figures(sentence, items, sources):
             scopes.proven[item] = sentence.passage.paragraph
@@ -193,8 +194,8 @@ def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources)
     matches = [
         (len(kinds), _names(opening, item), item.concept is not None, -order, item)
         for order, item in enumerate(items)
-        if (kinds := stated_kinds(item, first))
-        and _is_named(around, item)
+        if _is_named(around, item)
+        and (kinds := stated_kinds(item, first))
         and (len(kinds) > 1 or _is_about(opening, first, item))
     ]
     return max(matches, key=lambda match: match[:-1])[-1] if matches else None
@@ -226,9 +227,8 @@ def _measure_words(item: LineItem) -> frozenset[str]:
 
 def _is_named(text: str, item: LineItem) -> bool:
     own, term = _measure_words(item), item.concept and item.concept.term
-    if label_pattern("non_gaap").search(text) and not item.non_gaap:
-        return False
-    return bool(term and term in terms_of(text)) or (bool(own) and 2 * len(own & key_words(text)) >= len(own))
+    named = (term and term in terms_of(text)) or (own and 2 * len(own & key_words(text)) >= len(own))
+    return bool(named) and (item.non_gaap or not label_pattern("non_gaap").search(text))
 
 
 def _names(text: str, item: LineItem) -> bool:
