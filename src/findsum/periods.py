@@ -141,7 +141,6 @@ class Calendar:
             if quarterly or transition
             else _first_year(example, end)
         )
-        transition = transition or (months != 12 and not quarterly)
         return cls(fiscal_year, end, months, quarterly, transition, tuple(day for day, _ in days.most_common(60)))
 
     @property
@@ -179,7 +178,7 @@ class Calendar:
         """With a length. None where the report has two that it could be."""
         if period.start:
             return period
-        if self.transition and period.end != self.end:
+        if self.months != 12 and not self.quarterly and period.end != self.end:
             return self.period(period.end, 12) if not self.is_anniversary(period.end) else None
         at_its_time = len(self.lengths) == 1 and self.is_anniversary(period.end)
         return self.period(period.end, self.months) if at_its_time else None

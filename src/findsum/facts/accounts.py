@@ -174,7 +174,7 @@ class Accounts:
         implied = (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
         own = self._reported.get(concept.id) or next(implied, None)
         if not (own and own.period):
-            return rank < (1 if concept.is_balance else _SURE_TAGS)
+            return rank == 0 or (rank < _SURE_TAGS and not concept.is_balance and item.base is not None)
         if own.current.agrees_with(item.current) or concept.largest:
             return False
         is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)

@@ -110,7 +110,8 @@ def _debt_rows(statement: PrimaryStatement, total_assets: Row) -> list[Row]:
     rows = {at: row for at, row in enumerate(statement.rows[start:], start) if _is_debt(row)}
     addends = {at for total in rows for _, at in statement.sums.get(total, ())}
     debts = [row for at, row in rows.items() if at not in addends and any(one.value for one in row.cells.values())]
-    return [] if any(map(_deducts, debts)) or len(debts) > _MOST_DEBT_ROWS else debts
+    hidden = any("subject to compromise" in row.label.lower() and row.first.value for row in statement.rows)
+    return [] if hidden or any(map(_deducts, debts)) or len(debts) > _MOST_DEBT_ROWS else debts
 
 
 def _deducts(row: Row) -> bool:
@@ -120,7 +121,11 @@ def _deducts(row: Row) -> bool:
 def _is_debt(row: Row) -> bool:
     if row.unit != "money" or label_pattern("not_debt").search(tidy(row.label)):
         return False
-    label = row.label if len(key_words(row.label) - _PORTIONS) else " ".join((*row.groups[-1:], row.label))
+    label = (
+        row.label
+        if not key_words(row.label) or key_words(row.label) - _PORTIONS
+        else " ".join((*row.groups[-1:], row.label))
+    )
     return bool(label_pattern("debt").search(tidy(label))) or any(one.id in _DEBTS for one in concepts_of(row))
 
 

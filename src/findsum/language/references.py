@@ -21,6 +21,11 @@ _POINTS_BACK = re.compile(
     r"(?i)\b(?:same (?:factors|reasons|items|drivers)|(?:previously|above)[ -](?:mentioned|discussed|noted"
     r"|described)|(?:discussed|mentioned|noted|described) (?:previously|earlier))\b"
 )
+_DEFINED_TERM = re.compile(
+    r"\bthe (?!Credit|Revolving|Loan|Term )(?:[A-Z]\w+ ){1,3}(?:Settlement|Dispute|Agreement|Matter|Transaction"
+    r"|Amendment)s?\b"
+    r"|\b(?:this|these) \w+ (?:programs?|agreements?|facilit(?:y|ies))\b"
+)
 _DEFINED = re.compile(r"\((?:the |or |an? |collectively,? )?[“\"]?(?P<short>[A-Z][A-Z&]{1,6})s?,?[”\"]?\)")
 _ACRONYM = re.compile(r"(?<![\w“\"(/-])[A-Z][A-Z&]{1,6}(?=s?\b)(?![”\")/&-]|\.\w)")
 _WELL_KNOWN = re.compile("USA?|UK|EU|GAAP|EPS|SEC|IPO|IT|AI|FDA|CEO|CFO|R&D|S?G&A|EBITDA|LLC|REIT|IRS|FDIC|FFO")
@@ -28,7 +33,9 @@ _WELL_KNOWN = re.compile("USA?|UK|EU|GAAP|EPS|SEC|IPO|IT|AI|FDA|CEO|CFO|R&D|S?G&
 
 def is_dangling(sentence: str, known: str) -> bool:
     """Whether it speaks of "the strike" or "these projects", although the `known` text has not named one."""
-    if _POINTS_BACK.search(sentence):
+    if _POINTS_BACK.search(sentence) or any(
+        one[0].partition(" ")[2] not in known for one in _DEFINED_TERM.finditer(sentence)
+    ):
         return True
     things = _DEFINITE.finditer(sentence)
     return any(not key_words(one["thing"]) <= key_words(f"{known} {sentence[: one.start()]}") for one in things)
@@ -53,7 +60,7 @@ def _spelling(short: str, before: str) -> str:
     """The last words of `before` whose initials spell the acronym, or nothing."""
     letters = list(short.replace("&", "").lower())
     for word in reversed(list(re.finditer(r"[A-Za-z][A-Za-z’']*|[^\sA-Za-z&,-]", before))):
-        if word[0][0].lower() == letters[-1]:
+        if word[0][0].lower() == letters[-1] and (word[0] != "and" or "&" not in short):
             letters.pop()
         elif word[0].lower() not in ("and", "of", "the", "for", "on", "in", "to", "per"):
             return ""

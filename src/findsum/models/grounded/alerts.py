@@ -28,7 +28,9 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.I)
 
 
-_HYPOTHETICAL = r"\b(?:if|could|may|might|would|should|whether|unless|absent|in the event|were to|when|any)\b"
+_HYPOTHETICAL = (
+    r"\b(?:if|could|may|might|would|should|whether|unless|absent|in the event|to the extent|were to|when|any)\b"
+)
 _DENIED = r"\b(?:not|no|neither|none|alleg\w+|claim\w+|tenants?|customers?|borrowers?|lessees?|receivable)\b"
 _NOT_OF_DEBT = (
     r"^(?!.*\b(?:loans?|credit|debt|lenders?|banks?|ratio|notes?|facility|debentures?|financial covenants?)\b)"
@@ -94,7 +96,7 @@ _MATTERS = (
 _POINTER = re.compile(r"(?i)^as (?:\w+ ){1,3}in (?:notes?|item) \w+[^,]*, | ?\((?:see|refer)[^()]*\)")
 _POINTS = re.compile(r"(?i)\b(?:notes? \d|see|below|above|item \d|tables?|accompanying)\b")
 _LEANS = re.compile(
-    r"(?:These|This|Those|Such|The (?:above|foregoing)|Accordingly|In addition|Additionally|Further|Also|However"
+    r"(?:These|This|Those|Such|The (?:above|foregoing)|Accordingly|In addition|Additionally|Further|And|Also|However"
     r"|As a result,|Therefore|Due to these)\b"
 )
 _PLACE_ORDER = ("liquidity", "roo", "mda", "notes", "item1A")

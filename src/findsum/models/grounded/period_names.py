@@ -6,7 +6,11 @@ from findsum.facts.items import LineItem
 from findsum.facts.reading import Reading
 from findsum.periods import Period, in_words
 
-_MONTHS = {3: "three", 6: "six", 9: "nine"}
+_MONTHS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
+
+
+def _length(months: int | None) -> str:
+    return f"{_MONTHS[months - 2]} months" if months and 2 <= months < 12 else "period"
 
 
 class PeriodNames:
@@ -23,7 +27,8 @@ class PeriodNames:
         """The period of a whole note, so that its sentences need not all repeat it."""
         calendar = self._calendar
         if calendar.end and self._dated:
-            length = "quarter" if calendar.quarterly else "transition period" if calendar.transition else "year"
+            whole = "year" if calendar.months == 12 else _length(calendar.months)
+            length = "quarter" if calendar.quarterly else "transition period" if calendar.transition else whole
             return f" for the {length} ended {in_words(calendar.end)}"
         return f" for {self.year(calendar.fiscal_year)}" if calendar.fiscal_year else ""
 
@@ -45,8 +50,7 @@ class PeriodNames:
             )
         if period.length == 12:
             return f" for the year ended {day}" if self._in_full and exact else f" in {self.year(period.fiscal_year)}"
-        length = f"{_MONTHS[period.length]} months" if calendar.quarterly and period.length in _MONTHS else "period"
-        return f" for the {length} ended {day}"
+        return f" for the {_length(period.length)} ended {day}"
 
     def day(self, period: Period) -> str:
         """Its last day, or only its month where the filing does not print the day."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import reduce
 
 from findsum.facts import values
+from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import level
 from findsum.facts.items import LineItem, Name
 from findsum.facts.rows import Row
@@ -55,7 +56,15 @@ def largest_flows(activity: str, sources: Sources) -> Text:
         for word, side in zip(("outflow", "inflow"), sides, strict=True)
         if (named := side[: side.index(None)] if None in side else side)
     ]
-    return "The " + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
+    unlisted = [
+        item for _, item in flows if item and len(item.current.cells) > 1 and not any(item in side for side in sides)
+    ]
+    opening = (
+        f"With {'debt raised and repaid' if activity == 'financing' else 'purchases and sales of investments'} netted, the "
+        if unlisted
+        else "The "
+    )
+    return opening + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
 
 
 def _rows(activity: str, sources: Sources) -> list[Row]:
@@ -99,8 +108,20 @@ def _flows(
             rows = [row for row in rows if row not in netted]
     for row in rows:
         item = None if re.match(r"(?i)\(?(?:gain|loss)", row.label) else named.get(row)  # No flow, so a wrong label.
-        ours = _OUR_NAMES.get(item.concept.id) if item and item.concept else None
+        ours = _OUR_NAMES.get(item.concept.id) if item and item.concept and not _has_a_sibling(row, rows) else None
         yield row.first.value or 0, replace(item, name=ours) if item and ours else item
+
+
+def _has_a_sibling(row: Row, rows: list[Row]) -> bool:
+    """Whether another row is of the same kind, so that our name for the kind would claim too much."""
+    kinds = (label_pattern("capex"), re.compile("(?i)acqui"), re.compile("(?i)dividend"))
+    own = [kind for kind in kinds if kind.search(" ".join((*row.groups[1:], row.label)))]
+    return any(
+        kind.search(" ".join((*one.groups[1:], one.label))) and (one.first.value or 0) < 0
+        for kind in own
+        for one in rows
+        if one is not row
+    )
 
 
 def _listed(items: list[LineItem | None]) -> Text:

@@ -79,8 +79,21 @@ def _unnamed(sources: Sources, least: float, one_time: bool) -> Iterator[Text]:
             and statement.effect(row)
         ):
             item = item_of(row, Name(label, None), "income", sources.calendar)
-            now, then = (_effect(level(item, one), statement.effect(row)) for one in (item.period, item.base))
-            yield f"The line “{label}” " + now + f";{sources.periods.of(item, False)[1]} it " + then + "."
+            yield (
+                _sizes(label, item, sources)
+                if not one_time and item.prior and item.current.amount * item.prior.amount > 0
+                else _effects(label, item, statement.effect(row), sources)
+            )
+
+
+def _sizes(label: str, item: LineItem, sources: Sources) -> Text:
+    now, then = (stated(level(item, one)) for one in (item.period, item.base))
+    return f"The line “{label}” was " + now + ", against " + then + f"{sources.periods.of(item, False)[1]}."
+
+
+def _effects(label: str, item: LineItem, effect: int, sources: Sources) -> Text:
+    now, then = (_effect(level(item, one), effect) for one in (item.period, item.base))
+    return f"The line “{label}” " + now + f";{sources.periods.of(item, False)[1]} it " + then + "."
 
 
 def _effect(fact: Fact, effect: int) -> Text:
@@ -144,7 +157,7 @@ def _largest(lines: Sequence[LineItem], explained: set[LineItem], largest: float
     distinct = {(abs(item.current.amount), change_of(item)): item for item in sorted(lines, key=explained.__contains__)}
     ranked = sorted(distinct.values(), key=lambda item: -change_of(item))
     told = [item for item in ranked if item in explained and change_of(item) > 0.04 * largest][:_MOST_DRIVERS]
-    least = min(0.3 * largest, min(map(change_of, told), default=math.inf))
+    least = max(0.1 * largest, min([0.3 * largest, *map(change_of, told)]))
     bare = [item for item in ranked[:_MOST_UNEXPLAINED] if item not in explained and change_of(item) > least]
     return [*bare, *told]
 

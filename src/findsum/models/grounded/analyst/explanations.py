@@ -50,10 +50,10 @@ _HEADING_WORDS = key_words(
     "margin provision benefit effective rate tax percent percentage cash flow activities gross operating net"
     " interest result"
 )
+_LARGE_COMPANY = 1e9  # Its prose has no use for single dollars.
 _MOST_WORDS = 130
 _MOST_SENTENCES = 6
 _NAME_REACH = 20
-_OPENING_LETTERS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -227,6 +227,8 @@ def _measure_words(item: LineItem) -> frozenset[str]:
 
 def _is_named(text: str, item: LineItem) -> bool:
     own, term = _measure_words(item), item.concept and item.concept.term
+    if ("COST_OF_SALES" in terms_of(text)) != ("COST_OF_SALES" in terms_of(item.name.plus)) and "revenue" in own:
+        return False
     named = (term and term in terms_of(text)) or (own and 2 * len(own & key_words(text)) >= len(own))
     return bool(named) and (item.non_gaap or not label_pattern("non_gaap").search(text))
 
@@ -262,7 +264,13 @@ def _by_subject(sentence: Sentence, items: Sequence[LineItem], scopes: _Scopes, 
         named = (words - owner and words - owner == _measure_words(item)) or (
             is_its_term and item.concept and item.concept.essential
         )
-        if in_scope and named and _moved(item) in directions and _is_of_its_length(sentence, item, sources):
+        if (
+            in_scope
+            and named
+            and _is_named(subject, item)
+            and _moved(item) in directions
+            and _is_of_its_length(sentence, item, sources)
+        ):
             return item
     return None
 
@@ -294,7 +302,7 @@ def _reasons(
         sentences[about[-1] + 1], first, ties[about[-1] + 1][0], item, sources
     ):
         about.append(about[-1] + 1)
-    run = _readable([(sentences[at], ties[at][0] is item) for at in about[:_MOST_SENTENCES]])
+    run = _readable([(sentences[at], ties[at][0] is item) for at in about[:_MOST_SENTENCES]], sources)
     following = sentences[about[-1] + 1 : about[-1] + 2]
     about += [
         about[-1] + 1
@@ -313,17 +321,35 @@ def _reasons(
     return run if any(_REASON.search(one.text.replace("offset", "")) for one in run) else []
 
 
-def _readable(sentences: Sequence[tuple[Sentence, bool]]) -> list[Sentence]:
+def _readable(sentences: Sequence[tuple[Sentence, bool]], sources: Sources) -> list[Sentence]:
     """Up to the first that cannot stand. Each comes with whether it names the item itself."""
     run: list[Sentence] = []
     for at, (sentence, names_it) in enumerate(sentences):
         text, known = standing_alone(sentence.text), " ".join(one.text for one in run)
-        stands = text and not is_dangling(text, known) and (run or _opens_a_quote(text, not names_it))
+        stands = (
+            text
+            and not is_dangling(text, known)
+            and not _is_unclear(text, sources)
+            and (run or _opens_a_quote(text, not names_it))
+        )
         if text and stands and (len(run) < 2 or word_count(f"{known} {text}") <= _MOST_WORDS):
             run.append(replace(sentence, text=text))
         elif at or _REASON.search(sentence.text):
             break
     return run
+
+
+def _is_unclear(text: str, sources: Sources) -> bool:
+    """Whether it announces a list that it does not hold, or has an amount whose unit the filing leaves unsaid."""
+    if "following" in text and ": " in text and ";" not in text:
+        return True
+    bare = (
+        one
+        for one in quantities(text)
+        if one.kind == "money" and not one.power and not re.match(r"\)? (?:per|a) ", text[one.end :])
+    )
+    large = sources.amount("total_assets") > _LARGE_COMPANY
+    return not sources.power and any(one.step == 0.1 or (large and one.value >= 1000 and one.step == 1) for one in bare)
 
 
 def _opens_a_quote(text: str, must_lean: bool) -> bool:
@@ -339,7 +365,7 @@ def _follows_on(
     leans = sentence.index == first.index
     if not (leans or own is item or sentence.passage.paragraph == first.passage.paragraph):
         return False
-    if named_years_back(sentence.text[:_OPENING_LETTERS], sources.calendar):
+    if named_years_back(_claim(sentence.text), sources.calendar):
         return False
     if own and item and own is not item and own.scope == item.scope:
         return False

@@ -94,6 +94,8 @@ def _is_telling(item: LineItem, sources: Sources) -> bool:
     # A derived gross profit may lack costs that management counts, and one from the notes may be a segment measure.
     if item.is_a("gross_margin", "operating_margin") and (len(item.current.cells) > 2 or not sources.is_stated(item)):
         return False
+    if not (item.base or sources.is_stated(item)):
+        return False
     if item.is_a("discontinued_operations"):
         return max(sizes) > 0.05 * abs(sources.amount("net_income"))
     if item.is_a("net_income_including_noncontrolling"):
@@ -112,7 +114,8 @@ def _label(item: LineItem, sources: Sources) -> str:
     ):
         return printed.capitalize()
     if item.is_a("capex") and _has_other_capex(item, sources):
-        return printed.capitalize()
+        group = tidy(" ".join(item.rows[0].groups[1:]))
+        return ": ".join(filter(None, (group.capitalize(), printed.lower() if group else printed.capitalize())))
     if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
         return f"{printed.capitalize() or item.concept.label}, in the notes"
     if item.is_a("total_debt"):
@@ -129,7 +132,7 @@ def _has_other_capex(capex: LineItem, sources: Sources) -> bool:
         item.name.activity == "investing"
         and item.rows[0] is not capex.rows[0]
         and item.current.amount < -0.15 * abs(capex.current.amount)
-        and label_pattern("capex").search(item.name.plus)
+        and label_pattern("capex").search(" ".join((*item.rows[0].groups, item.name.plus)))
         for item in sources.accounts.items
     )
 

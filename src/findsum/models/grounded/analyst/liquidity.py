@@ -81,7 +81,8 @@ _SUBJECTS = {
 }
 _LONGEST_RUNWAY = 48  # Months.
 _QUALIFIES = re.compile(
-    r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to|limit(?:s|ed)?"
+    r"(?:However|But|Nevertheless)\b|(?!.*\bmay (?:limit|suspend|terminate|discontinue)).*\b(?:no access|unable to"
+    r"|not (?:be )?able to|subject to|limit(?:s|ed)?"
     r"|restrict(?:s|ed))\b"
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from findsum.facts.items import LineItem
+from findsum.facts.tags import members_of
 from findsum.language.passages import LEANS_BACK
 from findsum.models.grounded.analyst.drivers import (
     BOTTOM_LINES,
@@ -56,6 +57,7 @@ def results(sources: Sources) -> Iterator[Point]:
         "rental_income"
     )
     kinds = [part.item for part in (top.parts if top else ()) if part.item]
+    kinds += _products(sources)
     whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
     earnings = [item for item in map(sources.item, ("operating_income", *whole, bottom_line(sources))) if item]
     items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts, *kinds)))
@@ -105,8 +107,10 @@ def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation], s
     if not revenue or not revenue.prior or revenue in reasons:
         return None
     moved = revenue.current.amount - revenue.prior.amount
-    parts = [one.revenue for one in sources.segments] + [part.item for part in revenue.parts if part.item] * (
-        len(revenue.parts) > 1
+    parts = (
+        [one.revenue for one in sources.segments]
+        + _products(sources)
+        + [part.item for part in revenue.parts if part.item] * (len(revenue.parts) > 1)
     )
     main = [
         item
@@ -114,8 +118,21 @@ def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation], s
         if item.period == revenue.period
         and item.prior
         and (item.current.amount - item.prior.amount) * moved > 0.5 * moved**2
+        and item.current.amount < 0.98 * revenue.current.amount
     ]
     return max(main, key=lambda item: (item in reasons, bool(item.scope), change_of(item)), default=None)
+
+
+def _products(sources: Sources) -> list[LineItem]:
+    """The revenue of each product or market that the filing tags."""
+    revenues = (item for item in sources.accounts.scoped if item.concept and item.concept.id == "revenue" and item.base)
+    return [
+        item
+        for item in revenues
+        if [axis for axis, _ in members_of(item.rows[0])] == ["ProductOrServiceAxis"]
+        and not sources.is_stated(item)
+        and item.names
+    ]
 
 
 def _label(item: LineItem, sources: Sources) -> str:
