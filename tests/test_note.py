@@ -130,6 +130,8 @@ def test_drivers_come_largest_first_with_managements_words_marked():
         (["Revenue increased due to a fair."], True),
         (["<p><i>Revenue</i></p>", "The increase was due to a fair."], True),
         (["Revenue decreased due to a fair."], False),
+        (["Other revenue increased due to a fair."], False),
+        (["<p><i>Northland Segment</i></p>", "Revenue increased 20% due to a fair."], False),
         (["Revenue increased $3.3 million due to a fair."], False),
         (["<p><i>Northland Segment</i></p>", "Revenue increased due to a fair."], False),
         (["Revenue in Northland increased $3.3 million.", "Revenue increased due to a fair."], False),
@@ -141,6 +143,16 @@ def test_drivers_come_largest_first_with_managements_words_marked():
 )
 def test_a_reason_is_quoted_only_where_its_item_scope_and_period_can_be_told(paragraphs, is_quoted):
     assert ("a fair" in note(EARNINGS, results(*paragraphs), "roo")) == is_quoted
+
+
+def test_a_gain_or_loss_among_the_costs_takes_its_sign_from_the_sum():
+    rows = (
+        "Cost of revenue|70,000|60,000",
+        "Gain (loss) on sale of equipment|3,000|(8,000)",
+        "Total costs|73,000|52,000",
+    )
+    text = note(income(REVENUE, *rows, "Operating income|47,000|48,000", "Net income|47,000|48,000"))
+    assert "loss on sale of equipment of $3.0 million, against gain on sale of equipment of $8.0 million" in text
 
 
 def test_a_headline_comes_with_what_distorts_it():
@@ -206,7 +218,7 @@ def test_investments_bought_and_sold_are_netted_before_the_largest_flow_is_named
         "Acquisitions, net of cash acquired|(3,400)|—",
     )
     text = note(EARNINGS + flows(*rows, total="(3,500)|(100)"), section="liquidity")
-    assert "The largest outflow was acquisitions ($3.4 million)." in text and "9.9" not in text
+    assert "netted, the largest outflow was acquisitions ($3.4 million)." in text and "9.9" not in text
 
 
 @pytest.mark.parametrize(

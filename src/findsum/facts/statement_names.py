@@ -37,6 +37,13 @@ def statement_names(statement: PrimaryStatement) -> dict[Row, Name | None]:
     for index, row in enumerate(rows) if statement.kind == "income" else ():
         if (name := names[row]) and name.plus == name.minus and _is_a_credit(rows, index):
             names[row] = None
+        elif (
+            name
+            and re.match(r"gains? ", name.plus)
+            and name.minus not in (None, name.plus)
+            and statement.effect(row) < 0
+        ):
+            names[row] = _oriented(name, -1)  # Among the costs.
     for concept, row in statement.concepts.items():
         plain = (
             statement.kind == "income"

@@ -16,7 +16,7 @@ from findsum.models.summary import Text, join
 # For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
 _NETTED = {
     "investing": {
-        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business)).*\b(?:securities"
+        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business|distribution)).*\b(?:securities"
         r"|investments?(?! in (?!.*(?:securit|treasury|fund)))"
         r"|time deposits|certificates of deposit|treasury bills|fixed maturit\w+|available.for.sale)\b": Name(
             "net sales and maturities of investments", "net purchases of investments"
@@ -26,8 +26,8 @@ _NETTED = {
     "financing": {
         r"^(?!.*(?:fees|dividend|calls?\b|hedge|warrant|premium"
         r"|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
-        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances"
-        r"|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
+        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|fhlb"
+        r"|home loan bank|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
     },
 }
 _OUR_NAMES = {
@@ -56,15 +56,22 @@ def largest_flows(activity: str, sources: Sources) -> Text:
         for word, side in zip(("outflow", "inflow"), sides, strict=True)
         if (named := side[: side.index(None)] if None in side else side)
     ]
-    unlisted = [
-        item for _, item in flows if item and len(item.current.cells) > 1 and not any(item in side for side in sides)
-    ]
-    opening = (
-        f"With {'debt raised and repaid' if activity == 'financing' else 'purchases and sales of investments'} netted, the "
-        if unlisted
-        else "The "
+    # A reader of the statement sees a larger row than those named, so say why it is passed over.
+    smallest = min(abs(item.current.amount) for side in sides for item in side if item)
+    passed_over = any(
+        len(item.current.cells) > 1 and not any(item in side for side in sides) and _gross(item, rows) > smallest
+        for _, item in flows
+        if item
     )
+    netted = "debt raised and repaid" if activity == "financing" else "purchases and sales of investments"
+    opening = f"With {netted} netted, the " if passed_over else "The "
     return opening + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
+
+
+def _gross(net: LineItem, rows: list[Row]) -> float:
+    """The largest of the rows that were netted."""
+    amounts = (row.value(row.period) for row in rows if row.first.value)
+    return max((abs(one.amount) for one in amounts if set(one.cells) <= set(net.current.cells)), default=0)
 
 
 def _rows(activity: str, sources: Sources) -> list[Row]:
@@ -96,7 +103,6 @@ def _rows(activity: str, sources: Sources) -> list[Row]:
 def _flows(
     activity: str, rows: list[Row], total: LineItem, sources: Sources
 ) -> Iterator[tuple[float, LineItem | None]]:
-
     named = {item.rows[0]: item for item in sources.accounts.items if item.statement == "cash_flow"}
     named |= {item.rows[0]: item for name in _OUR_NAMES if (item := sources.item(name))}
     rows = [row for row in rows if row.first.value]

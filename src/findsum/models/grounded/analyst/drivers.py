@@ -22,6 +22,7 @@ _SUBTOTALS = (
 _A_SUBTOTAL = re.compile(
     r"\b(?:before|after)\b|attributable|^(?:consolidated )?net (?:income|loss|earnings)|comprehensive|from continuing"
 )
+NEARLY_ALL = 0.9  # A part so large repeats its total.
 _MOST_DRIVERS = 4
 _MOST_UNEXPLAINED = 3
 _MOST_DISTORTIONS = 4
@@ -148,6 +149,11 @@ def _may_drive(item: LineItem) -> bool:
 
 def _needs_no_reason(item: LineItem, costs_told: bool, sources: Sources) -> bool:
     """A bare total tells less than its parts do."""
+    if (
+        label_pattern("revenue").match(item.name.plus)
+        and item.current.amount > NEARLY_ALL * sources.amount("revenue") > 0
+    ):
+        return False
     return not sources.is_a_total(item) and not (costs_told and label_pattern("cost_of_revenue").match(item.name.plus))
 
 

@@ -44,6 +44,7 @@ _FORECAST = re.compile(r"\b(?:expects?|anticipates?|will|believes?|intends?)\b")
 _A_RATE = re.compile(
     r"^[^%]*?(?:[Ii]ncrease|[Dd]ecrease)d?(?: by| of)? \$[\d,.]+(?: \w+)?,? or (\d+(?:\.\d+)?) ?(?:%|percent)(?! of)"
 )
+_A_REMAINDER = re.compile(r"(?i)\b(?:other|corporate|unallocated)\b")
 _A_FIGURE = re.compile(r"[$€£%]|percent")
 _MAINLY = re.compile(r"\b(?:primarily|mainly|principally|largely|predominantly)\b")
 _HEADING_WORDS = key_words(
@@ -89,7 +90,7 @@ def _ties(
         scopes.enter(sentence.passage)
         if not (_A_FIGURE.search(sentence.text) or MOVE.search(sentence.text)) or not _is_current(sentence, sources):
             yield None, False
-        elif item := _by_figures(sentence, items, sources):
+        elif item := _by_figures(sentence, items, scopes, sources):
             scopes.proven[item] = sentence.passage.paragraph
             yield (None, False) if _misstates_growth(sentence, item) else (item, True)
         elif _is_of_a_part(sentence, items, sources):
@@ -183,7 +184,7 @@ def _claim(text: str) -> str:
     return text[: cause.start()] if cause else text
 
 
-def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources) -> LineItem | None:
+def _by_figures(sentence: Sentence, items: Sequence[LineItem], scopes: _Scopes, sources: Sources) -> LineItem | None:
     claim = _claim(sentence.text)
     found = [scaled(one, sources.power) for one in quantities(claim)]
     if not found or (LEANS_BACK.match(claim) and sentence.at) or "following:" in claim[: found[0].start]:
@@ -196,12 +197,12 @@ def _by_figures(sentence: Sentence, items: Sequence[LineItem], sources: Sources)
         for order, item in enumerate(items)
         if _is_named(around, item)
         and (kinds := stated_kinds(item, first))
-        and (len(kinds) > 1 or _is_about(opening, first, item))
+        and (len(kinds) > 1 or _is_about(opening, first, item, scopes))
     ]
     return max(matches, key=lambda match: match[:-1])[-1] if matches else None
 
 
-def _is_about(opening: str, found: Sequence[Quantity], item: LineItem) -> bool:
+def _is_about(opening: str, found: Sequence[Quantity], item: LineItem, scopes: _Scopes) -> bool:
     """For a sentence with only one of the item's figures, which may be there by chance."""
     subject = _subject(opening)
     if not _is_named(subject, item):
@@ -213,7 +214,8 @@ def _is_about(opening: str, found: Sequence[Quantity], item: LineItem) -> bool:
         - GENERIC
     )
     telling = stated_kinds(item, [one for one in found[:2] if one.digits >= 3])
-    return not others & TERMS and (not others or bool(telling))
+    is_a_bare_rate = all(one.kind == "percent" for one in found)
+    return not others & TERMS and (bool(telling) or not (others or (is_a_bare_rate and not scopes.covers(item))))
 
 
 def _subject(claim: str) -> str:
@@ -267,6 +269,7 @@ def _by_subject(sentence: Sentence, items: Sequence[LineItem], scopes: _Scopes, 
         if (
             in_scope
             and named
+            and (_A_REMAINDER.search(item.name.plus) or not _A_REMAINDER.search(subject))
             and _is_named(subject, item)
             and _moved(item) in directions
             and _is_of_its_length(sentence, item, sources)

@@ -117,7 +117,7 @@ def _label(item: LineItem, sources: Sources) -> str:
         group = tidy(" ".join(item.rows[0].groups[1:]))
         return ": ".join(filter(None, (group.capitalize(), printed.lower() if group else printed.capitalize())))
     if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
-        return f"{printed.capitalize() or item.concept.label}, in the notes"
+        return printed.capitalize() if "segment" in printed.lower() else f"{item.concept.label} (from the notes)"
     if item.is_a("total_debt"):
         return "Debt on the balance sheet"
     if item.is_a("net_income") and sources.is_parents_share(item):
@@ -131,7 +131,11 @@ def _has_other_capex(capex: LineItem, sources: Sources) -> bool:
     return any(
         item.name.activity == "investing"
         and item.rows[0] is not capex.rows[0]
-        and item.current.amount < -0.15 * abs(capex.current.amount)
+        and any(
+            period in item.values and item.values[period].amount < -0.15 * abs(value.amount)
+            for period, value in capex.values.items()
+            if period in (capex.period, capex.base)
+        )
         and label_pattern("capex").search(" ".join((*item.rows[0].groups, item.name.plus)))
         for item in sources.accounts.items
     )

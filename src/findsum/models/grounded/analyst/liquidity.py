@@ -79,6 +79,8 @@ _SUBJECTS = {
     ),
     "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
 }
+_REFINANCED = r"\b(?:refinanced|entered into an? (?:new |amended )?\S* ?credit agreement)"
+_NEW_BUYBACK = r"(?:new|approved|authorized)\b.*(?:repurchase|buyback)|repurchase.*\b(?:new|approved)"
 _LONGEST_RUNWAY = 48  # Months.
 _QUALIFIES = re.compile(
     r"(?:However|But|Nevertheless)\b|(?!.*\bmay (?:limit|suspend|terminate|discontinue)).*\b(?:no access|unable to"
@@ -99,12 +101,9 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     yield from _cash_flows(sources)
     if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
         yield Point(POSITION, 1, _runway(sources))
-    yield Point(DEBT, 3, _maturities(sources))
-    renewed = any(
-        re.search(r"(?i)(?:new|approved|authorized)\b.*(?:repurchase|buyback)|repurchase.*\b(?:new|approved)", one.text)
-        and any(named.years_back < 0 for named in mentions(one.text, sources.calendar))
-        for one in sentences
-    )
+    if not _happened_since(_REFINANCED, sentences, sources):
+        yield Point(DEBT, 3, _maturities(sources))
+    renewed = _happened_since(_NEW_BUYBACK, sentences, sources)
     redefined = any(
         re.search(r"(?i)capital expenditures.*non-gaap|non-gaap.*capital expenditures", one.text)
         and "free cash" not in one.text.lower()
@@ -121,6 +120,15 @@ def liquidity(sources: Sources) -> Iterator[Point]:
             yield Point(subject.topic, 1 if subject.topic == POSITION else 4, theirs=run)
 
 
+def _happened_since(event: str, sentences: list[Sentence], sources: Sources) -> bool:
+    """Whether a sentence dates it after the period's end, which outdates the figures of that day."""
+    return any(
+        re.search(event, one.text, re.IGNORECASE)
+        and any(named.years_back < 0 for named in mentions(one.text, sources.calendar))
+        for one in sentences
+    )
+
+
 def _cash_flows(sources: Sources) -> Iterator[Point]:
     """A bank's flows are its lending and deposits, which its balances show better."""
     operating = sources.item("operating_cash_flow")
@@ -135,7 +143,10 @@ def _cash_flows(sources: Sources) -> Iterator[Point]:
     if operating:
         reason = explanations(sources, [operating], "liquidity").get(operating)
         ours = Text() if reason and reason.complete else sources.statement(operating, named=True)
-        yield Point(FLOWS, 1, ours, reason.sentences if reason else ())
+        # A 10-Q's cash flows are of the year to date, which "the current period" does not say.
+        unsaid = not ours.text and sources.calendar.quarterly and reason and "month" not in reason.sentences[0].text
+        label = "cash flow" + sources.periods.of(operating, named=True)[0] if unsaid else ""
+        yield Point(FLOWS, 1, ours, reason.sentences if reason else (), label)
     for activity in ("investing", "financing"):
         if (total := sources.item(f"{activity}_cash_flow")) and total.current.amount and total.names:
             lead = (

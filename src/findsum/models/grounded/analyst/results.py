@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from findsum.facts.items import LineItem
 from findsum.facts.tags import members_of
 from findsum.language.passages import LEANS_BACK
+from findsum.language.terms import key_words
 from findsum.models.grounded.analyst.drivers import (
     BOTTOM_LINES,
+    NEARLY_ALL,
     bottom_line,
     change_of,
     distortions,
@@ -118,13 +120,13 @@ def _main_part(revenue: LineItem | None, reasons: dict[LineItem, Explanation], s
         if item.period == revenue.period
         and item.prior
         and (item.current.amount - item.prior.amount) * moved > 0.5 * moved**2
-        and item.current.amount < 0.98 * revenue.current.amount
+        and item.current.amount < NEARLY_ALL * revenue.current.amount
     ]
     return max(main, key=lambda item: (item in reasons, bool(item.scope), change_of(item)), default=None)
 
 
 def _products(sources: Sources) -> list[LineItem]:
-    """The revenue of each product or market that the filing tags."""
+    """The revenue of each product or market, where the page prints the name that its tag gives it."""
     revenues = (item for item in sources.accounts.scoped if item.concept and item.concept.id == "revenue" and item.base)
     return [
         item
@@ -132,6 +134,7 @@ def _products(sources: Sources) -> list[LineItem]:
         if [axis for axis, _ in members_of(item.rows[0])] == ["ProductOrServiceAxis"]
         and not sources.is_stated(item)
         and item.names
+        and key_words(item.scope or "") <= key_words(" ".join((*item.rows[0].groups, item.rows[0].label)))
     ]
 
 
@@ -157,6 +160,8 @@ def _overview(
         yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
     if (weeks := _weeks(top, sources)).text:
         yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
+    if top and top.period and not sources.calendar.quarterly and (top.period.length or 12) < 11:
+        yield Point(OVERVIEW, 0.1, Text("This period is shorter than a year. The filing may report the rest apart."))
     margin = sources.item("gross_margin")
     printed = margin and len(margin.current.cells) == 2 and sources.is_stated(margin)
     if (
