@@ -299,3 +299,32 @@ def test_fit_concepts_needs_tags_and_overwrites_nothing(dataset, tmp_path, refus
     )
     (tmp_path / "mine.txt").write_text("mine")
     assert "did not make it" in refusal("fit", "concepts", "--dataset", dataset, "--output", tmp_path / "mine.txt")
+
+
+def test_pro_forma_and_discontinued_rows_never_pass_for_the_companys():
+    earnings = income(REVENUE, "Net income|15,000|12,500", "Diluted pro forma net income per share|$1.90|$1.10")
+    flows = statement(
+        "Statements of Cash Flows",
+        "Net income|15,000|12,500",
+        "Cash provided from operating activities of discontinued operations|220|10",
+        "Net cash used in investing activities|(900)|(800)",
+        "Net cash provided by financing activities|500|400",
+    )
+    found = figures(earnings + flows)
+    assert found["net_income"] == 15_000 and not {"eps_diluted", "operating_cash_flow"} & set(found)
+
+
+def test_a_segments_revenue_without_its_sales_to_other_segments_is_called_external():
+    north, south = (f"Revenues us-gaap:StatementBusinessSegmentsAxis={name}landMember" for name in ("North", "South"))
+    rows = [("Northland", north, 700, 650), ("Southland", south, 280, 250), ("Revenue", "Revenues", 980, 900)]
+    found = accounts(tagged_report([*rows, ("Net income", "NetIncomeLoss", 80, 70), ("Northland", north, 990, 950)]))
+    names = [one.revenue.name.plus for one in segments_of(found)]
+    assert names == ["Northland segment external revenue", "Southland segment revenue"]
+
+
+def test_a_name_whose_tag_is_continued_is_whole():
+    name = '<ix:nonNumeric name="dei:EntityRegistrantName" continuedAt="n-1">Made-Up Kettles, I</ix:nonNumeric>'
+    markup = report("", income(REVENUE)).replace(
+        "<body>", f'<body><p>{name}<ix:continuation id="n-1">nc.</ix:continuation></p>'
+    )
+    assert read_markup(markup).company == "Made-Up Kettles, Inc."

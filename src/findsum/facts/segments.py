@@ -44,11 +44,26 @@ def segments_of(accounts: Accounts) -> list[BusinessSegment]:
     )
     profits = _profits(accounts, revenues)
     found = [
-        BusinessSegment(one.scope or "", one, profits.get(one.scope))
+        BusinessSegment(one.scope or "", _called_external(one, accounts), profits.get(one.scope))
         for one in revenues
         if not _NO_SEGMENT.search(one.scope or "")
     ]
     return sorted(found, key=lambda one: -one.revenue.current.amount) if len(found) > 1 else []
+
+
+def _called_external(revenue: LineItem, accounts: Accounts) -> LineItem:
+    """Says so where the filing also gives the segment's revenue with its sales to other segments."""
+    members = members_of(revenue.rows[0])
+    rows = (
+        row for row in _segment_rows(accounts) if members_of(row) == members and CONCEPTS["revenue"] in concepts_of(row)
+    )
+    others = (row.value(revenue.period).amount for row in rows if revenue.period in row.cells)
+    name = name_of_part(revenue.scope or "", "external revenue", True)
+    return (
+        replace(revenue, name=name)
+        if name and any(one > 1.002 * revenue.current.amount > 0 for one in others)
+        else revenue
+    )
 
 
 def _gap(revenues: Iterable[LineItem], total: LineItem) -> float:
@@ -135,9 +150,10 @@ def _measure(row: Row) -> str | None:
     named = next((text for text in printed if label_pattern("segment_profit").match(text)), None)
     tagged = next((one for one in concepts_of(row) if one.id in _PROFITS), None)
     if named:
+        named = re.sub(r"(?i)\b(profit|income|earnings) loss\b", r"\1 (loss)", named)
         return (
             re.sub(r"(?i)^(?:total )?(?:reportable )?(?:segment )?", "", named)
-            if tagged or named == tidy(row.label) or not concepts_of(row)
+            if tagged or label_pattern("segment_profit").match(tidy(row.label)) or not concepts_of(row)
             else None
         )
     return None

@@ -32,18 +32,10 @@ def statement_names(statement: PrimaryStatement) -> dict[Row, Name | None]:
     rows = statement.rows
     if statement.kind == "cash_flow":
         names = dict(zip(rows, _cash_flow_names(statement), strict=True))
+    elif statement.kind == "income":
+        names = {row: _signed_name(statement, index) for index, row in enumerate(rows)}
     else:
-        names = {row: _income_name(row) if statement.kind == "income" else _balance_name(row) for row in rows}
-    for index, row in enumerate(rows) if statement.kind == "income" else ():
-        if (name := names[row]) and name.plus == name.minus and _is_a_credit(rows, index):
-            names[row] = None
-        elif (
-            name
-            and re.match(r"gains? ", name.plus)
-            and name.minus not in (None, name.plus)
-            and statement.effect(row) < 0
-        ):
-            names[row] = _oriented(name, -1)  # Among the costs.
+        names = {row: _balance_name(row) for row in rows}
     for concept, row in statement.concepts.items():
         plain = (
             statement.kind == "income"
@@ -54,6 +46,16 @@ def statement_names(statement: PrimaryStatement) -> dict[Row, Name | None]:
         if concept.names or ((concept.essential or plain) and not names[row]):
             names[row] = _oriented(concept_name(concept, row.label), statement.signs[concept])
     return names
+
+
+def _signed_name(statement: PrimaryStatement, index: int) -> Name | None:
+    """An income statement row's name, where its place in the statement agrees with what its label says of its sign."""
+    row = statement.rows[index]
+    name = _income_name(row)
+    if not name or (name.plus == name.minus and _is_a_credit(statement.rows, index)):
+        return None
+    is_a_gain = re.match(r"gains? ", name.plus) and name.minus not in (None, name.plus)
+    return _oriented(name, -1) if is_a_gain and statement.effect(row) < 0 else name
 
 
 def concept_name(concept: Concept, label: str = "") -> Name:

@@ -186,7 +186,8 @@ def _may_be(row: Row, concept: Concept, statement: PrimaryStatement) -> bool:
     if concept.essential and any(re.match(one.printed_as or "", row.label, re.I) for one in others):
         return False
     is_pro_forma = re.search(r"(?i)pro.?forma", " ".join((*row.groups[-1:], row.label)))
-    return row.unit == concept.unit and not (members_of(row) or concepts_of(row) or is_pro_forma)
+    is_a_part = concept.statement == "cash_flow" and re.search(r"(?i)activities\W+(?:\w+ )?discontinued", row.label)
+    return row.unit == concept.unit and not (members_of(row) or concepts_of(row) or is_pro_forma or is_a_part)
 
 
 def _make_it_tie(statement: PrimaryStatement, others: dict[Concept, list[Row]]) -> None:

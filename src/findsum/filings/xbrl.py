@@ -57,7 +57,7 @@ class Xbrl:
         for node in (node for node in nodes if node.tag != "ix:header"):
             name = node.attrs.get("name") or ""
             if name[4:] not in self.cover and len(self.cover) < _MOST_COVER_FACTS:
-                self.cover[name[4:]] = clean(node.text()[:1000])
+                self.cover[name[4:]] = clean((node.text() + _continuation(node, tree))[:1000])
                 if name == "dei:DocumentType":
                     self.period = self._contexts.get(node.attrs.get("contextref") or "", self.period)
 
@@ -104,3 +104,11 @@ def _unit(measures: str) -> tuple[Unit | None, str | None]:
     if code:
         return "per_share" if kinds == ["money", "shares"] else "money", code[1].upper()
     return "shares" if kinds == ["shares"] else None, None
+
+
+def _continuation(node: LexborNode, tree: LexborHTMLParser) -> str:
+    """The rest of a company's name, where its tag covers only the start."""
+    at = node.attrs.get("continuedat") or ""
+    if node.attrs.get("name") != "dei:EntityRegistrantName" or not re.fullmatch(r"[\w.-]+", at):
+        return ""
+    return rest.text() if (rest := tree.css_first(f'[id="{at}"]')) else ""

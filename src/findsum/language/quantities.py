@@ -75,8 +75,7 @@ def unit_after(text: str, position: int) -> str:
 def _read(text: str, start: int, printed: str) -> Quantity | None:
     if len(printed) > _MOST_DIGITS or not _WELL_GROUPED.fullmatch(printed):
         return None
-    end = start + len(printed)
-    after, before = _AFTER.match(text, end), _BEFORE.search(text, max(0, start - 11), start)
+    after, before = _AFTER.match(text, start + len(printed)), _BEFORE.search(text, max(0, start - 11), start)
     assert after
     currency, suffix = before["currency"] if before else None, after.lastgroup
     # Without a currency, "3M" and "7B" are names and "5 mm" is a length.
@@ -89,6 +88,13 @@ def _read(text: str, start: int, printed: str) -> Quantity | None:
         is_name and not currency and suffix in (None, "times")
     ):
         return None
+    return _quantity(text, start, printed, before, after, suffix)
+
+
+def _quantity(
+    text: str, start: int, printed: str, before: re.Match[str] | None, after: re.Match[str], suffix: str | None
+) -> Quantity:
+    end, currency = start + len(printed), before["currency"] if before else None
     if before and before[0].endswith(".") and "." not in printed and not text[max(0, start - 2)].isalpha():
         printed = f".{printed}"
     whole, _, decimals = printed.replace(",", "").partition(".")

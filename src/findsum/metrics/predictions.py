@@ -29,8 +29,7 @@ def read_predictions(path: Path, dataset: Dataset, section: str, split: str | No
     known = {row_id for name in dataset.splits(section) for row_id in dataset.column(section, name, "id")}
     found, rowless, unhidden = Predictions(), 0, 0
     for where, record in records:
-        if record.get("section", section) != section:
-            raise FindsumError(f"{where}: this is not a {section} summary; run summarize with --section {section}")
+        _require_section(where, record, section)
         row_id = _row_id(where, record, path.parent)
         if row_id not in known and "id" in record:
             raise FindsumError(f"{where}: the dataset has no {section} row with the id {row_id!r}")
@@ -43,12 +42,7 @@ def read_predictions(path: Path, dataset: Dataset, section: str, split: str | No
         else:
             rowless += 1
     if split:
-        wanted = dataset.column(section, split, "id")
-        if lacking := [row_id for row_id in wanted if row_id not in found.texts]:
-            raise FindsumError(
-                f"{path}: no prediction for {len(lacking)} of the {len(wanted)} {split} rows, such as {lacking[0]}"
-            )
-        found.texts = {row_id: found.texts[row_id] for row_id in wanted}
+        found.texts = _of_split(path, found.texts, dataset.column(section, split, "id"), split)
     if not found.texts:
         raise FindsumError(f"{path}: none of these files has a {section} row in {dataset.folder}; {_BY_BYTES}")
     if rowless:
@@ -83,6 +77,19 @@ def _records(path: Path) -> list[tuple[str, dict[str, Any]]]:
     if not records:
         raise FindsumError(f"{path}: the file holds no predictions")
     return records
+
+
+def _require_section(where: str, record: dict[str, Any], section: str) -> None:
+    if record.get("section", section) != section:
+        raise FindsumError(f"{where}: this is not a {section} summary; run summarize with --section {section}")
+
+
+def _of_split(path: Path, texts: dict[str, str], wanted: list[str], split: str) -> dict[str, str]:
+    if lacking := [row_id for row_id in wanted if row_id not in texts]:
+        raise FindsumError(
+            f"{path}: no prediction for {len(lacking)} of the {len(wanted)} {split} rows, such as {lacking[0]}"
+        )
+    return {row_id: texts[row_id] for row_id in wanted}
 
 
 def _in_order(path: Path, records: list[tuple[str, dict[str, Any]]], ids: list[str], split: str) -> Predictions:

@@ -3,9 +3,11 @@
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import compress, count
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from findsum.facts.figures import KINDS, Figure
 from findsum.facts.formatting import THOUSANDS, WHOLE, Form
@@ -59,18 +61,27 @@ def _line_columns(document: Document, lexicons: Lexicons) -> Columns:
     arrays = {name: np.asarray(values) for name, values in of_cells.items()}
     columns: Columns = {name: values[first] if values.ndim else values for name, values in arrays.items()}
     columns |= {f"best_{name}": [arrays[name][ats].max() for ats in cells] for name in _BEST}
-    for name in ("section_table", "section_rows_before", "row", "table_rows"):
-        columns[f"inside_{name}"] = [arrays[name][ats[0]] if ats else -1 for ats in inside]
-        columns[f"last_{name}"] = [arrays[name][ats[-1]] if ats else -1 for ats in inside]
+    columns |= _inside_columns(arrays, inside)
     positions = [[1000 * printed[at][0].id + printed[at][1].row for at in ats] for ats in inside]
+    return {**columns, **_item_columns(document, lexicons), **_size_columns(lines), **_order_columns(positions, cells)}
+
+
+def _inside_columns(arrays: dict[str, NDArray[Any]], inside: list[list[int]]) -> Columns:
+    """Of each line's first and last row in the section."""
     return {
-        **columns,
-        **_item_columns(document, lexicons),
-        **_size_columns(lines),
+        f"{prefix}_{name}": [arrays[name][ats[end]] if ats else -1 for ats in inside]
+        for name in ("section_table", "section_rows_before", "row", "table_rows")
+        for prefix, end in (("inside", 0), ("last", -1))
+    }
+
+
+def _order_columns(positions: list[list[int]], cells: list[list[int]]) -> Columns:
+    """`positions` are those of each line's rows in the section, and `cells` number all its rows."""
+    return {
         "lines_before": _order([min(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "last_before": _order([max(own, default=10**6 + ats[0]) for own, ats in zip(positions, cells, strict=True)]),
         "rows": [len(ats) for ats in cells],
-        "rows_in_section": [len(ats) for ats in inside],
+        "rows_in_section": [len(own) for own in positions],
     }
 
 
@@ -116,30 +127,35 @@ def _ranks(groups: Sequence[tuple[object, ...]], sizes: list[float]) -> list[int
     return ranks
 
 
+def _kind_columns(figures: Sequence[Figure], is_said: list[bool], is_tabled: list[bool]) -> Columns:
+    """How often the filing's prose, and the section's tables, give figures of each one's kind and line."""
+    pairs = [(figure.item, figure.kind) for figure in figures]
+    mentioned, tabled = set(compress(pairs, is_said)), set(compress(pairs, is_tabled))
+    said = Counter(kind for _, kind in mentioned)
+    return {
+        "kind_habit": [said[figure.kind] / max(said["current"], 1) if said["current"] else -1 for figure in figures],
+        "kind_said": [said[figure.kind] for figure in figures],
+        "line_said": [sum((figure.item, kind) in mentioned for kind in KINDS) for figure in figures],
+        "line_in_section": [sum((figure.item, kind) in tabled for kind in KINDS) for figure in figures],
+        "kind_in_section": [pair in tabled for pair in pairs],
+    }
+
+
 def _figure_columns(document: Document) -> Columns:
     figures, section = document.figures, document.example.section
     anywhere, in_mda = document.mentions
     keys = [figure_stated(figure) for figure in figures]
     inside = [cell for table, cell in document.cells if table.place == section]
     printed = {(cell.unit == "percent", round(abs(cell.value or 0), 4)) for cell in inside}
-    mentioned = {
-        (figure.item, figure.kind)
-        for figure, key in zip(figures, keys, strict=True)
-        if key in in_mda and abs(figure.amount) >= 30 * figure.form.step
-    }
-    tabled = {(figure.item, figure.kind) for figure, key in zip(figures, keys, strict=True) if key in printed}
-    said = Counter(kind for _, kind in mentioned)
+    is_said = [key in in_mda and abs(one.amount) >= 30 * one.form.step for one, key in zip(figures, keys, strict=True)]
+    is_tabled = [key in printed for key in keys]
     return {
         **_form_columns(figures),
         "figure_mentions": [anywhere.get(key, 0) for key in keys],
         "figure_mda_mentions": [in_mda.get(key, 0) for key in keys],
-        "figure_in_section": [key in printed for key in keys],
+        "figure_in_section": is_tabled,
         "exact_in_section": [(figure.is_rate, round(abs(figure.amount), 4)) in printed for figure in figures],
-        "kind_habit": [said[figure.kind] / max(said["current"], 1) if said["current"] else -1 for figure in figures],
-        "kind_said": [said[figure.kind] for figure in figures],
-        "line_said": [sum((figure.item, kind) in mentioned for kind in KINDS) for figure in figures],
-        "line_in_section": [sum((figure.item, kind) in tabled for kind in KINDS) for figure in figures],
-        "kind_in_section": [(figure.item, figure.kind) in tabled for figure in figures],
+        **_kind_columns(figures, is_said, is_tabled),
         "mda_figures": sum(in_mda.values())
         / max(sum(p.place.startswith(("mda", "roo", "liq")) and p.place != section for p in document.passages), 1),
         "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),

@@ -122,7 +122,7 @@ def alerts(passages: Sequence[Passage], calendar: Calendar, marked: bool = False
         if (
             matter.waivable
             and "waive" not in text.text
-            and any("waived" in one or "waiver" in one for one in lowered[index : index + 3])
+            and re.search("waive[dr]", " ".join(lowered[index : index + 3]))
         ):
             text += " It also reports a waiver."
         if text.text not in seen:

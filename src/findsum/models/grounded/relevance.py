@@ -37,17 +37,20 @@ _EXPECTS = re.compile(
 
 def is_relevant(sentence: str, place: str, section: str, calendar: Calendar) -> bool:
     """A note wants what happened, and how it is funded."""
-    years, recent = YEAR.findall(sentence), is_recent(sentence, calendar)
     has_amount = any(quantity.kind != "number" for quantity in quantities(sentence))
-    in_mda = place.startswith(("mda", "roo", "liquidity"))
     if _METHOD.search(sentence) or (not has_amount and _PRESENTATION.search(sentence)):
         return False
     if section == "liquidity" and _FUNDING.search(sentence):
         return has_amount or not re.search(r"\b(?:if|If|could|would)\b", sentence)
     if re.search(r"\b(?:[Ii]f|would)\b", sentence) or (section == "roo" and "activities" in sentence):
         return False
-    if place == "item1A" and not (has_amount and years):
+    if place == "item1A" and not (has_amount and YEAR.search(sentence)):
         return False
-    if recent and _HAPPENED.search(sentence) and (has_amount or years or in_mda):
+    return is_recent(sentence, calendar) and _is_news(sentence, place, section, has_amount)
+
+
+def _is_news(sentence: str, place: str, section: str, has_amount: bool) -> bool:
+    in_mda = place.startswith(("mda", "roo", "liquidity"))
+    if _HAPPENED.search(sentence) and (has_amount or YEAR.search(sentence) or in_mda):
         return True
-    return recent and ((in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and section == "liquidity"))
+    return (in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and section == "liquidity")

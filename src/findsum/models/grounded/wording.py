@@ -40,13 +40,16 @@ def line_sentences(line: LineItem, told: Told, periods: PeriodNames, named: bool
     return [sentence, _share_sentence(line, told)] if "share" in told else [sentence]
 
 
+def _moves(told: Told) -> Text:
+    moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
+    return " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else Text()
+
+
 def _main_clause(line: LineItem, told: Told, this_year: str, last_year: str, before_prior: str) -> Text:
     now, then = line.names or ("", "")
     subject, be = _subject(line, now), _be(now)
-    moves = [cite(told[kind]) for kind in ("change", "growth") if kind in told]
-    moved = Text(f"{subject} {_verb(line, now)}") + (
-        " " + join(", or ", moves) + "," * (len(moves) > 1) if moves else ""
-    )
+    moves = _moves(told)
+    moved = f"{subject} {_verb(line, now)}" + moves
     against = " compared " + ("to " if this_year else "with ") + re.sub(r"^ (?:in|for|as of|at) ", "", last_year)
     if "current" not in told:
         return moved + this_year + against
@@ -61,9 +64,9 @@ def _main_clause(line: LineItem, told: Told, this_year: str, last_year: str, bef
         return was + f", compared to none{last_year}"
     if abs(line.current.amount) == abs(line.prior.amount) and now == then:
         return f"{subject} {be} unchanged at " + level
-    if prior and (now != then or not moves):
+    if prior and (now != then or not moves.text):
         return was + ", compared to " + f"{then} of " * (now != then) + prior
-    return moved + " to " + level + (before_prior + prior if prior else against if moves and this_year else "")
+    return moved + " to " + level + (before_prior + prior if prior else against if moves.text and this_year else "")
 
 
 def components_sentence(total: LineItem, parts: Sequence[Figure], mainly: bool) -> Text:

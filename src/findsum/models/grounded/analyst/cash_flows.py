@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
 from findsum.facts import values
 from findsum.facts.concepts import label_pattern
@@ -51,21 +52,23 @@ def largest_flows(activity: str, sources: Sources) -> Text:
     sides = [[item for amount, item in large if amount * sign > 0][:3] for sign in (-1, 1)]
     if not large or any(side and side[0] is None for side in sides):
         return Text()
-    clauses = [
-        f"largest {word}{'s were' if len(named) > 1 else ' was'} " + _listed(named)
-        for word, side in zip(("outflow", "inflow"), sides, strict=True)
-        if (named := side[: side.index(None)] if None in side else side)
-    ]
-    # A reader of the statement sees a larger row than those named, so say why it is passed over.
-    smallest = min(abs(item.current.amount) for side in sides for item in side if item)
-    passed_over = any(
-        len(item.current.cells) > 1 and not any(item in side for side in sides) and _gross(item, rows) > smallest
-        for _, item in flows
-        if item
-    )
-    netted = "debt raised and repaid" if activity == "financing" else "purchases and sales of investments"
-    opening = f"With {netted} netted, the " if passed_over else "The "
+    clauses = [_clause(word, side) for word, side in zip(("outflow", "inflow"), sides, strict=True) if side]
+    opening = _opening(activity, [item for _, item in flows], [item for side in sides for item in side], rows)
     return opening + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
+
+
+def _clause(word: str, side: list[LineItem | None]) -> Text:
+    """Lists the flows up to the first that has no name."""
+    named = list(takewhile(bool, side))
+    return f"largest {word}{'s were' if len(named) > 1 else ' was'} " + _listed(named)
+
+
+def _opening(activity: str, flows: list[LineItem | None], listed: list[LineItem | None], rows: list[Row]) -> str:
+    """A reader of the statement may see a larger row than those listed, so this says why it is passed over."""
+    smallest = min(abs(item.current.amount) for item in listed if item)
+    nets = (item for item in flows if item and len(item.current.cells) > 1 and item not in listed)
+    netted = "debt raised and repaid" if activity == "financing" else "purchases and sales of investments"
+    return f"With {netted} netted, the " if any(_gross(net, rows) > smallest for net in nets) else "The "
 
 
 def _gross(net: LineItem, rows: list[Row]) -> float:
@@ -103,8 +106,6 @@ def _rows(activity: str, sources: Sources) -> list[Row]:
 def _flows(
     activity: str, rows: list[Row], total: LineItem, sources: Sources
 ) -> Iterator[tuple[float, LineItem | None]]:
-    named = {item.rows[0]: item for item in sources.accounts.items if item.statement == "cash_flow"}
-    named |= {item.rows[0]: item for name in _OUR_NAMES if (item := sources.item(name))}
     rows = [row for row in rows if row.first.value]
     for pattern, name in _NETTED[activity].items():
         netted = [row for row in rows if re.search(pattern, " ".join((*row.groups[1:], row.label)).lower())]
@@ -112,6 +113,12 @@ def _flows(
             net = reduce(values.total, (row.value(row.period) for row in netted))
             yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
             rows = [row for row in rows if row not in netted]
+    yield from _named_flows(rows, sources)
+
+
+def _named_flows(rows: list[Row], sources: Sources) -> Iterator[tuple[float, LineItem | None]]:
+    named = {item.rows[0]: item for item in sources.accounts.items if item.statement == "cash_flow"}
+    named |= {item.rows[0]: item for name in _OUR_NAMES if (item := sources.item(name))}
     for row in rows:
         item = None if re.match(r"(?i)\(?(?:gain|loss)", row.label) else named.get(row)  # No flow, so a wrong label.
         ours = _OUR_NAMES.get(item.concept.id) if item and item.concept and not _has_a_sibling(row, rows) else None

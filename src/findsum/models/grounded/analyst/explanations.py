@@ -254,28 +254,26 @@ def _by_subject(sentence: Sentence, items: Sequence[LineItem], scopes: _Scopes, 
     if LEANS_BACK.match(claim):
         opens = sentence.at == 0 and sentence.passage.position == 0 and sentence.passage.headings
         subject = sentence.passage.headings[-1] if opens else ""
-    words, terms = subject_words(subject), terms_of(subject) - {"segment"}
     for item in items:
         owner = key_words(item.scope or "")
-        in_scope = scopes.covers(item) or (owner and owner <= words)
-        is_its_term = (
-            item.concept is not None
-            and terms - terms_of(item.scope or "") == {item.concept.term}
-            and item.concept.term in TERMS
-        )
-        named = (words - owner and words - owner == _measure_words(item)) or (
-            is_its_term and item.concept and item.concept.essential
-        )
+        in_scope = scopes.covers(item) or (owner and owner <= subject_words(subject))
         if (
             in_scope
-            and named
-            and (_A_REMAINDER.search(item.name.plus) or not _A_REMAINDER.search(subject))
-            and _is_named(subject, item)
+            and _is_the_subject(subject, item)
             and _moved(item) in directions
             and _is_of_its_length(sentence, item, sources)
         ):
             return item
     return None
+
+
+def _is_the_subject(subject: str, item: LineItem) -> bool:
+    if _A_REMAINDER.search(subject) and not _A_REMAINDER.search(item.name.plus):
+        return False
+    words = subject_words(subject) - key_words(item.scope or "")
+    terms = terms_of(subject) - {"segment"} - terms_of(item.scope or "")
+    is_its_term = item.concept and item.concept.essential and terms == {item.concept.term} and terms <= TERMS
+    return bool((words and words == _measure_words(item)) or is_its_term) and _is_named(subject, item)
 
 
 def _moved(item: LineItem) -> int:
@@ -316,12 +314,16 @@ def _reasons(
         sentences[at] for at in about if run and (sentences[at].index, sentences[at].at) > (run[-1].index, run[-1].at)
     )
     if any(_REASON.search(one.text) or "$" in one.text for one in left_out):
-        # The rest may hold the main reason, unless these say that they do.
-        main = next((count for count, one in enumerate(run, 1) if _MAINLY.search(one.text)), 0)
-        run = [one for count, one in enumerate(run, 1) if main and (count <= main or one.index == run[main - 1].index)]
+        run = _main_reasons(run)
     while run and not (_REASON.search(run[-1].text) or (len(run) > 1 and LEANS_BACK.match(run[-1].text))):
         run.pop()
     return run if any(_REASON.search(one.text.replace("offset", "")) for one in run) else []
+
+
+def _main_reasons(run: list[Sentence]) -> list[Sentence]:
+    """For a run that is cut short. The rest may hold the main reason, unless these say that they do."""
+    main = next((count for count, one in enumerate(run, 1) if _MAINLY.search(one.text)), 0)
+    return [one for count, one in enumerate(run, 1) if main and (count <= main or one.index == run[main - 1].index)]
 
 
 def _readable(sentences: Sequence[tuple[Sentence, bool]], sources: Sources) -> list[Sentence]:

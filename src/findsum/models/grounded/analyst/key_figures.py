@@ -82,8 +82,9 @@ def _rows(sources: Sources, section: str) -> Iterator[tuple[str, LineItem]]:
     for segment in sources.segments if section == "roo" else ():
         for item in filter(None, (segment.revenue, segment.profit)):
             measure = (item.name.plus if item.sign > 0 else item.name.minus or item.name.plus).partition(" segment ")[2]
-            measure = "revenue" if item is segment.revenue else measure or "operating income"
-            yield f"{segment.name}{' segment' * bool(segment.profit)} {measure}", item
+            if item is segment.revenue:
+                measure = "external " * measure.startswith("external") + "revenue"
+            yield f"{segment.name}{' segment' * bool(segment.profit)} {measure or 'operating income'}", item
 
 
 def _is_telling(item: LineItem, sources: Sources) -> bool:

@@ -30,19 +30,24 @@ def write_notes(reading: Reading, sections: Sequence[str], words: int | None, ta
             if first
             else []
         )
-        for point in results.results(sources) if section == "roo" else liquidity.liquidity(sources):
-            texts = {one.text for one in point.theirs}
-            amounts = {one.text for text in texts for one in quantities(text) if one.kind == "money"}
-            repeats = texts & said or (amounts and amounts <= said)
-            if (point.ours.text or texts) and not (repeats and not point.ours.text):
-                points.append(Point(point.topic, point.rank, point.ours) if repeats else point)
-                said |= texts | amounts
+        points += _unsaid(results.results(sources) if section == "roo" else liquidity.liquidity(sources), said)
         figures = key_figures(sources, [section] if words else sections) if tables and (first or words) else []
         bare = sources.power and any(has_bare_amount(one.text) for point in points for one in point.theirs)
         if bare and (unit := caveat(sources.power)) not in said:
             points.append(Point(_UNITS, -2, Text(unit)))
             said.add(unit)
         yield _laid_out(section, points, figures, words, sources)
+
+
+def _unsaid(points: Iterator[Point], said: set[str]) -> Iterator[Point]:
+    """Without the quotes whose words or amounts are in `said`, which it adds to."""
+    for point in points:
+        texts = {one.text for one in point.theirs}
+        amounts = {one.text for text in texts for one in quantities(text) if one.kind == "money"}
+        repeats = texts & said or (amounts and amounts <= said)
+        if point.ours.text or (texts and not repeats):
+            yield Point(point.topic, point.rank, point.ours) if repeats else point
+            said |= texts | amounts
 
 
 def _laid_out(

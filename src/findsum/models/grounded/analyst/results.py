@@ -53,16 +53,8 @@ _STAND_INS = {"gross_profit": "gross_margin", "income_tax": "tax_rate"}  # What 
 def results(sources: Sources) -> Iterator[Point]:
     lines = [item for item in sources.accounts.items if item.statement == "income" and item.unit == "money"]
     measures = {item: topic for name, topic in _OWN_MEASURES[sources.industry].items() if (item := sources.item(name))}
-    margins = [item for item in map(sources.item, ("gross_margin", "tax_rate")) if item]
-    parts = [item for one in sources.segments for item in (one.revenue, one.profit) if item]
-    top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue") or sources.item(
-        "rental_income"
-    )
-    kinds = [part.item for part in (top.parts if top else ()) if part.item]
-    kinds += _products(sources)
-    whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
-    earnings = [item for item in map(sources.item, ("operating_income", *whole, bottom_line(sources))) if item]
-    items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *margins, *parts, *kinds)))
+    top, earnings = _headlines(sources)
+    items = list(dict.fromkeys((*filter(None, [top]), *earnings, *lines, *measures, *_details(top, sources))))
     reasons = explanations(sources, items, "roo", "mda_before")
     earnings = [item for item in earnings if sources.is_stated(item) or not item.is_a("operating_income")]
     unusual = distortions(lines, sources)
@@ -71,9 +63,30 @@ def results(sources: Sources) -> Iterator[Point]:
     for item, topic in measures.items():
         if item not in unusual and (item in reasons or item.unit == "money"):
             yield _point(topic, 3, item, reasons, sources)
-    yield from (Point(DRIVERS, 4, text) for text in unnamed_drivers(sources))
     told = {top, main_part, *earnings, *unusual, *measures}
-    for order, item in enumerate(drivers([one for one in lines if one not in told], reasons, sources)):
+    yield from _drivers_and_segments([one for one in lines if one not in told], main_part, reasons, sources)
+
+
+def _headlines(sources: Sources) -> tuple[LineItem | None, list[LineItem]]:
+    """The top line, and the measures of earnings."""
+    top = sources.item("net_interest_income" if sources.industry == "bank" else "revenue")
+    whole = ["net_income_including_noncontrolling"] * (sources.has_large_minority and bool(sources.item("net_income")))
+    earnings = [item for item in map(sources.item, ("operating_income", *whole, bottom_line(sources))) if item]
+    return top or sources.item("rental_income"), earnings
+
+
+def _details(top: LineItem | None, sources: Sources) -> list[LineItem]:
+    """What management may explain besides the statement's lines: rates, segments, and kinds of revenue."""
+    rates = [item for item in map(sources.item, ("gross_margin", "tax_rate")) if item]
+    segments = [item for one in sources.segments for item in (one.revenue, one.profit) if item]
+    return [*rates, *segments, *(part.item for part in (top.parts if top else ()) if part.item), *_products(sources)]
+
+
+def _drivers_and_segments(
+    lines: Sequence[LineItem], main_part: LineItem | None, reasons: dict[LineItem, Explanation], sources: Sources
+) -> Iterator[Point]:
+    yield from (Point(DRIVERS, 4, text) for text in unnamed_drivers(sources))
+    for order, item in enumerate(drivers(lines, reasons, sources)):
         yield _point(DRIVERS, 4 + order / 4, item, reasons, sources)
     for order, item in enumerate(one for one in _segment_items(reasons, sources) if one is not main_part):
         yield _point(SEGMENTS, 5 + order / 4, item, reasons, sources)
@@ -158,20 +171,8 @@ def _overview(
         yield Point(OVERVIEW, 0, Text("The company had no revenue."))
     if main_part:
         yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
-    if (weeks := _weeks(top, sources)).text:
-        yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
-    if top and top.period and not sources.calendar.quarterly and (top.period.length or 12) < 11:
-        yield Point(OVERVIEW, 0.1, Text("This period is shorter than a year. The filing may report the rest apart."))
-    margin = sources.item("gross_margin")
-    printed = margin and len(margin.current.cells) == 2 and sources.is_stated(margin)
-    if (
-        margin
-        and printed
-        and margin.prior
-        and margin not in reasons
-        and _LARGE_SWING < change_of(margin) < 100
-        and min(margin.current.amount, margin.prior.amount) > 0
-    ):
+    yield from _odd_lengths(top, sources)
+    if (margin := _swung_margin(sources)) and margin not in reasons:
         yield Point(OVERVIEW, 2, sources.statement(margin))
     same = len(earnings) > 1 and earnings[0].current.agrees_with(earnings[1].current)
     for item in earnings[same:]:
@@ -182,6 +183,25 @@ def _overview(
         yield _distortion(item, reasons.get(item), sources)
     yield from (Point(OVERVIEW, 1, text) for text in unnamed_distortions(sources))
     yield from (Point(OVERVIEW, 2.5, theirs=[sentence]) for sentence in events(sources))
+
+
+def _odd_lengths(top: LineItem | None, sources: Sources) -> Iterator[Point]:
+    if (weeks := _weeks(top, sources)).text:
+        yield Point(OVERVIEW, 1, weeks, list(filter(None, [extra_week(sources)])))
+    if top and top.period and not sources.calendar.quarterly and (top.period.length or 12) < 11:
+        yield Point(OVERVIEW, 0.1, Text("This period is shorter than a year. The filing may report the rest apart."))
+
+
+def _swung_margin(sources: Sources) -> LineItem | None:
+    """The gross margin, where the statement prints gross profit and it moved far."""
+    margin = sources.item("gross_margin")
+    if not (margin and margin.prior and len(margin.current.cells) == 2 and sources.is_stated(margin)):
+        return None
+    return (
+        margin
+        if _LARGE_SWING < change_of(margin) < 100 and min(margin.current.amount, margin.prior.amount) > 0
+        else None
+    )
 
 
 def _distortion(item: LineItem, reason: Explanation | None, sources: Sources) -> Point:
