@@ -64,6 +64,13 @@ def mutate(checker, text, numbers, mutation, generator):
         )
 
 
+def split_paths(filings, folder, split, limit, seed):
+    dataset = open_dataset(folder)
+    wanted = {one for section in SECTIONS for one in dataset.column(section, split, "id")}
+    paths = [path for one in find_inputs([str(filings)]) if filing_id(path := Path(one.location)) in wanted]
+    return random.Random(seed).sample(paths, min(len(paths), limit or len(paths)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filings", type=Path)
@@ -73,10 +80,8 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true", help="print each false alarm and each miss")
     options = parser.parse_args()
-    dataset, summarizer = open_dataset(options.dataset), findsum.load_summarizer()
-    wanted = {one for section in SECTIONS for one in dataset.column(section, options.split, "id")}
-    paths = [path for one in find_inputs([str(options.filings)]) if filing_id(path := Path(one.location)) in wanted]
-    paths = random.Random(options.seed).sample(paths, min(len(paths), options.limit or len(paths)))
+    summarizer = findsum.load_summarizer()
+    paths = split_paths(options.filings, options.dataset, options.split, options.limit, options.seed)
     tried, right, seconds = Counter(), Counter(), []
     for index, path in enumerate(paths):
         filing, generator = findsum.read_filing(path), random.Random(f"{options.seed} {index}")

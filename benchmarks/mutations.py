@@ -1,8 +1,10 @@
 """One mistake put into a true sentence. Not by the checker's reading of it, so as not to share its blind spots."""
 
+import math
 import re
 
 from findsum.checking.numbers import Number
+from findsum.language.quantities import quantities
 
 OPPOSITES = {"increased": "decreased", "increase": "decrease", "increases": "decreases", "rose": "fell"}
 OPPOSITES |= {"grew": "declined", "higher": "lower", "up": "down", "widened": "narrowed", "growth": "decline"}
@@ -78,3 +80,44 @@ def _last_before(words, text, number, start, reach):
 
 
 MUTATIONS = {"digit": digit, "scale": scale, "year": year, "direction": direction, "line item": item}
+
+
+def quarter(text, number, start, end, random):
+    """A quarter or a half year, for the year that follows the number."""
+    found = re.compile(r"[^$%;]{0,12}?\b(?:in|for) ((?:fiscal )?20\d\d)\b").match(text, number.end, end)
+    if not found or re.search(r"(?i)quarter|months|\bq\d|half", text[start:end]):
+        return None
+    return *found.span(1), f"{random.choice(('the fourth quarter of', 'Q4', 'Q2', 'the first half of'))} {found[1]}"
+
+
+def other_value(text, number, value, right):
+    """The number's digits, changed from the value `right` to `value` in the same format. None if they would not suit."""
+    found = re.compile(r"\d[\d,]*(?:\.\d+)?").search(text, number.start, number.end)
+    printed = float(found[0].replace(",", "")) if found else 0
+    if not (printed and right and value):
+        return None
+    decimals, factor = len(found[0].partition(".")[2]), 10 ** round(math.log10(abs(right) / printed))
+    size = abs(value) / factor
+    is_apart = abs(size - printed) > 1.5 * 10**-decimals
+    return (*found.span(), f"{size:,.{decimals}f}") if is_apart and 0.05 < size / printed < 20 else None
+
+
+def neighbour(filing, same):
+    """A mutation that takes another cell of the number's own `row` or `column`, or another number of its sentence."""
+    tables = {table.id: table for table in filing.tables}
+
+    def mutation(text, number, start, end, random):
+        source = number.sources[0] if len(number.sources) == 1 else None
+        if source and source.sentence and same == "sentence":
+            own, theirs = quantities(number.text)[:1], quantities(source.sentence)
+            others = [one for one in theirs if own and one.kind == own[0].kind != "number"]
+            return others and other_value(text, number, random.choice(others).value, own[0].value)
+        if not source or source.table is None or same == "sentence":
+            return None
+        cells = tables[source.table].cells
+        own = next(one for one in cells if (one.row, one.column) == (source.row, source.column))
+        others = [one for one in cells if getattr(one, same) == getattr(own, same) and abs(one.row - own.row) <= 4]
+        others = [one for one in others if one.unit == own.unit and one.value]
+        return others and other_value(text, number, random.choice(others).value, own.value)
+
+    return mutation

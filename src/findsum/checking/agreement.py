@@ -1,165 +1,151 @@
-"""The facts that a candidate item gives, and whether a claim agrees with one."""
+"""Whether a claim and a piece of evidence agree, point by point. A verdict is 1 for yes, -1 for no and 0 for unknown."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from findsum.checking.candidates import Candidate
 from findsum.checking.claims import Claim
-from findsum.checking.numbers import Reason
-from findsum.facts.derivations import Fact, comparisons, level
-from findsum.facts.values import Value
+from findsum.checking.evidence import Evidence
+from findsum.language.currencies import DEFAULT_CURRENCY
 from findsum.language.quantities import Quantity
-from findsum.language.timeline import Role
-from findsum.periods import Calendar, Period
+from findsum.periods import Calendar
 
-_MOST_YEARS_APART = 2
+# How a number can give a value, best first.
+Match = Literal["rounded", "hedged", "of rounded", "as printed", "cut off", "round"]
+
 _ABOUT = 0.05
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """A fact as a claim would put it. Its two years count back from the report's own.
-
-    `trend` is since the `base` year: of the signed result where there is a `polarity`, else of the size.
-    """
-
-    candidate: Candidate
-    fact: Fact
-    role: Role
-    years_back: int | None
-    base: int | None = None
-    trend: int = 0
-    polarity: int = 0
-    operands: tuple[Value, Value] | None = None
+class Verdicts(NamedTuple):
+    year: int
+    base: int
+    length: int
+    quarter: int
+    measure: int
+    direction: int
+    sign: int
+    currency: int
 
     @property
-    def value(self) -> Value:
-        return self.fact.value
-
-    @property
-    def is_rate(self) -> bool:
-        return self.fact.is_rate
+    def period(self) -> int:
+        return -1 if -1 in (self.year, self.base, self.length, self.quarter) else self.year
 
 
-def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
-    item, role = candidate.item, "any" if candidate.holds_changes else "level"
-    for period, value in item.printed.items():
-        years_back = calendar.years_back(period.end) if period else None
-        own = Evidence(candidate, level(item, period), role, years_back, polarity=candidate.polarity(value))  # type: ignore[arg-type]
-        bases = sorted((one for one in item.printed if one and _is_comparable(period, one)), key=lambda one: one.end)[
-            ::-1
-        ]
-        yield replace(own, trend=_trend(candidate, value, item.printed[bases[0]])) if bases else own
-        for base in bases if period else ():
-            yield from _changes(own, base, calendar.years_back(base.end))
+def verdicts(claim: Claim, evidence: Evidence, calendar: Calendar) -> Verdicts:
+    return Verdicts(
+        _year(claim, evidence),
+        _base(claim, evidence),
+        _length(claim, evidence, calendar),
+        _same(claim.quarter, evidence.quarter if evidence.months != {12} else None),
+        _same(*(None if role == "any" else role for role in (claim.role, evidence.role))),
+        -1 if claim.contradicts_itself else claim.direction * _direction(claim, evidence),
+        claim.polarity * evidence.polarity,
+        _currency(claim, evidence),
+    )
 
 
-def _is_comparable(period: Period | None, base: Period) -> bool:
-    if period is None or not 0 < period.fiscal_year - base.fiscal_year <= _MOST_YEARS_APART:
-        return False
-    return period.length == base.length or None in (period.length, base.length)
+def _same(first: object, second: object) -> int:
+    return 0 if first is None or second is None else 1 if first == second else -1
 
 
-def _changes(own: Evidence, base: Period, years_back: int) -> Iterator[Evidence]:
-    candidate, value, prior = own.candidate, own.value, own.candidate.item.printed[base]
-    polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
-    trend, step = _trend(candidate, value, prior), max(value.step, prior.step)
-    for fact in comparisons(candidate.item, own.fact.period or base, base):
-        one = Evidence(candidate, fact, "change", own.years_back, years_back, trend, polarity, (value, prior))
-        # Management computes from figures that are not rounded, so a printed change can differ a little from ours.
-        slack = 100 * 2 * step / abs(prior.amount) if fact.measure == "growth" else 1.5 * step
-        for printed in candidate.printed_changes:
-            if abs(abs(printed.amount) - abs(fact.value.amount)) <= slack + printed.step:
-                yield replace(one, fact=replace(fact, value=printed), operands=None)
-        yield one
-
-
-def _trend(candidate: Candidate, value: Value, prior: Value) -> int:
-    if now := candidate.polarity(value):
-        moved = now * abs(value.amount) - candidate.polarity(prior) * abs(prior.amount)
-    elif value.amount * prior.amount < 0 or (value.amount < 0 and "OTHER_INCOME" in candidate.name):
+def _year(claim: Claim, evidence: Evidence) -> int:
+    if not evidence.years_back:
         return 0
-    else:
-        moved = abs(value.amount) - abs(prior.amount)
-    return (moved > 0) - (moved < 0)
+    years = claim.years_back if claim.dated else claim.years_back | {int(claim.earlier)}
+    if claim.earlier and not claim.dated and claim.quarter:
+        years |= {0}  # An earlier quarter of the same year.
+    return 1 if years & evidence.years_back else -1
 
 
-def states(claim: Claim, quantity: Quantity, size: float) -> bool:
-    """Whether the quantity is `size` rounded, or fits it as its hedge says."""
-    if quantity.states(size):
-        return True
-    if not claim.hedge:
+def _base(claim: Claim, evidence: Evidence) -> int:
+    if evidence.base is None or not evidence.years_back:
+        return 0
+    if claim.base is not None:
+        return _same(claim.base, evidence.base)
+    return 0 if evidence.quote or evidence.base - min(evidence.years_back) <= 1 else -1
+
+
+def _length(claim: Claim, evidence: Evidence, calendar: Calendar) -> int:
+    if not evidence.months:
+        return 0
+    if claim.months:
+        return 1 if claim.months & evidence.months else -1
+    return 0 if evidence.months & set(calendar.lengths) else -1
+
+
+def _direction(claim: Claim, evidence: Evidence) -> int:
+    """As the claim's words would put it: a loss that increases is a result that falls. 0 where either way is fair."""
+    if evidence.quote:
+        return evidence.quote.direction if (claim.polarity < 0) == (evidence.polarity < 0) else 0
+    if evidence.polarity < 0:
+        return -evidence.trend if claim.polarity < 0 and not claim.signed else 0
+    crosses_zero = evidence.operands and evidence.operands[0].amount * evidence.operands[1].amount < 0
+    return 0 if crosses_zero and claim.polarity <= 0 else evidence.trend
+
+
+def _currency(claim: Claim, evidence: Evidence) -> int:
+    if not claim.currency or evidence.unit not in ("money", "per_share"):
+        return 0
+    return _same(claim.currency, evidence.currency or DEFAULT_CURRENCY)
+
+
+def same_unit(claim: Claim, evidence: Evidence) -> bool:
+    quantity = claim.quantity
+    if "percent" in (quantity.kind, evidence.unit):
+        is_growth = evidence.fact is not None and evidence.fact.measure == "growth"
+        return quantity.kind == evidence.unit and not (is_growth and quantity.in_points)
+    if evidence.unit == "per_share":
+        return quantity.power <= 0
+    if claim.per_share and evidence.unit == "money" and evidence.size > 1000:
         return False
-    digits = f"{quantity.number:.0f}" if quantity.number.is_integer() and "." not in quantity.text else ""
-    step = max(quantity.step, min(10.0 ** (quantity.power + len(digits) - len(digits.rstrip("0"))), 2 * _ABOUT * size))
-    above = abs(size) - quantity.value
-    return {"over": 0 <= above < step, "under": -step < above <= 0, "about": abs(above) <= step / 2}[claim.hedge]
+    return (quantity.kind, evidence.unit) != ("money", "shares")
 
 
-def gives(claim: Claim, quantity: Quantity, evidence: Evidence) -> bool:
-    """A change may also be that of the two figures as the sentence rounds them."""
-    if quantity.in_points and quantity.power < 0 and not quantity.number % 10:
+def match_of(claim: Claim, quantity: Quantity, evidence: Evidence) -> Match | None:
+    """How the quantity gives the evidence's value, if it does."""
+    above = evidence.size - quantity.value
+    if abs(above) > reach(quantity):
+        return "as printed" if _is_as_printed(quantity, evidence) else None
+    if quantity.in_points and quantity.power < 0 and not quantity.number % 10 and evidence.origin != "quote":
         quantity = replace(quantity, step=0.1)  # Basis points are usually worked out from rates with one decimal.
-    if states(claim, quantity, abs(evidence.value.amount)):
-        return True
-    if not evidence.operands or (evidence.is_rate and evidence.fact.item.unit != "percent"):
+    if quantity.states(evidence.size):
+        return "rounded"
+    step = max(quantity.step, min(_round_step(quantity), 2 * _ABOUT * evidence.size))
+    hedges = {"over": 0 <= above < step, "under": -step < above <= 0, "about": abs(above) <= step / 2}
+    if hedges.get(claim.hedge or ""):
+        return "hedged"
+    if _is_of_rounded(quantity, evidence):
+        return "of rounded"
+    return "cut off" if 0 < above < quantity.step else "round" if hedges["about"] else None
+
+
+def reach(quantity: Quantity) -> float:
+    """How far from the quantity a value that it gives can be."""
+    return max(1.5 * quantity.step, min(_round_step(quantity), 0.12 * quantity.value), 0.06 * quantity.in_points)
+
+
+def _round_step(quantity: Quantity) -> float:
+    """The worth of its last digit that is not a trailing zero."""
+    digits = f"{quantity.number:.0f}" if quantity.number.is_integer() and "." not in quantity.text else ""
+    return 10.0 ** (quantity.power + len(digits) - len(digits.rstrip("0"))) if digits else quantity.step
+
+
+def _is_of_rounded(quantity: Quantity, evidence: Evidence) -> bool:
+    """Whether it is the change between two figures as the sentence rounds them."""
+    if not (evidence.operands and evidence.fact) or evidence.fact.measure == "growth":
         return False
     now, then = (int(abs(one.amount) / quantity.step + 0.5) for one in evidence.operands)
     return now != then and quantity.states((now - then) * quantity.step)
 
 
-def same_unit(claim: Claim, evidence: Evidence) -> bool:
-    quantity, unit = claim.quantity, evidence.fact.item.unit
-    if quantity.kind == "percent" or evidence.is_rate:
-        growing = unit != "percent" and evidence.role == "change"
-        return quantity.kind == "percent" and evidence.is_rate and not (growing and quantity.in_points)
-    if unit == "per_share":
-        return not quantity.power or quantity.power < 0
-    return not (claim.per_share and unit == "money" and quantity.value > 1000) and (quantity.kind, unit) != (
-        "money",
-        "shares",
-    )
+def _is_as_printed(quantity: Quantity, evidence: Evidence) -> bool:
+    """Whether it copies a figure's digits, but not the scale that the filing declares elsewhere."""
+    if quantity.power or quantity.kind == "percent":
+        return False
+    if evidence.quote:
+        return not evidence.quote.quantity.power and quantity.states(evidence.quote.quantity.value)
+    scale = evidence.fact.value.cells[0][1].scale if evidence.fact else 0
+    return bool(scale) and quantity.states(evidence.size / 10**scale)
 
 
-def fault_of(claim: Claim, evidence: Evidence) -> Reason | None:
-    """For a fact of the claim's item, with its number."""
-    if "any" not in (claim.role, evidence.role) and claim.role != evidence.role:
-        return "measure"
-    length = evidence.fact.period and evidence.fact.period.length
-    if length and claim.months and length not in claim.months:
-        return "year"
-    if evidence.years_back is not None and evidence.years_back not in claim.years_back | (
-        set() if claim.dated else {int(claim.earlier)}
-    ):
-        return "year"
-    if evidence.years_back is None and claim.dated and 0 not in claim.years_back:
-        return "year"
-    if (
-        evidence.years_back is not None
-        and evidence.base is not None
-        and evidence.base != (evidence.years_back + 1 if claim.base is None else claim.base)
-    ):
-        return "year"
-    if (
-        claim.contradicts_itself
-        or claim.polarity * evidence.polarity < 0
-        or claim.direction * direction_of(claim, evidence) < 0
-    ):
-        return "direction"
-    return None
-
-
-def direction_of(claim: Claim, evidence: Evidence) -> int:
-    """As the claim's words would put it: a loss that increases is a result that falls. 0 where either way is fair."""
-    candidate = evidence.candidate
-    if evidence.role == "any" and claim.role != "level":
-        return (
-            candidate.sign_of_a_rise * ((evidence.value.amount > 0) - (evidence.value.amount < 0))
-            if claim.role == "change"
-            else 0
-        )
-    if not candidate.polarity(evidence.operands[0] if evidence.operands else evidence.value) and not evidence.polarity:
-        return evidence.trend
-    if evidence.polarity > 0 or claim.polarity:
-        return evidence.trend * (claim.polarity or 1)
-    return 0
+def rescaled(quantity: Quantity, power: int) -> Quantity:
+    return replace(quantity, power=quantity.power + power, step=quantity.step * 10.0**power)

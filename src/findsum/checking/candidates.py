@@ -2,38 +2,51 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
+from findsum.checking.names import Names
 from findsum.facts.accounts import Accounts
 from findsum.facts.concepts import SIGNED_TERMS, TERMS, terms_of
 from findsum.facts.items import LineItem
-from findsum.facts.rows import is_other_length
+from findsum.facts.tables import ReadTable
+from findsum.facts.tags import members_of
 from findsum.facts.values import Value
 from findsum.language.labels import tidy
 from findsum.language.lexicon import CHANGE_HEADER, polarity_of
 from findsum.language.terms import GENERIC, Terms
 from findsum.records import GROUP_SEPARATOR
 
+_A_MOVE = re.compile(r"(?i)\b(?:in|de)crease|\bchanges?\b(?! in (?:the )?(?:estimated )?fair)|\bgrowth\b|variance")
+_BALANCES = frozenset({"RECEIVABLES", "PAYABLES", "INVENTORY", "DEFERRED_REVENUE"})
+_DATING = terms_of("balance beginning")
+_OF_THE_PARENT = terms_of("attributable available applicable common stockholders")
+_MINORITY = terms_of("noncontrolling minority")
+
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    """`name` is the item's own. `scope` narrows it, as a segment does. `around` is all that its table says of it."""
+    """An item under one name. A row as printed has its `table`; an item as our own summaries name it has none."""
 
     item: LineItem
     label: str
-    name: Terms
-    scope: Terms
-    around: Terms
+    names: Names
     table: int | None = None
     stated: bool = False  # In the primary statements.
+    standard: bool = False  # The whole company's figure for a concept.
     holds_changes: bool = False
     sign_of_a_rise: int = 0  # For those: a cash flow statement prints a rise in an asset as negative.
     printed_changes: Sequence[Value] = ()
 
+    @property
+    def place(self) -> tuple[int, int]:
+        """Its table and row."""
+        return self.item.rows[0].table.id, self.item.rows[0].first.row
+
     def polarity(self, value: Value) -> int:
         """1 for a profit and -1 for a loss. 0 where a sign can mean either a loss or a deduction."""
-        if not self.name & SIGNED_TERMS or not value.amount:
+        signed = self.names.own & (SIGNED_TERMS | {"EQUITY", "WORKING_CAPITAL"})
+        if not signed or not value.amount or self.holds_changes:
             return 0
         if self.item.concept and self.item.statement != "other" and self.table is None:
             return 1 if self.item.sign * value.amount > 0 else -1
@@ -43,63 +56,101 @@ class Candidate:
 
 def candidates_of(accounts: Accounts) -> list[Candidate]:
     by_table = groupby(accounts.rows, lambda item: item.rows[0].table.id)
-    rows = [one for _, items in by_table for one in _with_their_whole(list(_of_table(list(items), accounts)))]
-    derived = (item for item in accounts.standard.values() if item.unit == "money")
-    named = dict.fromkeys((*accounts.items, *derived))
-    return [*sorted(rows, key=lambda one: not one.stated), *map(of_item, named)]
+    rows = [one for table, items in by_table for one in _of_table(list(items), accounts.tables[table])]
+    standard = [of_concept(item) for item in accounts.standard.values()]
+    return [*standard, *map(of_item, dict.fromkeys((*accounts.items, *accounts.scoped))), *rows]
 
 
 def of_item(item: LineItem) -> Candidate:
     """Under the name that our own summaries give it, which is often fuller than its row's."""
-    names = item.names if item.period else None
-    name, within = terms_of(" ; ".join(names or [item.name.plus])), terms_of(item.name.within)
-    label = ", ".join(filter(None, (item.name.within, item.name.plus)))
-    scope = within - TERMS - GENERIC
-    return Candidate(item, label[:1].upper() + label[1:], name, scope, name | within, stated=item.statement != "other")
+    sides = item.names if item.period else None
+    scope = terms_of(f"{item.name.within} ; {item.scope or ''}") - TERMS - GENERIC
+    own, label = terms_of(" ; ".join(sides or [item.name.plus])), f"{item.name.within}, {item.name.plus}".strip(", ")
+    scope = scope if item.scope else scope - own
+    names = Names(own, scope, own | scope | terms_of(item.name.within))
+    moves = item.statement == "cash_flow" and _holds_changes(item.name.plus, own, in_cash_flows=True)
+    return Candidate(item, _capitalised(label), names, None, item.statement != "other", holds_changes=moves)
 
 
-def _with_their_whole(table: list[Candidate]) -> list[Candidate]:
-    """A table of bare names, such as regions, is about whichever concept it adds up to."""
-    bare = [one for one in table if not one.around & TERMS and not one.stated]
-    terms = {one.item.concept.term for one in bare if one.item.concept and one.item.concept.term}
-    for one in bare:
-        one.around |= terms
-    return table
+def of_concept(item: LineItem) -> Candidate:
+    """Under the standard name of its concept."""
+    assert item.concept
+    printed, own = of_item(item), terms_of(item.concept.label)
+    own = own - terms_of("diluted") if item.concept.id == "eps_diluted" else own
+    names = Names(own, frozenset(), own | printed.names.around | terms_of("diluted" * (item.concept.id == "eps_diluted")))
+    if item.concept.id == "net_income":
+        names = names._replace(around=names.around | _OF_THE_PARENT)
+    return replace(printed, label=item.concept.label, names=names, stated=True, standard=True)
 
 
-def _of_table(items: Sequence[LineItem], accounts: Accounts) -> Iterator[Candidate]:
-    table = accounts.tables[items[0].rows[0].table.id]
-    title, above = terms_of(table.table.title), ""
+def _capitalised(label: str) -> str:
+    return label[:1].upper() + label[1:]
+
+
+def _of_table(items: Sequence[LineItem], table: ReadTable) -> list[Candidate]:
+    about = terms_of(table.table.title) | terms_of(table.caption.text[-250:] if table.table.title else "")
     compared = {item.rows[0].first.row for item in items if len(item.printed) > 1 and not item.rows[0].holds_changes}
-    for item in items:
-        row, cell = item.rows[0], item.rows[0].first
-        # "Total" and "Percent of revenue" take their name from the rows above.
-        above = (
-            row.label
-            if terms_of(row.label)
-            else (" ".join(row.groups[-1:]) if _is_total(row.label) else above) or table.table.title
-        )
-        if row.holds_changes and cell.row in compared:
-            continue  # The row's own figures show which two periods the change is between.
-        columns = terms_of(row.scope) | ({"quarter"} if is_other_length(cell.column_name, accounts.calendar) else set())
-        name = terms_of(tidy(above)) or terms_of(above)
-        # A row that names only a date, as in a roll-forward, is about what its column or its table names.
-        name = name if name - {"balance", "beginning"} else name | (columns or title)
-        scope = (terms_of(" ; ".join(row.groups)) | columns) - TERMS - GENERIC - name
-        label = ", ".join([*row.groups[-1:], tidy(above)] if scope else [tidy(above)])
-        moves = table.kind == "cash_flow" or CHANGE_HEADER.search(f"{cell.row_name} {row.scope} {table.table.title}")
-        yield Candidate(
-            item,
-            f"{label} ({row.scope or cell.column_name})" if columns else label,
-            name,
-            scope,
-            name | terms_of(cell.row_name) | columns | title,
-            table.table.id,
-            stated=item.statement != "other",
-            holds_changes=bool(moves) and not name & SIGNED_TERMS,
-            sign_of_a_rise=_sign_of_a_rise(cell.row_name) if table.kind == "cash_flow" else 0,
-            printed_changes=[Value.of(table.table.id, one) for one in row.printed_changes],
-        )
+    found = [
+        _of_row(item, label, table, about)
+        for item, label in zip(items, _labels(items, table.table.title), strict=True)
+        # A row's own figures show which two periods its printed change is between.
+        if not (item.rows[0].holds_changes and item.rows[0].first.row in compared)
+    ]
+    # A table of bare names, such as regions, is about whichever concept it adds up to.
+    bare = [one for one in found if not one.names.own & TERMS and not one.stated]
+    wholes = [one for one in found if one.item.concept and (one in bare or _is_total(one.item.rows[0].label))]
+    terms = {one.item.concept.term for one in wholes if one.item.concept and one.item.concept.term}
+    for one in bare if terms else ():
+        one.names = one.names._replace(around=one.names.around | terms)
+    return found
+
+
+def _labels(items: Sequence[LineItem], title: str) -> Iterator[str]:
+    """ "Total" and "Percent of revenue" take their name from the rows above."""
+    above = ""
+    for row in (item.rows[0] for item in items):
+        if terms_of(row.label):
+            above = row.label
+        else:
+            above = (" ".join(row.groups[-1:]) if _is_total(row.label) else above) or title
+        yield above
+
+
+def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candidate:
+    row, cell = item.rows[0], item.rows[0].first
+    columns, own = terms_of(row.scope), terms_of(tidy(label)) or terms_of(label)
+    # A row that names only a date, as in a roll-forward, is about what its column or its table names.
+    own = own if own - _DATING else own | (columns or terms_of(table.table.title))
+    own = own - _OF_THE_PARENT if "NET_INCOME" in own and not own & _MINORITY else own
+    groups = terms_of(" ; ".join(row.groups)) if item.statement == "other" else frozenset()
+    scope = (groups | columns | terms_of(item.scope or "")) - TERMS - GENERIC - (own if not members_of(row) else set())
+    tagged = terms_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell.tag.concept.rpartition(":")[2])) if cell.tag else set()
+    shown = ", ".join([*row.groups[-1:], tidy(label)] if scope else [tidy(label)])
+    in_cash_flows = table.kind == "cash_flow"
+    return Candidate(
+        item,
+        f"{shown} ({row.scope})" if columns else shown,
+        Names(own, scope, own | scope | terms_of(cell.row_name) | columns | about | tagged),
+        table.table.id,
+        stated=item.statement != "other",
+        holds_changes=row.holds_changes or _holds_changes(cell.row_name, own, in_cash_flows),
+        sign_of_a_rise=_sign_of_a_rise(cell.row_name) if in_cash_flows else int(_is_signed_change(row.scope, label)),
+        printed_changes=[Value.of(table.table.id, one) for one in row.printed_changes],
+    )
+
+
+def _holds_changes(row_name: str, own: Terms, in_cash_flows: bool) -> bool:
+    label = row_name.rpartition(GROUP_SEPARATOR)[2]
+    if own & SIGNED_TERMS and in_cash_flows:
+        return False
+    return bool(_A_MOVE.search(label) or (in_cash_flows and (own & _BALANCES or _A_MOVE.search(row_name))))
+
+
+def _is_signed_change(scope: str, label: str) -> bool:
+    """Whether a positive figure is a rise, and not a favourable change or the size of a fall."""
+    words = f"{scope} {label}".lower()
+    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.match(r"\W*decr", words)
+    return bool(CHANGE_HEADER.search(words)) and not is_one_sided
 
 
 def _is_total(label: str) -> bool:

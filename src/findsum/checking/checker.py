@@ -1,317 +1,141 @@
-"""Judges each claim of a summary against the filing's sentences and cells."""
+"""Judges each claim of a summary by weighing the filing's sentences and cells."""
 
-import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 
-from findsum.checking import compounds
-from findsum.checking.agreement import Evidence, direction_of, evidence_of, fault_of, gives, same_unit, states
-from findsum.checking.candidates import Candidate, candidates_of, of_item
-from findsum.checking.claims import Claim
-from findsum.checking.fit import CLOSE, ENOUGH, EXACT, SLIGHT, retells, row_fit, sentence_fit
-from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, Source, placed, sources_of
-from findsum.checking.sentences import Located, Prose, Quoted, located_claims, rescaled
+from findsum.checking.agreement import rescaled
+from findsum.checking.evidence import Evidence
+from findsum.checking.features import features_of
+from findsum.checking.hints import described, in_own_format, only_fact
+from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, placed
+from findsum.checking.search import TELLING_DIGITS, Case, Finding, Search
+from findsum.checking.sentences import statements_of
+from findsum.checking.weights import Weights, default_weights
 from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
-from findsum.facts.formatting import exact_form, written
-from findsum.facts.prose_unit import prose_power
 from findsum.facts.reading import Reading
-from findsum.language.quantities import Quantity
-from findsum.language.terms import Terms, specific
-from findsum.periods import Calendar
 from findsum.records import Example, Filing
 
-_TELLING_DIGITS = 3
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)
-_QUOTED_CHARACTERS = 160
+_SAME_ITEM = 0.6  # The least fit of evidence that can show a claim's period, measure or direction to be wrong.
+_HINT_FIT = 0.75
+_UNREADABLE = Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number", wrong=True)
 
 
 def check(summary: str, filing: Filing, *, hide: str | None = None) -> tuple[Number, ...]:
     """Each number of a plain or Markdown summary, in order. `hide` leaves a section's prose out of the evidence."""
-    require_sections(hide)
+    require_summary(summary)
+    return checker_of(filing, hide).check(summary)
+
+
+def require_summary(summary: str) -> None:
     if not summary.strip("\ufeff").strip():
         raise FindsumError("the summary is empty")
-    return Checker(make_example(filing, hide or "roo", hide)).check(summary)
 
 
-@dataclass(frozen=True, slots=True)
-class _Match:
-    """Evidence that has the claim's number. `confirms` are the ways in which it could have disagreed, and does not."""
-
-    evidence: Evidence | Quoted
-    fit: float
-    fault: Reason | None
-    confirms: frozenset[Reason]
+def checker_of(filing: Filing, hide: str | None = None) -> "Checker":
+    require_sections(hide)
+    return Checker(make_example(filing, hide or "roo", hide))
 
 
 class Checker:
-    def __init__(self, example: Example) -> None:
-        reading = Reading(example)
-        self._calendar, self._prose = reading.calendar, Prose(reading)
-        self._power = prose_power(reading, (quantity for quantity, _ in self._prose.quantities))
-        self._candidates = candidates_of(reading.accounts)
-        self._standard = reading.accounts.standard
-        self._by_term: dict[str, list[Candidate]] = defaultdict(list)
-        self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
-        for candidate in self._candidates:
-            self._by_table[candidate.table].append(candidate)
-            for term in candidate.around:
-                self._by_term[term].append(candidate)
-        self._facts = cache(lambda candidate: list(evidence_of(candidate, self._calendar)))
-        self._cells = sorted(
-            ((abs(value.amount), at) for at, one in enumerate(self._candidates) for value in one.item.printed.values())
-        )
-        self._in_prose = sorted(
-            (size, line) for quantity, line in self._prose.quantities for size in self._sizes(quantity)
-        )
+    def __init__(self, example: Example, weights: Weights | None = None) -> None:
+        self.search, self.weights = Search(Reading(example)), weights or default_weights()
+        self._calendar = self.search.calendar
 
     def check(self, summary: str) -> tuple[Number, ...]:
         if len(summary) > MAX_CHARACTERS:
             raise FindsumError(f"the summary is over the limit of {MAX_CHARACTERS:,} characters")
-        return tuple(
-            placed(self._judge(located), summary[located.start : located.end], located.start)
-            for located in located_claims(summary, self._calendar)
+        numbers = []
+        for statement in statements_of(summary, self._calendar):
+            cases = self.search.cases(statement)
+            copy = next((case.copy for case in cases if case and case.copy), None)
+            for located, case in zip(statement.numbers, cases, strict=True):
+                text = summary[located.start : located.end]
+                unread = Number("", 0, 0, "found", (copy,)) if copy else _UNREADABLE
+                number = self.judge(replace(case, copy=copy), text) if case else unread
+                numbers.append(placed(number, text, located.start))
+        return tuple(numbers)
+
+    def judge(self, case: Case, text: str) -> Number:
+        """The verdict on a claim, whose number the summary writes as `text`."""
+        if case.copy:
+            return self._of_copy(case)
+        score, best = self._best(case)
+        if best and score >= 0 and best.verdicts.currency >= 0:
+            formula = best.evidence.formula
+            return Number("", 0, 0, "derived" if formula else "found", best.evidence.sources, formula)
+        reason, evidence = self._fault(case, best)
+        rival = next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None)
+        is_refuted = reason not in ("item", "value") or rival is not None or not case.occurs
+        wrong = (score < self.weights.wrong_below and is_refuted) or reason == "unit"
+        fact = evidence if reason == "scale" else only_fact(case) if reason not in ("direction", "unit") else None
+        shown = list(dict.fromkeys(filter(None, (fact or (rival if reason not in ("direction", "unit") else None), evidence))))
+        return Number(
+            "",
+            0,
+            0,
+            "unsupported",
+            shown[0].sources if shown else (),
+            shown[0].formula if shown else None,
+            reason,
+            "; ".join(described(one, self._calendar) for one in shown).replace("; the filing has", ", and") or None,
+            wrong,
+            in_own_format(text, case, fact) if wrong and fact else None,
         )
 
-    def _judge(self, located: Located) -> Number:
-        claim = located.claim
-        if source := self._prose.verbatim(located.sentence):
-            if claim and (year := self._other_year(claim, source, claim)):
-                return Number("", 0, 0, "unsupported", (source,), None, "year", f"the filing says this of {year}")
-            return Number("", 0, 0, "found", (source,))
-        if claim is None:
-            return Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number")
-        readings = self._readings(claim.quantity, located.power)
-        rows = self._rows(claim)
-        quotes = list(self._quotes(claim, readings))
-        matches = [
-            *self._in_rows(claim, readings, rows),
-            *(one for one in quotes if one.fit >= _least_fit(claim, rows)),
-        ]
-        if claim.quantity.digits < _TELLING_DIGITS:
-            matches = [one for one in matches if one.fit >= CLOSE or not (one.fault or _is_derived(one))]
-        matches.sort(key=lambda one: (_is_derived(one), one.fit < CLOSE, -len(one.confirms), -one.fit))
-        for match in matches:
-            # Evidence that is silent on a point does not outweigh evidence that disagrees on it.
-            if not match.fault and not any(
-                other.fault in ("year", "direction") and other.fault not in match.confirms and other.fit >= match.fit
-                for other in matches
-            ):
-                return self._number(match.evidence)
-        if faulty := [one for one in matches if one.fault and one.fit >= ENOUGH]:
-            best = max(faulty, key=lambda one: one.fit)
-            return self._number(best.evidence, best.fault)
-        return self._explain(claim, rows, quotes)
-
-    def _other_year(self, claim: Claim, source: Source, theirs: Claim) -> str | None:
-        """The earlier year in which the filing sets the source's number, unless the claim has that year too."""
+    def _of_copy(self, case: Case) -> Number:
+        """A sentence that is copied whole is found, unless it has lost the earlier year that its page sets it in."""
+        claim, source = case.claim, case.copy
+        assert source
+        implied = {back + claim.earlier for back in self.search.prose.implied_years_back(source.sentence or "")}
         looks_back = max(claim.years_back, default=0) > claim.earlier
-        if not claim.dated and (claim.timeless or looks_back):
-            return None
-        if theirs.dated:
-            years_back = theirs.years_back
-        else:
-            years_back = frozenset(
-                back + theirs.earlier for back in self._prose.implied_years_back(source.sentence or "")
-            )
-        if min(years_back, default=0) <= 0 or years_back & claim.years_back:
-            return None
-        return self._calendar.year_name(min(years_back)) or "an earlier year"
+        if claim.dated or claim.timeless or looks_back or min(implied, default=0) <= 0 or implied & claim.years_back:
+            return Number("", 0, 0, "found", (source,))
+        year = self._calendar.year_name(min(implied)) or "an earlier year"
+        return Number("", 0, 0, "unsupported", (source,), None, "year", f"the filing says this of {year}", wrong=True)
 
-    def _readings(self, quantity: Quantity, declared: int) -> list[Quantity]:
-        bare = quantity.kind != "percent" and not quantity.power
-        powers = {declared, self._power if quantity.kind == "money" else 0} - {0} if bare else set()
-        return [quantity, *(rescaled(quantity, power) for power in sorted(powers))]
+    def _best(self, case: Case) -> tuple[float, Finding | None]:
+        """The highest score, and the finding to cite: a printed figure before a derived one that passes as well."""
+        scores = self.weights.scores([features_of(case, one, self._calendar) for one in case.findings])
+        scored = sorted(zip(scores, case.findings, strict=True), key=lambda pair: -pair[0])
+        if not scored:
+            return float("-inf"), None
+        top, best = scored[0]
+        printed = (one for score, one in scored if score >= 0 and not one.evidence.formula)
+        return top, next((one for one in printed if one.fit.score >= best.fit.score - 0.1 and min(one.verdicts) >= 0), best)
 
-    def _sizes(self, quantity: Quantity) -> list[float]:
-        return [one.value for one in self._readings(quantity, 0)]
+    def _fault(self, case: Case, best: Finding | None) -> tuple[Reason, Evidence | None]:
+        """What is wrong, and the evidence that has the claim's number, where that is of any help."""
+        exact = [one for one in case.findings if one.match in ("rounded", "hedged", "of rounded")]
+        telling = case.quantity.digits >= TELLING_DIGITS
+        rival = case.rivals[0].fit.score if case.rivals else 0
+        for one in exact:
+            is_same_item = one.fit.score >= max(_SAME_ITEM, rival - 0.2) or (telling and one is best and not rival)
+            if is_same_item and (reason := _disagreement(one)) and (telling or reason == "direction" or one.evidence.origin != "derived"):
+                return reason, one.evidence
+        if rescaled_evidence := self._at_another_scale(case):
+            return "scale", rescaled_evidence
+        printed = [one.evidence for one in exact if one.evidence.origin in ("cell", "quote")]
+        if printed and (telling or not rival):
+            return "item", printed[0] if telling and exact[0].fit.score > 0.3 else None
+        return "value", None
 
-    def _rows(self, claim: Claim) -> list[tuple[float, Candidate]]:
-        """Those that the claim's words touch, best first."""
-        touched = dict.fromkeys(
-            candidate for term in sorted(specific(claim.name)) for candidate in self._by_term.get(term, ())
-        )
-        scored = [(fit, candidate) for candidate in touched if (fit := row_fit(claim, candidate))]
-        return sorted(scored, key=lambda pair: (-round(pair[0], 2), not pair[1].stated))
-
-    def _in_rows(
-        self, claim: Claim, readings: Sequence[Quantity], rows: Sequence[tuple[float, Candidate]]
-    ) -> list[_Match]:
-        # Where one row is just what the claim names, a row that is only somewhat like it is another item.
-        least = CLOSE if rows and rows[0][0] >= EXACT else _least_fit(claim, rows)
-        found = [
-            _of_fact(claim, fact, fit)
-            for fit, candidate in rows
-            if fit >= least
-            for fact in self._facts(candidate)
-            if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
-        ]
-        if any(not one.fault for one in found):
-            return found
-        return found + [
-            _of_fact(claim, fact, fit)
-            for candidate in self._compounds(claim, rows)
-            if (fit := row_fit(claim, candidate)) >= least
-            for fact in evidence_of(candidate, self._calendar)
-            if same_unit(claim, fact) and any(gives(claim, one, fact) for one in readings)
-        ]
-
-    def _compounds(self, claim: Claim, rows: Sequence[tuple[float, Candidate]]) -> Iterator[Candidate]:
-        touched = dict.fromkeys(one for term in sorted(claim.name) for one in self._by_term.get(term, ()))
-        spelled_out = [one for one in touched if specific(one.name) <= claim.name]
-        yield from compounds.shares(claim, [one for _, one in rows], lambda part: self._wholes(claim, part))
-        yield from compounds.ratios(claim, spelled_out)
-        yield from compounds.sums(claim, spelled_out)
-
-    def _wholes(self, claim: Claim, part: Candidate) -> list[Candidate]:
-        """Revenue, or income before tax for a tax; and the totals and revenues of the part's own table."""
-        statement = self._standard.get("pretax_income" if "TAX" in part.name and "rate" in claim.name else "revenue")
-        own = [
-            one
-            for one in (self._by_table[part.table] if part.table is not None else ())
-            if one.item.unit == part.item.unit and (specific(one.name) == {"REVENUE"} or _is_total(one, claim.context))
-        ]
-        return [of_item(statement), *own] if statement else own
-
-    def _quotes(self, claim: Claim, readings: Sequence[Quantity]) -> Iterator[_Match]:
-        lines = {line for one in readings for _, line in _near(self._in_prose, claim, one)}
-        for quoted in (one for line in sorted(lines) for one in self._prose.claims_of(line)):
-            theirs = quoted.claim.quantity
-            alike = (theirs.kind == "percent") == (claim.quantity.kind == "percent")
-            sizes = self._sizes(theirs)[-1 if claim.quantity.power > 0 else 0 :]
-            if alike and any(states(claim, one, size) for one in readings for size in sizes):
-                match = _of_quote(claim, quoted)
-                yield replace(match, fault="year") if self._other_year(claim, quoted.source, quoted.claim) else match
-
-    def _explain(self, claim: Claim, rows: Sequence[tuple[float, Candidate]], quotes: Sequence[_Match]) -> Number:
-        quantity = claim.quantity
-        for power in _WRONG_SCALES if quantity.kind == "money" or quantity.power > 0 else ():
-            other = [rescaled(quantity, power)]
-            for match in (*self._in_rows(claim, other, rows), *self._quotes(claim, other)):
-                if not match.fault and match.fit >= ENOUGH:
-                    return self._number(match.evidence, "scale")
-        facts = [
-            fact
-            for fit, candidate in rows[:8]
-            if fit >= max(CLOSE, rows[0][0] - 0.1)
-            for fact in self._facts(candidate)
-        ]
-        shares = self._compounds(claim, rows[:2]) if claim.of_a_whole else ()
-        facts += [
-            fact
-            for candidate in shares
-            if row_fit(claim, candidate) >= CLOSE
-            for fact in evidence_of(candidate, self._calendar)
-        ]
-        if quantity.digits > 2:
-            for fact in facts:
-                if not same_unit(claim, fact) and quantity.states(fact.value.amount):
-                    return self._number(fact, "unit")
-            others = (self._candidates[at] for _, at in _near(self._cells, claim, quantity))
-            for fact in (one for candidate in others for one in self._facts(candidate) if one.role != "change"):
-                if same_unit(claim, fact) and quantity.states(fact.value.amount) and quantity.digits > 2 + (not facts):
-                    return self._number(fact, "item")
-            if quotes and quantity.digits > 3:
-                return self._number(quotes[0].evidence, "item")
-        fitting = [fact for fact in facts if same_unit(claim, fact) and fault_of(claim, fact) in (None, "direction")]
-        if nearest := min(fitting, key=lambda fact: abs(abs(fact.value.amount) - quantity.value), default=None):
-            return self._number(nearest, "value")
-        return Number("", 0, 0, "unsupported", (), None, "value", None)
-
-    def _number(self, evidence: Evidence | Quoted, reason: Reason | None = None) -> Number:
-        if isinstance(evidence, Quoted):
-            sources: tuple[Source, ...] = (evidence.source,)
-            formula, nearest = None, f'the filing says "{_excerpt(evidence)}"'
-        else:
-            sources, formula = sources_of(evidence.value), evidence.value.formula
-            nearest = f"the filing has {_described(evidence, self._calendar)}"
-        if reason:
-            return Number("", 0, 0, "unsupported", sources, formula, reason, nearest)
-        return Number("", 0, 0, "derived" if formula else "found", sources, formula)
+    def _at_another_scale(self, case: Case) -> Evidence | None:
+        for power in _WRONG_SCALES if case.quantity.kind == "money" or case.quantity.power > 0 else ():
+            if 0 <= case.quantity.power + power <= 12:
+                other = rescaled(case.quantity, power)
+                score, best = self._best(self.search.case(replace(case.claim, quantity=other), other))
+                if best and score >= 0 and best.match == "rounded" and best.fit.score >= 0.4:
+                    return best.evidence
+        return None
 
 
-def _least_fit(claim: Claim, rows: Sequence[tuple[float, Candidate]]) -> float:
-    """A long number is seldom there by chance, so a loose name will do, unless it is some row's own."""
-    return SLIGHT if claim.quantity.digits >= _TELLING_DIGITS and not (rows and rows[0][0] >= CLOSE) else ENOUGH
-
-
-def _near(sizes: Sequence[tuple[float, int]], claim: Claim, quantity: Quantity) -> Sequence[tuple[float, int]]:
-    reach = quantity.step + (0.1 * quantity.value if claim.hedge else 0)
-    return sizes[bisect_left(sizes, (quantity.value - reach,)) : bisect_right(sizes, (quantity.value + reach,))]
-
-
-def _is_derived(match: _Match) -> bool:
-    return isinstance(match.evidence, Evidence) and match.evidence.value.formula is not None
-
-
-def _is_total(candidate: Candidate, context: Terms) -> bool:
-    printed = candidate.item.rows[0].first.row_name
-    return bool(re.search(r"(?i)\btotal\b|> $|^$", printed)) and (
-        specific(candidate.name) <= context or printed.lower() == "total"
-    )
-
-
-def _of_fact(claim: Claim, fact: Evidence, fit: float) -> _Match:
-    known: dict[Reason, object] = {
-        "year": fact.years_back is not None,
-        "direction": direction_of(claim, fact) or fact.polarity,
+def _disagreement(finding: Finding) -> Reason | None:
+    verdicts = finding.verdicts
+    points: dict[Reason, int] = {
+        "unit": verdicts.currency,
+        "measure": verdicts.measure,
+        "year": verdicts.period,
+        "direction": min(verdicts.direction, verdicts.sign),
     }
-    return _Match(fact, fit, fault_of(claim, fact), frozenset(point for point, is_known in known.items() if is_known))
-
-
-def _of_quote(claim: Claim, quoted: Quoted) -> _Match:
-    theirs = quoted.claim
-    # Where one speaks of a loss and the other does not, "increased" may mean either way.
-    comparable = (claim.polarity < 0) == (theirs.polarity < 0)
-    faults: dict[Reason, object] = {
-        "measure": "any" not in (claim.role, theirs.role) and claim.role != theirs.role,
-        "year": (claim.months and theirs.months and not claim.months & theirs.months)
-        or (claim.dated and not claim.years_back & theirs.years_back)
-        or (
-            retells(claim, theirs)
-            and theirs.sentence.years_back
-            and claim.sentence.years_back - theirs.sentence.years_back - _around(theirs)
-        )
-        or (None not in (claim.base, theirs.base) and claim.base != theirs.base),
-        "direction": claim.contradicts_itself
-        or claim.polarity * theirs.polarity < 0
-        or (comparable and claim.direction * theirs.direction < 0),
-    }
-    known: dict[Reason, object] = {"year": theirs.dated, "direction": theirs.direction or theirs.polarity}
-    fault = next((point for point, is_wrong in faults.items() if is_wrong), None)
-    return _Match(quoted, sentence_fit(claim, theirs), fault, frozenset(point for point in known if known[point]))
-
-
-def _around(claim: Claim) -> frozenset[int]:
-    """The years that a sentence implies without naming them."""
-    return (
-        frozenset()
-        if len(claim.sentence.years_back) > 1
-        else claim.years_back | {back + 1 for back in claim.years_back if claim.direction}
-    )
-
-
-def _excerpt(quoted: Quoted) -> str:
-    sentence = quoted.source.sentence or ""
-    start = max(0, min(quoted.claim.quantity.start - _QUOTED_CHARACTERS // 2, len(sentence) - _QUOTED_CHARACTERS))
-    end = start + _QUOTED_CHARACTERS
-    return f"{'…' * bool(start)}{sentence[start:end]}{'…' * (end < len(sentence))}"
-
-
-def _described(evidence: Evidence, calendar: Calendar) -> str:
-    value, item, period = evidence.value, evidence.fact.item, evidence.fact.period
-    form = exact_form(abs(value.amount), 0 if evidence.is_rate else value.step)
-    amount = written(value.amount, form, "percent" if evidence.is_rate else item.unit, item.currency)
-    if evidence.role == "change":
-        rising = evidence.trend * (evidence.polarity or 1)
-        amount = f"{'an increase' if rising > 0 else 'a decrease' if rising < 0 else 'a change'} of {amount}"
-    elif value.amount < 0:
-        amount = f"-{amount}"
-    years = " against ".join(
-        calendar.year_name(back) for back in (evidence.years_back, evidence.base) if back is not None
-    )
-    length = f"{period.length} months of " if period and period.length not in (None, 12) else ""
-    return f"{amount} for {evidence.candidate.label}{f', {length}{years}' if years.strip() else ''}"
+    return next((reason for reason, verdict in points.items() if verdict < 0), None)

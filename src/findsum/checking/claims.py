@@ -1,42 +1,49 @@
-"""What a sentence says of each of its numbers: whose it is, for which year, and which way it moved."""
+"""What a sentence says of each of its numbers: whose it is, for which period, and which way it moved."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from findsum.facts.concepts import TERMS, terms_of
-from findsum.language.lexicon import CLAUSE_BREAK, COMPARISON, DOWN, EITHER_WAY, MOVE, UP, direction_of, polarity_of
+from findsum.checking.roles import Context, read_role, read_sign
+from findsum.facts.concepts import SIGNED_TERMS, TERMS, terms_in_order, terms_of
+from findsum.language.currencies import currency_in
+from findsum.language.lexicon import ANY_MOVE, CLAUSE_BREAK, COMPARISON, direction_of, polarity_of
 from findsum.language.quantities import quantities
 from findsum.language.terms import GENERIC, Terms
-from findsum.language.time import Mention, mentions, still_holds
+from findsum.language.time import mentions, still_holds
 from findsum.language.timeline import DatedNumber, Timeline
-from findsum.periods import LENGTH, Calendar
+from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, length_of
 
 _HEDGE = re.compile(
-    r"\b(?:(?P<over>(?:just )?over|more than|above|at least|in excess of)|(?P<under>(?:just )?under|less than|nearly"
-    r"|almost)|(?P<about>approx(?:imately|\.)?|about|around|roughly))\s*$|(?P<tilde>[~≈]\s*)$"
+    r"(?:\b(?:(?P<over>(?:just |well )?over|more than|above|at least|in excess of|exceed(?:s|ed|ing)?|topp(?:ed|ing))"
+    r"|(?P<under>(?:just )?under|less than|nearly|almost|close to)|(?P<about>approx(?:imately|\.)?|about|around|roughly"
+    r"|some))|(?P<tilde>[~≈]))\s*$"
+)
+_BREAK = re.compile(
+    rf"{CLAUSE_BREAK.pattern}|, (?:with|so|yet|as|though|and(?= (?:the|it|its|we|our|their|there) ))\b"
+    r"|\b(?:although|thanks to|helped by|hurt by|owing to|amid|leaving)\b"
 )
 _PAUSE = re.compile(r"[,()]|\b(?:and|or)\b")
-_FROM = re.compile(r"\b(?:from|over|than)\b(?: (?:an?|the|(?:an?|net|income|loss|cash) (?:\w+ ){0,6}of))?[\s(+−-]*$")
-_TO = re.compile(r"\b(?:to|at)(?: (?:an?|reach|(?:\w+ ){1,6}of))?[\s(+−-]*$")
-_IS = re.compile(r"(?:\b(?:was|were|is|are|total\w+|amounted to|reached|stood at|had)|:)(?: an?)?[\s(+−-]*$")
-_A_SPAN = re.compile(r"[^$%;]{0,40} to \$?\d")
-_BY = re.compile(r"\b(?:by|of)[\s(+−-]*$")
+_FROM = re.compile(r"\bfrom(?: (?:an?|the|(?:an?|net|income|loss|cash) (?:\w+ ){0,6}of))?[\s(+−-]*$")
 _RESTATES = re.compile(r"[\s,()]*(?:\b(?:or|representing|equal to)\b[\s,]*)?(?:an? )?[\s(+−-]*")
 _LISTS = re.compile(r"\)?\s*(?:,|,? ?and)\s*\(?")
-_MOVE_AFTER = re.compile(
-    rf"\)?(?:,? or \S+?,?| \(\S+\))? (?:(?:net|overall|year.over.year|of|in|an?) )?(?=(?:{UP}|{DOWN}|{EITHER_WAY})\b)"
-)
-_OF_A_WHOLE = re.compile(r"\)? of (?:(?:(?!cost)[\w'’]+ ){0,3}?(?:revenues?|sales)|(?:the )?total)\b")
+_AN_ASIDE = re.compile(r"\)? (?:on|from|to|at|as|after|with|by|under|through|when|since|following|that|during|was|were)\b")
+_OF_A_WHOLE = re.compile(r"\)? of (?:(?:(?!cost)[\w'’#]+ ){0,3}?(?:revenues?|sales)|(?:the )?total(?! [a-z]{4}))\b")
 _A_SHARE = re.compile(r"\bpercent(?:age)? of\b|% of\b|\bmargins?\b|\brat(?:e|io)\b")
 _PER_SHARE = re.compile(r"\)? (?:per|a) (?:\w+ ){0,4}?(?:share|unit)\b")
-_NO_CLAIM = re.compile(
-    r"(?<![\d$,.])(?:000|12[ -]months?|5[23](?:[ -]weeks?|- ))"
+_THE_WHOLE = re.compile(r"\b(?:total|consolidated|(?:company|firm)[ -]?wide|overall)\b(?!l?ed)")
+_A_FORECAST = re.compile(r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|guidance|forecast\w*|target\w*|intends?)\b")
+_A_LABEL = re.compile(r"([^:$%.]{2,60}): ")
+NO_CLAIM = re.compile(
+    r"(?<![\d$,.])(?:000|12[ -]months?|5[23](?:[ -]weeks?|- )|\d\d?(?=[ -]weeks? (?:period )?end))"
     r"|\b(?:notes|items) \d\d?(?:(?:,|,? and) \d\d?\b(?![.,]?\d|%))+"
     r"|(?<=[:;,] )(?:and |or )?\(\d\) (?=[a-z])"
+    r"|\b(?:pp?\.|pg\.?|pages?|slides?|exhibits?|parts?|table|figure|footnote|basel|class|series|stage|step|covid|s&p"
+    r"|fortune|russell|ifrs|sfas|sab|version) ?\d+(?:\.\d+)?(?:(?: ?[-–] ?|, | and )\d+)*(?![\d,.]*(?:%| \w+illion))"
+    r"|\b(?:10[ ]?[kq]|401 ?\(?k|24/7)\b"
 )
-_A_LENGTH = re.compile(rf"(?i)(?:\b(?:first|second|third|three and)[ -](?:fiscal )?)?(?:{LENGTH.pattern[4:]})")
+_A_LENGTH = re.compile(rf"(?i)(?:\b(?:first|second|third|fourth|three and)[ -](?:fiscal )?)?(?:{LENGTH.pattern[4:]})")
 _REACH = 400  # Characters on each side of a number that can bear on it.
 
 
@@ -46,18 +53,26 @@ class Sentence(NamedTuple):
     values: tuple[float, ...] = ()
     years_back: frozenset[int] = frozenset()
     concepts: Terms = frozenset()
+    directions: tuple[int, ...] = ()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Claim(DatedNumber):
     name: Terms = frozenset()
-    context: Terms = frozenset()
+    concept: str | None = None  # The one that is named nearest to it.
+    noun: Terms = frozenset()  # The words right after it: what a count counts.
+    context: Terms = frozenset()  # Of its sentence, its paragraph and its headings.
+    label: Terms = frozenset()  # How its paragraph opens, as in "East Region: revenue rose".
     heading: Terms = frozenset()
-    polarity: int = 0
+    polarity: int = 0  # 1 for a profit or an inflow, -1 for a loss or an outflow.
+    signed: bool = False  # Its direction or polarity comes from a sign, and not from words.
     of_a_whole: bool = False
     per_share: bool = False
+    total: bool = False  # It is called the whole company's.
+    currency: str | None = None
     hedge: str | None = None
     timeless: bool = False  # It says how things stand, and not what happened.
+    forecast: bool = False
     in_a_list: bool = False
     contradicts_itself: bool = False  # "Rose from 5 to 4".
     sentence: Sentence = field(default_factory=Sentence)
@@ -70,53 +85,62 @@ class Reader:
         self._calendar, self._timeline = calendar, Timeline(calendar)
         self._headings: list[Terms] = []
         self._subject: Terms = frozenset()
-        self._topic: Terms = frozenset()  # How the paragraph opens, as in "East Region: revenue rose".
+        self._opening: Terms = frozenset()
+        self._label: Terms = frozenset()
 
     def heading(self, text: str) -> None:
-        terms = terms_of(self._without_lengths(text))
-        self._headings, self._subject = [*self._headings[-3:], terms], terms
+        terms = terms_of(text)
+        self._headings, self._subject, self._opening = [*self._headings[-2:], terms], terms, frozenset()
         self._timeline.heading(text)
 
     def read(self, sentence: str, opens: bool = False) -> list[Claim]:
+        """`opens` is for the first sentence of a paragraph."""
         # Not `lower()` alone, which makes a few letters longer.
         dated = "".join(letter.lower()[0] for letter in sentence) if not sentence.isascii() else sentence.lower()
-        names = [match.span() for match in _NO_CLAIM.finditer(dated)]
-        text = self._without_lengths(dated)
-        claims = [
-            Claim(one)
-            for one in quantities(sentence)
-            if text[one.start] != "#" and not any(a <= one.start < b for a, b in names)
-        ]
         named = mentions(dated, self._calendar)
-        opening = terms_of(CLAUSE_BREAK.split(text[: claims[0].quantity.start if claims else _REACH], 1)[0])
+        no_claims = [*(one.span() for one in NO_CLAIM.finditer(dated)), *self._lengths(dated)]
+        text = _blanked(dated, [*no_claims, *((one.start, one.end) for one in named)])
+        claims = [Claim(one) for one in quantities(sentence) if not any(a < one.end <= b for a, b in no_claims)]
+        opening = terms_of(_BREAK.split(text[: claims[0].quantity.start if claims else _REACH], 1)[0])
         subject = opening if opening - GENERIC else self._subject
-        self._topic = opening if opens else self._topic
-        context = terms_of(text).union(self._subject, self._topic, *self._headings)
-        whole = Sentence(
-            tuple(one.quantity.value for one in claims),
-            frozenset(one.years_back for one in named if not one.relative),
-            terms_of(text) & TERMS,
-        )
-        _describe(claims, _blanked(text, named), subject)
-        timeless = bool(claims) and still_holds(sentence)
-        for claim in claims:
-            claim.timeless, claim.context, claim.sentence = timeless, context, whole
-            claim.heading = frozenset().union(*self._headings)
+        if opens:
+            label = _A_LABEL.match(text)
+            self._opening, self._label = opening, terms_of(label[1] if label else "")
+            self._timeline.paragraph()
+        if claims:
+            _describe(claims, text, subject)
+            self._place(claims, sentence, text, frozenset(one.years_back for one in named if not one.relative))
         self._timeline.date(claims, named, dated)
-        self._subject = subject if subject & TERMS or not self._subject & TERMS else self._subject
+        self._subject = subject if subject & TERMS or not self._subject & TERMS or opens else self._subject
         return claims
 
-    def _without_lengths(self, text: str) -> str:
-        """In a 10-Q, "the third quarter" is a period and no part of an item's name."""
-        return _A_LENGTH.sub(lambda match: "#" * len(match[0]), text) if self._calendar.quarterly else text
+    def _place(self, claims: Sequence[Claim], sentence: str, text: str, years_back: frozenset[int]) -> None:
+        """Gives the claims what they share."""
+        terms, timeless, forecast = terms_of(text), still_holds(sentence), bool(_A_FORECAST.search(text))
+        context = terms.union(self._subject, self._opening, *self._headings)
+        values = tuple(one.quantity.value for one in claims if one.quantity.kind != "number")
+        whole = Sentence(values, years_back, terms & TERMS, tuple(map(direction_of, ANY_MOVE.finditer(text))))
+        for claim in claims:
+            start, end = claim.quantity.start, claim.quantity.end
+            claim.timeless, claim.forecast, claim.context, claim.sentence = timeless, forecast, context, whole
+            claim.label, claim.heading = self._label, self._headings[-1] if self._headings else frozenset()
+            if claim.quantity.kind == "money":
+                claim.currency = currency_in(sentence[max(0, start - 3) : end].split(" ", start > 2)[-1])
+                claim.currency = claim.currency or currency_in(claim.quantity.text)
+            elif claim.quantity.kind == "number" and (unit := re.match(r" (?:euros|pounds sterling)", text[end:])):
+                claim.currency = currency_in(unit[0])
+
+    def _lengths(self, text: str) -> list[tuple[int, int]]:
+        """The spans of periods such as "the third quarter", which are no claims and no part of a name."""
+        usual = (YEAR_TO_DATE, 3, 6, 9, 12, self._calendar.months)
+        return [one.span() for one in _A_LENGTH.finditer(text) if length_of(one) in usual]
 
 
-def _blanked(text: str, named: Sequence[Mention]) -> str:
+def _blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
     """Without the comma of "June 30, 2023", and what else in a date could pass for grammar."""
-    letters = list(text)
-    for mention in named:
-        letters[mention.start : mention.end] = "#" * (mention.end - mention.start)
-    return "".join(letters)
+    for start, end in spans:
+        text = f"{text[:start]}{'#' * (end - start)}{text[end:]}"
+    return text
 
 
 def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
@@ -124,54 +148,36 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
     left, moving = gaps[0][-_REACH:], 0
     for index, claim in enumerate(claims):
-        previous, gap = claims[index - 1] if index else None, gaps[index + 1][:_REACH]
-        if hedge := _HEDGE.search(left, max(0, len(left) - 20)):
-            claim.hedge, left = "about" if hedge["tilde"] else hedge.lastgroup, left[: hedge.start()]
-        *cause, before = CLAUSE_BREAK.split(left)
-        of_a_whole, per_share = (
-            _OF_A_WHOLE.match(gap) if claim.quantity.kind == "percent" else None,
-            _PER_SHARE.match(gap),
-        )
+        left, gap = _without_hedge(claim, left), gaps[index + 1][:_REACH]
+        *cause, before = _BREAK.split(left)
+        of_a_whole = _OF_A_WHOLE.match(gap) if claim.quantity.kind == "percent" else None
+        claim.per_share = bool(_PER_SHARE.match(gap))
         after, following = _divide(gap[of_a_whole.end() :] if of_a_whole else gap)
-        own = terms_of(f"{before} {'' if per_share else after}")
-        named = bool(own - GENERIC or (own and re.search(r"\btotal (?:exp|cost|inc)", before)))
-        if previous and not cause and (not named or COMPARISON.search(before) or _FROM.search(before)):
-            claim.link = "same item"
-            peer = claims[index - 2] if previous.link == "restated" else previous
-            if _LISTS.fullmatch(_OF_A_WHOLE.sub("", gaps[index])) and peer.quantity.kind == claim.quantity.kind:
-                claim.link, claim.in_a_list, peer.in_a_list, previous = "listed", True, True, peer
-            elif _RESTATES.fullmatch(left) and (previous.quantity.kind != claim.quantity.kind or per_share):
-                claim.link = "restated"
-        linked = previous if claim.link != "new" else None
-        claim.name = own if named else own | (previous.name if previous and (linked or not own) else subject)
-        claim.polarity = polarity_of(f"{before} {after}") or (linked.polarity if linked and not named else 0)
-        claim.per_share = bool(per_share)
-        claim.name |= terms_of(per_share[0] if per_share else "")
-        claim.of_a_whole = claim.quantity.kind == "percent" and bool(
-            of_a_whole
-            or _A_SHARE.search(f"{left} {after}")
-            or (linked and linked.of_a_whole)
-            or after.startswith(" of")
-        )
-        moving = _read_role(claim, linked, before, text[claim.quantity.end :][:80], moving if linked else 0)
+        after = _own_words(claim, before, after, is_first=not index or bool(cause))
+        linked = _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not cause else None
+        _name(claim, before, after, linked, claims[index - 1].name if index else subject)
+        claim.noun = frozenset(terms_in_order(gap[:40])[:2])
+        claim.of_a_whole = _is_a_share(claim, linked, f"{left} {after}") or bool(of_a_whole)
+        around = Context(before, text[claim.quantity.end :][:80], linked, moving if linked else 0)
+        moving = read_role(claim, around, improves=bool(claim.name & (SIGNED_TERMS | {"REVENUE"})))
         if of_a_whole and claim.link == "restated":
             claim.role, claim.direction = "any", 0
-        if (
-            linked
-            and linked.earlier
-            and claim.role == "level"
-            and claim.direction
-            and claim.polarity == linked.polarity
-        ):
-            claim.contradicts_itself = claim.direction * (claim.quantity.value - linked.quantity.value) < 0
         left = following[-_REACH:]
-    for claim in claims:
-        _read_sign(claim, text)
+    for previous, claim in zip([None, *claims], claims, strict=False):
+        _take_sign(claim, read_sign(claim.quantity, text))
+        claim.contradicts_itself = previous is not None and _contradicts(previous, claim)
+
+
+def _without_hedge(claim: Claim, left: str) -> str:
+    if hedge := _HEDGE.search(left, max(0, len(left) - 20)):
+        claim.hedge = "about" if hedge["tilde"] else hedge.lastgroup
+        return left[: hedge.start()]
+    return left
 
 
 def _divide(gap: str) -> tuple[str, str]:
     """The words between two numbers: those that name the first, and those that lead to the second."""
-    stop = min((found.start() for one in (CLAUSE_BREAK, COMPARISON) if (found := one.search(gap))), default=None)
+    stop = min((found.start() for one in (_BREAK, COMPARISON) if (found := one.search(gap))), default=None)
     head, pauses = gap[:stop], [found.start() for found in _PAUSE.finditer(gap[:stop])]
     if not terms_of(head[: pauses[0]] if pauses else head):
         return "", gap
@@ -179,72 +185,88 @@ def _divide(gap: str) -> tuple[str, str]:
         return head, gap[stop:]
     if re.search(r"\.\W*$", gap) or not pauses:
         return gap, gap[found.start() :] if (found := re.search(r"\b(?:from|to|by)\W*$", gap)) else gap
-    cut = next((at for at in pauses if MOVE.search(gap, at, at + 24) or gap.startswith(", and", at)), pauses[-1])
+    cut = next((at for at in pauses if ANY_MOVE.search(gap, at, at + 24) or gap.startswith(", and", at)), pauses[-1])
     return gap[:cut], gap[cut:]
 
 
-def _read_role(claim: Claim, linked: Claim | None, before: str, after: str, moving: int) -> int:
-    """Returns the direction that still holds for the next number of the clause."""
-    moves = list(MOVE.finditer(before))
-    moving = direction_of(moves[-1]) if moves else moving
-    adjacent = moves and not terms_of(before[moves[-1].end() :]) and not re.search(r"\w{2}", before[moves[-1].end() :])
-    against = COMPARISON.search(before)
-    claim.earlier = bool(linked and against and "#," not in before[against.end() :])
-    if linked and claim.link in ("listed", "restated") and not _MOVE_AFTER.match(after):
-        claim.role, claim.earlier, claim.direction = linked.role, linked.earlier, linked.direction
-    elif (
-        (lead := _MOVE_AFTER.match(after))
-        and (move := MOVE.match(after, lead.end()))
-        and not _ends_a_level(before, move)
-    ):
-        claim.role, claim.direction = "change", direction_of(move)
-        claim.earlier = linked.earlier if linked and claim.link == "restated" else claim.earlier
-    elif _FROM.search(before) and (moves or linked or _A_SPAN.match(after)):
-        claim.role, claim.earlier = "level", True
-        if linked and moves and linked.role != "change":
-            linked.direction = moving
-    elif (moves or linked) and _TO.search(before) and not claim.earlier:
-        claim.role, claim.direction = "level", moving
-    elif (
-        adjacent or (moves and _BY.search(before) and not claim.earlier) or (moves and before.rstrip().endswith(" of"))
-    ):
-        # "Higher sales of $3 million" can give either the rise or the sales.
-        claim.role, claim.direction = (
-            "any" if moves[-1][0] in ("higher", "lower") and not adjacent else "change",
-            moving,
-        )
-    elif claim.earlier and linked:
-        claim.role = "level" if linked.role == "level" else "any"
-    elif _IS.search(before):
-        claim.role, claim.direction = ("any", moving) if moves else ("level", 0)
-    return moving
+def _own_words(claim: Claim, before: str, after: str, is_first: bool) -> str:
+    """Of the words after a number, those that name it: not a remark, as in "rose to $5 million on higher prices"."""
+    if claim.per_share:
+        per_share = _PER_SHARE.match(after)
+        return per_share[0] if per_share else " per share"
+    is_named = terms_of(before) & TERMS or (not is_first and re.search(r"\b(?:to|from|vs\.?|versus) $", before))
+    return "" if is_named and _AN_ASIDE.match(after) and ANY_MOVE.search(f"{before} {after}") else after
 
 
-def _ends_a_level(before: str, move: re.Match[str]) -> bool:
-    """In "sales of $5 million increased", the amount is not the increase."""
-    is_verb = re.search(r"ed$|^(?:rose|fell|grew|up|down)$", move[0])
-    return bool(is_verb and not re.search(r"(?:of|in) $", move.string[: move.start()])) or bool(
-        _TO.search(before) and "an" not in before[-4:] and "a " not in before[-3:]
-    )
+def _is_named(words: str) -> bool:
+    terms = terms_of(_PER_SHARE.sub("", words))
+    return bool(terms - GENERIC or (terms and re.search(r"\btotal (?:exp|cost|inc)|\b(?:profit|income|margin) (?:of|was)", words)))
 
 
-def _read_sign(claim: Claim, text: str) -> None:
-    start, end, printed = claim.quantity.start, claim.quantity.end, claim.quantity.text
-    before = text[max(0, start - 2) : start]
-    bracketed = before.endswith("(") and (")" in printed or (text[end : end + 1] == ")" and printed[-1].isdigit()))
-    if (
-        (re.search(r"[-−(]\D*\d", printed[:5]) and not printed[0].isdigit())
-        or bracketed
-        or re.fullmatch(r"[ (]?[-−]", before)
-    ):
-        sign = -1
-    elif before.endswith("+"):
-        sign = 1
+def _link(claim: Claim, earlier: Sequence[Claim], words: str, left: str) -> Claim | None:
+    """The earlier claim that is about the same item, if there is one. Sets how the two are linked."""
+    if not earlier:
+        return None
+    previous, concepts = earlier[-1], terms_of(words) & TERMS
+    compares = COMPARISON.search(left) or _FROM.search(left)
+    if _is_named(words) and not (compares and (not concepts or concepts & previous.name)):
+        return None
+    claim.link = "same item"
+    peer = earlier[0] if previous.link == "restated" else previous
+    if _LISTS.fullmatch(_OF_A_WHOLE.sub("", left)) and peer.quantity.kind == claim.quantity.kind:
+        claim.link, claim.in_a_list, peer.in_a_list = "listed", True, True
+        return peer
+    if _RESTATES.fullmatch(left) and (previous.quantity.kind != claim.quantity.kind or claim.per_share):
+        claim.link = "restated"
+    return previous
+
+
+def _name(claim: Claim, before: str, after: str, linked: Claim | None, inherited: Terms) -> None:
+    words = f"{before} {after}"
+    own, is_named = terms_of(words), _is_named(words)
+    if linked:
+        claim.name = own | linked.name
     else:
+        claim.name = own if is_named else own | (inherited - TERMS if "income" in own else inherited)
+    behind, ahead = ([one for one in terms_in_order(part) if one in TERMS] for part in (before, after))
+    nearest = ahead[:1] if ahead and re.match(r"\)? (?:of|in|on|for) ", after) else behind[-1:] or ahead[:1]
+    claim.concept = nearest[0] if nearest else linked.concept if linked else min(claim.name & TERMS, default=None)
+    claim.polarity = _polarity(words) or (linked.polarity if linked and not is_named else 0)
+    claim.total = bool(_THE_WHOLE.search(before)) or bool(linked and linked.total)
+    claim.per_share |= "share" in claim.name and claim.quantity.kind == "money" and claim.quantity.value < 100
+
+
+def _polarity(words: str) -> int:
+    words = re.sub(r"\b(?:loan|credit|lease) loss(?:es)?|\bincome tax|\bfixed income", "", words)
+    if re.search(r"\b(?:lost|consum(?:ed|ing)|shortfall|burning|in the red)\b", words):
+        return -1
+    return polarity_of(words) or bool(re.search(r"\b(?:earned|brought in)\b", words))
+
+
+def _is_a_share(claim: Claim, linked: Claim | None, words: str) -> bool:
+    is_said = _A_SHARE.search(words) or (linked and linked.of_a_whole) or "  of" in words
+    return claim.quantity.kind == "percent" and bool(is_said)
+
+
+def _take_sign(claim: Claim, sign: int) -> None:
+    """A sign gives a change its direction, and a level its polarity."""
+    if not sign:
         return
-    if claim.role == "change" or (
-        claim.link == "restated" and claim.quantity.kind == "percent" and not claim.of_a_whole
-    ):
-        claim.role, claim.direction = "change", claim.direction if claim.direction and sign < 0 else sign
+    is_rate = claim.quantity.kind == "percent" and not claim.of_a_whole
+    if claim.role == "change" or (is_rate and (claim.link != "new" or sign > 0)) or (claim.link != "new" and sign > 0):
+        is_growth = claim.direction > 0 and sign < 0 and not claim.quantity.text.startswith("(")
+        claim.signed = not claim.direction or is_growth
+        claim.role, claim.earlier, claim.direction = "change", False, sign if claim.signed else claim.direction
     else:
-        claim.polarity = sign
+        claim.polarity, claim.signed = sign, True
+
+
+def _contradicts(previous: Claim, claim: Claim) -> bool:
+    """Whether two levels of one item, side by side, move against the sentence's verb."""
+    if claim.link != "same item" or claim.earlier == previous.earlier or {claim.role, previous.role} != {"level"}:
+        return False
+    then, now = (claim, previous) if claim.earlier else (previous, claim)
+    alike = now.polarity == then.polarity >= 0 or (now.polarity == then.polarity and not now.signed)
+    if alike and now.quantity.kind == then.quantity.kind and now.quantity.power == then.quantity.power:
+        now.contradicts_itself = now.direction * (now.quantity.value - then.quantity.value) < 0
+    return claim.contradicts_itself

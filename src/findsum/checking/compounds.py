@@ -1,35 +1,57 @@
 """Items that no row prints: shares, margins, sums and ratios of the rows that a claim names."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations, groupby, permutations
 
-from findsum.checking.candidates import Candidate
+from findsum.checking.candidates import Candidate, of_concept
 from findsum.checking.claims import Claim
+from findsum.checking.names import Names
 from findsum.facts import values
+from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import Operation, combined
+from findsum.facts.items import LineItem
 from findsum.facts.values import Value
 from findsum.language.terms import specific
 from findsum.records import Unit
 
-_MOST_ROWS = 12
+_MOST_ROWS = 8
 _MOST_ADDENDS = 3
+# Measures that summaries work out, though statements do not print them: each with its concepts, operation and unit.
+_MEASURES: dict[str, tuple[str, str, Operation, Unit | None]] = {
+    "EBITDA": ("operating_income", "depreciation_and_amortization", values.total, "money"),
+    "Current ratio": ("current_assets", "current_liabilities", lambda a, b: _ratio(a, b), None),
+}
+
+
+def measures(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
+    for label, (first, second, operation, unit) in _MEASURES.items():
+        if first in standard and second in standard:
+            a, b = (of_concept(replace(standard[one], printed=dict(standard[one].values.items()))) for one in (first, second))
+            names = Names(terms_of(label), frozenset(), terms_of(label))
+            yield replace(_combined(a, b, operation, unit), label=label, names=names, stated=False, standard=False)
 
 
 def shares(
-    claim: Claim, parts: Sequence[Candidate], wholes: Callable[[Candidate], Sequence[Candidate]]
+    claim: Claim, parts: Sequence[Candidate], tables: Mapping[int | None, list[Candidate]], standard: Mapping[str, LineItem]
 ) -> Iterator[Candidate]:
+    """Of revenue, or for a tax of income before tax; and of the totals and revenues of the part's own table."""
     for part in _amounts(parts) if claim.of_a_whole else ():
-        for whole in wholes(part):
-            yield replace(_combined(part, whole, _share, "percent"), label=f"{part.label} as a share of {whole.label}")
+        statement = standard.get("pretax_income" if "TAX" in part.names.own and "rate" in claim.name else "revenue")
+        own = [one for one in (tables[part.table] if part.table is not None else ()) if _is_a_whole(one, part, claim)]
+        for whole in [of_concept(statement), *own] if statement else own:
+            share = _combined(part, whole, _share, "percent")
+            names = part.names._replace(around=part.names.around | whole.names.own | {"margin", "rate"})
+            yield replace(share, label=f"{part.label} as a share of {whole.label}", names=names)
 
 
 def ratios(claim: Claim, named: Sequence[Candidate]) -> Iterator[Candidate]:
     """Of two lines of the statements that the claim names."""
     if claim.quantity.kind == "money" or claim.quantity.power > 0:
         return
-    for first, second in permutations([one for one in _amounts(named) if one.stated], 2):
+    for first, second in permutations(_amounts([one for one in named if one.stated]), 2):
         if _each_named(claim, (first, second)):
             is_rate = claim.quantity.kind == "percent"
             both = _combined(first, second, _share, "percent") if is_rate else _combined(first, second, _ratio, None)
@@ -42,6 +64,8 @@ def sums(claim: Claim, named: Sequence[Candidate]) -> Iterator[Candidate]:
     def add(whole: Candidate, addend: Candidate) -> Candidate:
         return _named(_combined(whole, addend, values.total, whole.item.unit), whole, addend, "plus")
 
+    if claim.quantity.kind == "percent" and claim.role != "change":
+        return
     for _, rows in groupby(sorted(named, key=lambda one: one.table or 0), lambda one: one.table):
         amounts = _amounts([one for one in rows if one.table is not None])
         for addends in (found for count in range(2, _MOST_ADDENDS + 1) for found in combinations(amounts, count)):
@@ -49,23 +73,31 @@ def sums(claim: Claim, named: Sequence[Candidate]) -> Iterator[Candidate]:
                 yield reduce(add, addends)
 
 
+def _is_a_whole(whole: Candidate, part: Candidate, claim: Claim) -> bool:
+    printed, name = whole.item.rows[0].first.row_name, specific(whole.names.own)
+    is_total = re.search(r"(?i)\btotal\b|> $|^$", printed) and (name <= claim.context or printed.lower() == "total")
+    alike = whole.item.unit == part.item.unit and whole.item.rows[0].scope == part.item.rows[0].scope
+    return alike and (name == {"REVENUE"} or bool(is_total))
+
+
 def _amounts(rows: Sequence[Candidate]) -> list[Candidate]:
-    return [one for one in rows if one.item.unit in ("money", "shares", None)][:_MOST_ROWS]
+    return [one for one in rows if one.item.unit in ("money", "shares", None) and not one.holds_changes][:_MOST_ROWS]
 
 
 def _each_named(claim: Claim, rows: Sequence[Candidate]) -> bool:
     """Each row must have a word of the claim that the others lack."""
-    names = [specific(one.name) & claim.name for one in rows]
+    names = [specific(one.names.own) & claim.name for one in rows]
     return all(name.difference(*names[:at], *names[at + 1 :]) for at, name in enumerate(names))
 
 
 def _named(both: Candidate, first: Candidate, second: Candidate, word: str) -> Candidate:
-    label = f"{first.label} {word} {second.label}"
-    return replace(both, label=label, name=first.name | second.name, around=first.around | second.around)
+    names = Names(first.names.own | second.names.own, first.names.scope, first.names.around | second.names.around)
+    return replace(both, label=f"{first.label} {word} {second.label}", names=names)
 
 
 def _combined(first: Candidate, second: Candidate, operation: Operation, unit: Unit | None) -> Candidate:
-    return replace(first, item=replace(combined(first.item, second.item, operation), unit=unit), printed_changes=())
+    item = replace(combined(first.item, second.item, operation), unit=unit)
+    return replace(first, item=item, printed_changes=(), standard=False)
 
 
 def _share(part: Value, whole: Value) -> Value | None:

@@ -14,11 +14,15 @@ Reason = Literal["value", "scale", "unit", "item", "measure", "year", "direction
 _REASONS = {
     "value": "not in the filing",
     "scale": "wrong scale",
-    "unit": "wrong unit",
+    "unit": "wrong unit or currency",
     "item": "another item's number",
     "measure": "a level taken for a change, or the reverse",
-    "year": "wrong year",
+    "year": "wrong period",
     "direction": "wrong direction or sign",
+}
+_DOUBTS = {
+    "item": "unconfirmed: the filing has this number, but not clearly for this item",
+    "value": "unconfirmed: nothing in the filing is clearly this number",
 }
 
 
@@ -37,7 +41,9 @@ class Source:
 class Number:
     """`start` and `end` index the summary's text. In a `formula`, a, b, c and so on are the sources' values, in order.
 
-    An unsupported number has a `reason`. Its `nearest`, sources and formula are those of the nearest candidate.
+    An unsupported number has a `reason`. It is `wrong` if the filing says otherwise or lacks it; else it is only
+    unconfirmed. Its `nearest`, sources and formula give what the filing has for the item and period claimed.
+    `correction` is the text to put in its place, where exactly one fact fits the claim.
     """
 
     text: str
@@ -48,6 +54,8 @@ class Number:
     formula: str | None = None
     reason: Reason | None = None
     nearest: str | None = None
+    wrong: bool | None = None
+    correction: str | None = None
 
     @property
     def supported(self) -> bool:
@@ -63,7 +71,14 @@ def verdict(numbers: Sequence[Number]) -> str:
     if not numbers:
         return "The summary has no number to check."
     said = ", ".join(f"{counts[status]:,} {status}" for status in ("found", "derived", "unsupported"))
-    return f"{len(numbers):,} number{'s' * (len(numbers) > 1)}: {said}."
+    wrong = sum(bool(number.wrong) for number in numbers)
+    split = f" ({wrong:,} wrong, {counts['unsupported'] - wrong:,} unconfirmed)" if counts["unsupported"] else ""
+    return f"{len(numbers):,} number{'s' * (len(numbers) > 1)}: {said}{split}."
+
+
+def faults(numbers: Sequence[Number]) -> list[Number]:
+    """The unsupported numbers, the wrong ones first."""
+    return sorted((number for number in numbers if not number.supported), key=lambda number: not number.wrong)
 
 
 def sources_of(value: Value) -> tuple[Source, ...]:
@@ -71,7 +86,12 @@ def sources_of(value: Value) -> tuple[Source, ...]:
 
 
 def complaint(number: Number) -> str:
-    return "; ".join(filter(None, (_REASONS.get(number.reason or ""), number.nearest)))
+    reason = _REASONS.get(number.reason or "")
+    if number.wrong is False:
+        reason = _DOUBTS.get(number.reason or "") or f"unconfirmed: perhaps {reason}"
+    elif number.reason == "value" and number.sources:
+        reason = "wrong value"
+    return "; ".join(filter(None, (reason, number.nearest)))
 
 
 def as_record(number: Number) -> dict[str, Any]:

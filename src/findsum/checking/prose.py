@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from findsum.checking.grids import RULE, grid_at
 from findsum.language.passages import looks_like_a_heading
 
 ADDED = -1  # The place of a character that the original does not have.
@@ -15,12 +16,14 @@ _OPENING = re.compile(
     r"|(?(heading)\d{1,2}(?:\.\d{1,2})+\.?|(?!)))\s+)?"
 )
 _MARKUP = re.compile(
-    r"\\(?=[^\w\s])|(?<!\\)(?:[*`]+|(?<![^\W_])_+|_+(?![^\W_])|~~|\[\^?\d{1,3}\]:?|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\))"
+    r"<sup>[^<]{0,12}</sup>|\\(?=[^\w\s])|(?<!\\)(?:[*`]+|(?<![^\W_])_+|_+(?![^\W_])|~~|\[\^?\d{1,3}\]:?|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\))"
     r"|https?://\S+|</?(?:b|i|em|strong|sup)>|[\u200b\u00ad\ufeff]|replace_table_token_\d+_th"
+    # Citation marks, and the digits of footnotes.
+    r"|【[^】\n]{0,80}】|\ue200[^\ue201\n]{0,200}\ue201|:?contentReference\[[^\]\n]{0,40}\](?:\{[^}\n]{0,40}\})?"
+    r"|\[(?i:cite|source|ref|doc|oaicite|web|file)[^\]\n]{0,60}\]|\[\d{1,3}(?: ?[,–-] ?\d{1,3})+\]|[⁰¹²³⁴-⁹⁽⁾†‡]+"
+    r"|(?<=illion)\d\d?\b(?![.,]\d)|(?<=[a-z]{3}\.)\d\d?(?=\s+[A-Z]|\s*$)|(?<=%\.)\d\d?(?=\s+[A-Z]|\s*$)|\^\d\d?\^?"
 )
 _SPACES = re.compile(r"\s{2,}|[^\S ]|<br ?/?>|&nbsp;")
-_RULE = re.compile(r"[\s|:=*_+-]*[-=*_]{2}[\s|:=*_+-]*|\s*\|[\s|:-]*-[\s|:-]*|\s*(?:```|~~~).*\s*")
-_CELL = re.compile(r"(?:\\.|[^|\\])+|(?<=\|)(?=\|)")
 _ONES = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _TEENS = ("thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen")
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
@@ -31,6 +34,7 @@ _SPELLED = re.compile(
     rf"(?i)\b(?:{_WORD})(?: hundred(?: and)?)?(?:[ -](?:{_WORD})){{0,2}}"
     r"(?= (?:thousand|million|billion|trillion|per ?cent|percentage points?|basis points|cents)\b)"
 )
+SPELLED_COUNT = re.compile(rf"(?i)\b(?!one (?!year))(?:{_WORD})(?:-(?:{'|'.join(_ONES)}))?\b(?=[ -][a-z(])(?! and (?:six|nine))")
 _WRAPPED_AT = 50
 
 
@@ -53,7 +57,8 @@ class Words:
         parts, at = [], 0
         for match in pattern.finditer(self.text):
             new, (start, at_end) = by(match[0]), match.span()
-            parts += [self[at:start], Words(new, [self.starts[start]] * len(new), [self.ends[at_end - 1]] * len(new))]
+            first, last = (self.starts[start], self.ends[at_end - 1]) if match[0] else (ADDED, ADDED)
+            parts += [self[at:start], Words(new, [first] * len(new), [last] * len(new))]
             at = at_end
         return joined([*parts, self[at:]]) if parts else self
 
@@ -79,46 +84,45 @@ def joined(parts: Sequence[Words]) -> Words:
 def paragraphs(text: str) -> Iterator[Paragraph]:
     whole = Words(text, range(len(text)), range(1, len(text) + 1))
     lines = [whole[match.start() : match.end()] for match in _LINE.finditer(text)]
-    at = 0
+    texts, at = [line.text for line in lines], 0
     while at < len(lines):
-        line, end = lines[at], at + 1
-        if _is_row(line) and end < len(lines) and (line.text.lstrip()[0] == "|" or _RULE.fullmatch(lines[end].text)):
-            while end < len(lines) and _is_row(lines[end]):
-                end += 1
-            rows = [row for row in lines[at:end] if not _RULE.fullmatch(row.text)]
-            yield from (Paragraph("row" if index else "header", _cells(row)) for index, row in enumerate(rows))
-        elif line.text.strip() and not _RULE.fullmatch(line.text):
-            opening = _OPENING.match(line.text)
-            assert opening
-            while not opening["heading"] and end < len(lines) and _runs_on(lines[end - 1].text, lines[end].text):
-                end += 1
-            words = joined([line[opening.end() :], *lines[at + 1 : end]]).plain()
-            if words.text:
-                listed = opening["item"] or opening["listed"]
-                heading = opening["heading"] or (not listed and is_title(words.text))
-                marker = (opening["listed"] or "").strip("* \t")
-                yield Paragraph("heading" if heading else "item" if listed else "prose", [words], marker)
-        at = end
+        if grid := grid_at(texts, at):
+            for index, (row, spans) in enumerate(grid.rows.items()):
+                cells = [lines[row][start:end].plain() for start, end in spans]
+                yield Paragraph("header" if grid.has_header and not index else "row", cells)
+            at = grid.end
+        elif texts[at].strip() and not RULE.fullmatch(texts[at]):
+            paragraph, at = _paragraph_at(lines, texts, at)
+            yield from [paragraph] if paragraph.parts[0].text else []
+        else:
+            at += 1
+
+
+def _paragraph_at(lines: Sequence[Words], texts: Sequence[str], at: int) -> tuple[Paragraph, int]:
+    """The paragraph that starts at a line, and the line after it."""
+    opening, end = _OPENING.match(texts[at]), at + 1
+    assert opening
+    while not opening["heading"] and end < len(lines) and _runs_on(*texts[end - 1 : end + 1]):
+        if grid_at(texts, end):
+            break
+        end += 1
+    words = joined([lines[at][opening.end() :], *lines[at + 1 : end]]).plain()
+    listed = opening["item"] or opening["listed"]
+    heading = opening["heading"] or (words.text and not listed and is_title(words.text))
+    marker = (opening["listed"] or "").strip("* \t")
+    return Paragraph("heading" if heading else "item" if listed else "prose", [words], marker), end
 
 
 def is_title(text: str) -> bool:
-    return looks_like_a_heading(text) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
-
-
-def _is_row(line: Words) -> bool:
-    return re.search(r"(?<!\\)\|", line.text) is not None
-
-
-def _cells(row: Words) -> list[Words]:
-    row = row[len(row.text) - len(row.text.lstrip()) : len(row.text.rstrip())]
-    return [row[match.start() : match.end()].plain() for match in _CELL.finditer(row.text)]
+    words = re.sub(r"^[^\w(\"“$€£]+|\([^()]*\bin \w+ions[^()]*\)|\([^()]*thousands[^()]*\)|\(\$[MBK]\)", "", text).strip()
+    return bool(words) and looks_like_a_heading(words) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
 
 
 def _runs_on(line: str, following: str) -> bool:
     """Whether a line break is only where the text was wrapped."""
     line, opening = line.strip(), _OPENING.match(following)
     assert opening
-    if not following.strip() or opening.lastgroup or "|" in following or _RULE.fullmatch(following):
+    if not following.strip() or opening.lastgroup or "|" in following or RULE.fullmatch(following):
         return False
     if not following.lstrip(" \t*_")[:1].isupper():
         return True
@@ -127,8 +131,15 @@ def _runs_on(line: str, following: str) -> bool:
     return len(line) >= _WRAPPED_AT and not titled and not line.endswith((".", ":", "*", '"', "”"))
 
 
-def with_digits(text: str) -> str:
-    return _SPELLED.sub(lambda match: _in_digits(match[0]), text)
+def with_digits(text: str, counts: bool = False) -> str:
+    """The text with its spelled amounts in digits; with `counts`, also those such as "five plants"."""
+    text = _SPELLED.sub(lambda match: _in_digits(match[0]), text)
+    return SPELLED_COUNT.sub(lambda match: _in_digits(match[0]), text) if counts else text
+
+
+def spelled(count: float) -> str | None:
+    """The word for a count that has one."""
+    return next((word for word, worth in _WORDS.items() if worth == count), None)
 
 
 def _in_digits(spelled: str) -> str:

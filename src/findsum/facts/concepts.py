@@ -59,7 +59,8 @@ SIGNED_TERMS = frozenset({"EBITDA", "COMPREHENSIVE"}) | {
     one.term for one in CONCEPTS.values() if one.term and one.sign == "result" and one.unit == "money"
 } - {"REVENUE"}
 
-terms_of = TermReader(_patterns(_PHRASES["terms"])).terms_of
+_TERM_READER = TermReader(_patterns(_PHRASES["terms"]))
+terms_of, terms_in_order = _TERM_READER.terms_of, _TERM_READER.in_order
 
 
 @cache

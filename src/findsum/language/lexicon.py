@@ -18,6 +18,23 @@ BECAUSE = (
     r"|result(?:ed|ing|s)?(?: \w+ly)? from|result of|offset(?: \w+ly| in part)?(?: by)?"
 )
 
+# Summaries have many more verbs of direction than filings do.
+LOOSELY_UP = (
+    r"climbing|jump(?:s|ing)|surg(?:es?|ing)|soar(?:s|ing)|leap(?:t|ed|s)|spik(?:ed?|es|ing)|balloon(?:ed|ing)|swell(?:ed|ing)"
+    r"|(?:sky)?rocketed|rebound(?:ed|ing|s)?|gained|advanced(?= \d| by| to)|accelerated(?= \d| by| to)|upticks?|boost(?:ed)?"
+    r"|lift(?:ed|ing)?|rais(?:ed|ing|e)(?= (?:[a-z]+ ){0,4}?(?:by|to) | [\d.]+%)|hiked?|widens?|expand(?:s|ing)|expansion(?= of \d)"
+    r"|strengthened|(?:doubl|tripl|quadrupl)(?:ed|ing)|added(?= [\d.]+%)"
+)
+LOOSELY_DOWN = (
+    r"slid(?:es?|ing)?|slip(?:s|ping)?|tumbl(?:ed|es?|ing)|plung(?:es?|ing)|plummet(?:ed|ing|s)?|s[au]nk|sinks?|dip(?:s|ping)?"
+    r"|slump(?:ed|ing|s)?|collaps(?:ed|ing)|cratered|eas(?:ed|ing)|soften(?:ed|ing)|weakened|erod(?:ed|ing)|retreated|dwindled"
+    r"|compress(?:ed|ing)|contraction|shrink(?:s|ing)?|dropping|cuts?(?!-| and jobs)|trimmed|slashed|lowered|lowering|reducing"
+    r"|halved|sagged|dived|nosedived|narrows|moderated|lost(?= [\d.]+%)|shed(?= [\d.]+%)"
+)
+
+ANY_MOVE = re.compile(
+    rf"(?i)\b(?:(?P<up>{UP}|{LOOSELY_UP})|(?P<down>{DOWN}|{LOOSELY_DOWN})|{EITHER_WAY}|improv(?:es?|ing)|moved)\b"
+)
 MOVE = re.compile(rf"(?i)\b(?:(?P<up>{UP})|(?P<down>{DOWN})|{EITHER_WAY})\b")
 # What heads a column of changes.
 CHANGE_HEADER = re.compile(

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from findsum.language.dates import MONTH
-from findsum.language.lexicon import DOWN, EITHER_WAY, UP, polarity_of
+from findsum.language.lexicon import DOWN, EITHER_WAY, LOOSELY_DOWN, LOOSELY_UP, UP, polarity_of
 
 Terms = frozenset[str]
 
 GENERIC = frozenset({
     "income", "expense", "cash", "gain", "benefit", "charge", "activity", "margin", "rate", "balance", "payment",
-    "segment",
+    "segment", "business", "value",
 })  # fmt: skip
 
 _OF_A_WHOLE = re.compile(
@@ -21,9 +21,22 @@ _OF_A_WHOLE = re.compile(
 _INCOME = re.compile(
     r"\b(?:loss(?:es)?|earnings|profits?|income)\b(?: (?:or |and )?(?:loss|earnings|profit|income)\b)*"
 )
-_SPELLED_OUT = {"sg and a": "selling g and a", "non gaap": "adjusted", "pp and e": "property plant equipment"}
+_SPELLED_OUT = {
+    "sg and a": "selling g and a", "non gaap": "adjusted", "adj": "adjusted", "pp and e": "property plant equipment",
+    "non interest": "noninterest", "non performing": "nonperforming", "non accrual": "nonaccrual", "u s": "us",
+    "non controlling": "noncontrolling", "united states": "us", "roe": "return equity", "roa": "return assets",
+    "roae": "return average equity", "roaa": "return average assets", "aum": "assets under management",
+    "ffo": "funds operations", "affo": "adjusted funds operations", "noi": "net operating income", "earned": "income",
+    "lost": "income", "comps": "same store sales", "comparable store": "same store", "eps": "net income per share",
+    "cet": "common equity tier", "npas": "nonperforming assets", "npls": "nonperforming loans", "rev": "revenue",
+    "line of credit": "credit facility", "lines of credit": "credit facility", "credit lines": "credit facility",
+    "credit line": "credit facility", "ar": "receivables", "op": "operating", "lt": "long term",
+}  # fmt: skip
+_SHORT_FORM = re.compile(rf"\b(?:{'|'.join(_SPELLED_OUT)})\b")
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|e|e?ment|ion|ly)$")
 _SKIPPED = re.compile(
-    rf"{UP}|{DOWN}|{EITHER_WAY}|(?i:{MONTH})|a|an|and|or|of|in|on|for|from|to|by|the|net|total(?:l?ed|l?ing|s)?|our|we|its?"
+    rf"{UP}|{DOWN}|{LOOSELY_UP}|{LOOSELY_DOWN}|{EITHER_WAY}|(?i:{MONTH})"
+    r"|a|an|and|or|of|in|on|for|from|to|by|the|net|total(?:l?ed|l?ing|s)?|our|we|its?"
     r"|their|this|these|that|those|such|as|at|with|w(?:as|ere)|is|are|be(?:en)?|ha[sdv]e?|having|company|companys|s|not|no"
     r"|years?|fiscal|fy|end(?:ed|ing)?|periods?|months?|weeks?|twelve|during|prior|previous|last|same|comparable"
     r"|corresponding|compar(?:ed|ison)|versus|vs|approximately|about|nearly|roughly|around|over|under|than|respectively"
@@ -33,7 +46,13 @@ _SKIPPED = re.compile(
     r"|thousands?|millions?|billions?|dollars?|percent(?:age)?|basis|points?|per|each|there|within|slightly|significantly"
     r"|unchanged|flat|remained|consistent|relatively|addition(?:al|ally)?|measure|note|see|yoy|ago|earlier|full|while|but"
     r"|however|above|below|following|follows|table|includ(?:e[ds]?|ing)|negative|positive|deficit|surplus|none|all|will|more|less"
-    r"|together|combined|went"
+    r"|together|combined|went|still|just|now|yet|so|though|although|after|before|since|when|where|into|out|up|they|them|some"
+    r"|most|mostly|much|very|well|another|can|could|would|may|should|do|does|did|being|made|makes?|making|took|takes?|got|saw"
+    r"|brought|bringing|brings?|left|leaving|hit|held|holds?|stands?|sits?|comes?|ran|runs?|deliver(?:ed|ing)|contribut(?:ed|ing)"
+    r"|account(?:ed|ing)|produc(?:ed|ing)|show(?:s|ed|ing|n)?|finished|closed|achieved|experienced|booked|logged|added|adding"
+    r"|strong|solid|modest(?:ly)?|sharp(?:ly)?|slight|significant|substantial(?:ly)?|steady|stable|record|almost|approx|key"
+    r"|edged|ticked|crept|inched|turned|moved|improving|against|qoq|ytd|sequential(?:ly)?|quarters?|quarterly|half|first|second"
+    r"|third|fourth|remains?|highlights?|summary|overview|report|md|points|here|firm|corporation|inc|corp|llc|ltd|wide|alone"
 )
 _SAME_WORDS = {"cost": "expense", "provision": "expense", "taxe": "tax"}
 _SYNONYMS = _SAME_WORDS | {
@@ -42,6 +61,11 @@ _SYNONYMS = _SAME_WORDS | {
     "acquire": "acquisition", "acquired": "acquisition", "purchased": "purchase", "wage": "salary", "payroll": "salary",
     "personnel": "salary", "compensation": "salary", "borrowing": "debt", "indebtedness": "debt",
     "revolver": "revolving", "forex": "currency", "fx": "currency", "exchange": "currency", "stock": "share",
+    "spent": "expense", "spend": "expense", "expenditure": "expense", "staff": "employee", "headcount": "employee",
+    "people": "employee", "workforce": "employee", "worker": "employee", "employed": "employee", "employ": "employee",
+    "bought": "purchase", "sold": "sale", "raised": "proceed", "unused": "available", "undrawn": "available",
+    "availability": "available", "writedown": "impairment", "owed": "payable", "owe": "payable", "client": "customer",
+    "shareholder": "stockholder", "operation": "operating", "overseas": "international", "maturity": "mature",
 }  # fmt: skip
 _SMALL = frozenset(
     {"a", "an", "and", "or", "of", "in", "on", "for", "from", "to", "by", "the", "net", "total", "other", "our"}
@@ -61,22 +85,24 @@ class TermReader:
 
     def __init__(self, phrases: Mapping[str, str]) -> None:
         self._phrases = phrases
-        self.terms_of = lru_cache(maxsize=32768)(self._terms_of)
+        self.in_order = lru_cache(maxsize=32768)(self._in_order)
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile(
-            r"\b(?:" + "|".join(rf"(?P<{name}>{pattern})\b" for name, pattern in self._phrases.items()) + ")"
+            r"\b(?=\w)(?:" + "|".join(rf"(?P<{name}>{pattern})\b" for name, pattern in self._phrases.items()) + ")"
         )
 
-    def _terms_of(self, text: str) -> Terms:
+    def terms_of(self, text: str) -> Terms:
+        return frozenset(self.in_order(text))
+
+    def _in_order(self, text: str) -> tuple[str, ...]:
         plain = " ".join(re.findall(r"[a-z]+|%", text.lower().replace("&", " and ")))
-        for short, long in _SPELLED_OUT.items():
-            plain = plain.replace(short, long)
+        plain = _SHORT_FORM.sub(lambda found: _SPELLED_OUT[found[0]], plain)
         plain = _INCOME.sub("income", _OF_A_WHOLE.sub("", plain) if "%" in plain or "percent" in plain else plain)
         words = self._pattern.sub(lambda found: f" {found['kept'] or ''} {found.lastgroup} ", plain).split()
-        terms = frozenset(word if word.isupper() else _term(word) for word in words) - {""}
-        return frozenset({"CASH"}) if terms == {"cash"} and not polarity_of(text) else terms
+        terms = tuple(filter(None, (word if word.isupper() else _term(word) for word in words)))
+        return ("CASH",) if terms == ("cash",) and not polarity_of(text) and "flow" not in plain else terms
 
 
 @lru_cache(maxsize=16384)
@@ -90,7 +116,8 @@ def key_words(text: str) -> Terms:
 def _term(word: str) -> str:
     if len(word) < 2 or _SKIPPED.fullmatch(word):
         return ""
-    return _SYNONYMS.get(_stem(word), _stem(word))
+    word = _SYNONYMS.get(_stem(word), _stem(word))
+    return word if word in GENERIC or word == "adjusted" else _ENDING.sub("", word)
 
 
 def _stem(word: str) -> str:

@@ -13,6 +13,12 @@ from findsum.periods import Calendar
 
 Role = Literal["level", "change", "any"]
 
+_QUARTER = re.compile(r"\b(?:(first|second|third|fourth)[ -](?:fiscal )?quarter|q([1-4])\b|([1-4])q\b)")
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
+_QUARTERLY = re.compile(r"\b(?:quarterly|qoq|sequential(?:ly)?)\b")
+_HALF = re.compile(r"\b(?:second[ -]half|half[ -]year|h2|2h)\b")
+_JOINED = 24  # Characters between two lengths of one phrase, as in "three and nine months".
+
 
 @dataclass(slots=True)
 class DatedNumber:
@@ -27,6 +33,8 @@ class DatedNumber:
     dated: bool = False  # Its sentence names them.
     base: int | None = None  # The year that it is compared with.
     months: frozenset[int] = frozenset()  # How long its period may be. Empty where the text does not say.
+    measured: bool = False  # Its own sentence says how long.
+    quarter: int | None = None  # Which of the fiscal year's, if the sentence says.
 
 
 class Timeline:
@@ -35,8 +43,15 @@ class Timeline:
     def __init__(self, calendar: Calendar) -> None:
         self._calendar = calendar
         self._of_heading = self._latest = 0
+        self._usual_months: frozenset[int] = frozenset()  # By the heading.
+        self._latest_months: frozenset[int] = frozenset()
+
+    def paragraph(self) -> None:
+        self._latest_months = frozenset()
 
     def heading(self, text: str) -> None:
+        months = frozenset(months for _, months in self._lengths(text.lower()))
+        self._usual_months = months or (self._usual_months if self._calendar.quarterly else months)
         if (years_back := heading_years_back([text], self._calendar)) is not None:
             self._latest = self._of_heading = years_back
 
@@ -75,15 +90,21 @@ class Timeline:
                 number.base = min(bases)
         return stated
 
+    def _lengths(self, text: str) -> list[tuple[int, int]]:
+        more = [(one.start(), months) for words, months in ((_QUARTERLY, 3), (_HALF, 6)) for one in words.finditer(text)]
+        return sorted((*lengths_in(text, self._calendar), *more))
+
     def _measure(self, numbers: Sequence[DatedNumber], text: str) -> None:
-        """A 10-Q's number is of the quarter or of the year to date, as its sentence says."""
-        lengths = (
-            frozenset(months for _, months in lengths_in(text, self._calendar))
-            if self._calendar.quarterly
-            else frozenset()
-        )
-        for number in numbers:
-            number.months = lengths - {12}
+        """Each number is of a quarter, a year to date or a year, as its sentence or the text above says."""
+        lengths = self._lengths(text)
+        quarters = [(one.start(), _ORDINALS.get(one[1]) or int(one[2] or one[3])) for one in _QUARTER.finditer(text)]
+        for index, number in enumerate(numbers):
+            own = _nearest(numbers, index, lengths, text)
+            number.months, number.measured = own or self._latest_months or self._usual_months, bool(own)
+            which = _nearest(numbers, index, quarters, text) if own == {3} else frozenset()
+            number.quarter = min(which) if len(which) == 1 else None
+        if lengths and self._calendar.quarterly:
+            self._latest_months = frozenset(months for _, months in lengths)
 
     def _of_run(self, named: Sequence[Mention], run: int) -> frozenset[int]:
         """ "The prior year" can count from the report's year, or from the one under discussion."""
@@ -93,6 +114,20 @@ class Timeline:
             if one.run == run
             for shift in ((0, self._of_heading, self._latest) if one.relative else (0,))
         )
+
+
+def _nearest(numbers: Sequence[DatedNumber], index: int, named: Sequence[tuple[int, int]], text: str) -> frozenset[int]:
+    """The values of the phrase that follows the number in its clause; else of the last before it; else of the next."""
+    if not named:
+        return frozenset()
+    start, end = numbers[index].quantity.start, numbers[index].quantity.end
+    stop = next((one.quantity.start for one in numbers[index + 1 :] if one.link == "new"), len(text))
+    before, after = [at for at, _ in named if at < start], [at for at, _ in named if end <= at < stop]
+    in_clause = [at for at in after if not re.search(r", (?:and|with)\b", text[end:at])]
+    in_clause = [at for at in in_clause if not CLAUSE_BREAK.search(text, end, at)]
+    is_next = in_clause and not (index + 1 < len(numbers) and numbers[index + 1].quantity.start < in_clause[0])
+    places = in_clause[:1] if is_next else before[-1:] or in_clause[:1]
+    return frozenset(value for at, value in named for place in places if abs(at - place) <= _JOINED)
 
 
 def _groups(numbers: Sequence[DatedNumber]) -> Iterator[Sequence[DatedNumber]]:

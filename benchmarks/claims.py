@@ -1,0 +1,53 @@
+"""How `findsum check` judges the labelled numbers of real summaries, and chat-style summaries with planted mistakes.
+
+python benchmarks/claims.py DATA [--split test] [--only chat] [--show]
+
+DATA has the folders `llm-summaries`, `edgar` and `edgar-10q`.
+"""
+
+import argparse
+from functools import lru_cache
+from pathlib import Path
+
+from claims_data import HEADERS, Tally, chat_summaries, groups_of, outcomes, real_summaries
+from tabulate import tabulate
+
+import findsum
+from findsum.checking.checker import checker_of
+from findsum.checking.numbers import complaint
+
+SETS = {"real": real_summaries, "chat": chat_summaries}
+
+
+def checked(summaries):
+    checker = lru_cache(maxsize=1)(lambda path: checker_of(findsum.read_filing(path)))
+    for summary in sorted(summaries, key=lambda one: one.path):
+        yield summary, checker(summary.path).check(summary.text)
+
+
+def table(results, show=False):
+    tally = Tally()
+    for summary, numbers in results:
+        for (start, end), kind, own in outcomes(summary, numbers):
+            for group in groups_of(summary.source, kind):
+                tally.add(group, own)
+            if show and bool(kind) == all(one.supported for one in own):
+                text = summary.text
+                around = f"{text[max(0, start - 110) : start]}[[{text[start:end]}]]{text[end : end + 50]}"
+                print(f"{summary.source}|{kind or 'alarm'}| {around!r}", *map(complaint, own))
+    return tabulate(tally.rows(), HEADERS, tablefmt="github", disable_numparse=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--only", choices=SETS)
+    parser.add_argument("--show", action="store_true", help="print each false alarm and each miss")
+    options = parser.parse_args()
+    sets = [SETS[options.only]] if options.only else SETS.values()
+    print(table(checked(one for read in sets for one in read(options.data, options.split)), options.show))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""What the filing says of a number, in one form for a cell, a derived figure and a sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from findsum.checking.candidates import Candidate
+from findsum.checking.claims import Claim
+from findsum.checking.names import Names
+from findsum.checking.numbers import Source, sources_of
+from findsum.facts.derivations import Fact, comparisons, level
+from findsum.facts.values import Value
+from findsum.language.timeline import Role
+from findsum.periods import Calendar, Period
+
+_MOST_YEARS_APART = 2
+_DAYS_A_QUARTER = 91.3
+
+
+@dataclass(slots=True, eq=False)
+class Evidence:
+    """Its years count back from the report's own. `place` is its row, or its line of prose.
+
+    `trend` is since the `base` year: of the signed result where there is a `polarity`, else of the size.
+    """
+
+    origin: Literal["cell", "derived", "compound", "quote"]
+    place: object
+    names: Names
+    size: float
+    step: float
+    unit: str | None
+    role: Role
+    years_back: frozenset[int] = frozenset()
+    dated: bool = False  # The filing names those years, and does not only imply them.
+    base: int | None = None
+    months: frozenset[int] = frozenset()
+    quarter: int | None = None
+    trend: int = 0
+    polarity: int = 0
+    currency: str | None = None
+    # Of a table.
+    candidate: Candidate | None = None
+    fact: Fact | None = None
+    operands: tuple[Value, Value] | None = None
+    # Of a sentence.
+    quote: Claim | None = None
+    source: Source | None = None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return sources_of(self.fact.value) if self.fact else (self.source,) if self.source else ()
+
+    @property
+    def formula(self) -> str | None:
+        return self.fact.value.formula if self.fact else None
+
+
+def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
+    """Each of its levels, and its changes and growth rates."""
+    item, unmatched = candidate.item, list(candidate.printed_changes)
+    for period, value in item.printed.items():
+        own = _of_level(candidate, period, calendar)
+        bases = sorted((one for one in item.printed if one and _is_comparable(period, one)), key=lambda one: one.end)
+        own.trend = _trend(candidate, value, item.printed[bases[-1]]) if bases and own.role == "level" else own.trend
+        yield own
+        for base in reversed(bases) if period and own.role == "level" else ():
+            for one in _changes(own, candidate, period or base, base, calendar):
+                unmatched = [other for other in unmatched if not (one.fact and one.fact.value is other)]
+                yield one
+    for printed in unmatched:
+        fact = Fact(item, "growth" if printed.cells[0][1].unit == "percent" else "change", None, None, printed)
+        yield _of_fact(Evidence("cell", candidate.place, candidate.names, 0, 0, None, "change", candidate=candidate), fact)
+
+
+def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
+    item, value = candidate.item, candidate.item.printed[period]
+    role: Role = "change" if candidate.holds_changes else "level"
+    one = Evidence("cell", candidate.place, candidate.names, 0, 0, None, role, candidate=candidate)
+    one.polarity, one.currency = candidate.polarity(value), item.currency
+    one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * candidate.holds_changes
+    if period:
+        flow = calendar.as_flow(period) if item.statement in ("income", "cash_flow") else period
+        one.years_back, one.dated = frozenset({calendar.years_back(period.end)}), True
+        one.months = frozenset({flow.length} if flow and flow.length else ())
+        if calendar.year_end:
+            one.quarter = (3 - round((calendar.year_end - period.end).days / _DAYS_A_QUARTER)) % 4 + 1
+    return _of_fact(one, level(item, period))
+
+
+def _of_fact(evidence: Evidence, fact: Fact) -> Evidence:
+    value = fact.value
+    evidence.fact, evidence.size, evidence.step = fact, abs(value.amount), value.step
+    evidence.unit = "percent" if fact.is_rate else fact.item.unit
+    evidence.origin = "cell" if len(value.cells) == 1 else "derived" if fact.measure != "level" else "compound"
+    return evidence
+
+
+def _is_comparable(period: Period | None, base: Period) -> bool:
+    if period is None or period.end <= base.end or period.fiscal_year - base.fiscal_year > _MOST_YEARS_APART:
+        return False
+    is_next = period.fiscal_year > base.fiscal_year or (period.end - base.end).days < 1.2 * _DAYS_A_QUARTER
+    return is_next and (period.length == base.length or None in (period.length, base.length))
+
+
+def _changes(own: Evidence, candidate: Candidate, period: Period, base: Period, calendar: Calendar) -> Iterator[Evidence]:
+    value, prior = candidate.item.printed[period], candidate.item.printed[base]
+    polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
+    trend, step = _trend(candidate, value, prior), max(value.step, prior.step)
+    change = replace(own, role="change", base=calendar.years_back(base.end), trend=trend, polarity=polarity)
+    for fact in comparisons(candidate.item, period, base):
+        # Management computes from figures that are not rounded, so a printed change can differ a little from ours.
+        slack = 100 * 2 * step / abs(prior.amount) if fact.measure == "growth" else 1.5 * step
+        for printed in candidate.printed_changes:
+            if abs(abs(printed.amount) - abs(fact.value.amount)) <= slack + printed.step:
+                yield _of_fact(replace(change), replace(fact, value=printed))
+        yield _of_fact(replace(change, operands=(value, prior)), fact)
+
+
+def _trend(candidate: Candidate, value: Value, prior: Value) -> int:
+    if now := candidate.polarity(value):
+        moved = now * abs(value.amount) - candidate.polarity(prior) * abs(prior.amount)
+    elif value.amount * prior.amount < 0 or (value.amount < 0 and "OTHER_INCOME" in candidate.names.own):
+        return 0
+    else:
+        moved = abs(value.amount) - abs(prior.amount)
+    return (moved > 0) - (moved < 0)

@@ -1,0 +1,120 @@
+"""What the fitted weights see of a finding: its verdicts, its fit, and what else the filing says of the claim."""
+
+from collections.abc import Iterator
+
+from findsum.checking.claims import Claim
+from findsum.checking.search import Case, Finding
+from findsum.facts.concepts import TERMS
+from findsum.language.terms import specific
+from findsum.periods import Calendar
+
+Features = dict[str, float]
+_Pairs = Iterator[tuple[str, float]]
+
+_ANSWERS = {1: "yes", 0: "unknown", -1: "no"}
+
+
+def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
+    parts = (_value(case, finding), _item(case.claim, finding), _points(case.claim, finding, calendar))
+    pairs = (pair for part in (*parts, _retelling(case.claim, finding), _others(case, finding)) for pair in part)
+    return {name: float(value) for name, value in pairs if value}
+
+
+def _value(case: Case, finding: Finding) -> _Pairs:
+    quantity, evidence = case.claim.quantity, finding.evidence
+    yield f"match {finding.match}", 1
+    yield f"from {evidence.origin}", 1
+    yield f"kind {quantity.kind}", 1
+    for digits in (2, 3, 4, 5):
+        yield f"{digits} digits or more", quantity.digits >= digits
+    yield "hedged", case.claim.hedge is not None
+    yield "finer than the evidence", evidence.step > 1.5 * case.quantity.step
+    yield "same digits", evidence.quote is not None and evidence.quote.quantity.number == quantity.number
+    yield "count for an amount", quantity.kind == "number" and evidence.unit == "money"
+    yield "amount for a count", quantity.kind == "money" and evidence.unit is None
+    yield "decimals without a scale", finding.match == "as printed" and not quantity.number.is_integer()
+    yield "one number beside it", finding.company >= 1
+    yield "two numbers beside it", finding.company >= 2
+    yield "alone in its sentence", len(case.claim.sentence.values) <= 1
+
+
+def _item(claim: Claim, finding: Finding) -> _Pairs:
+    fit, names, candidate = finding.fit, finding.evidence.names, finding.evidence.candidate
+    said, own = claim.name & TERMS, names.own & TERMS
+    yield from (("fit", fit.score), ("said", fit.said), ("named", fit.named), ("close fit", fit.score >= 0.8))
+    yield "no word shared", not specific(claim.name) & names.around
+    yield "context shared", min(len(claim.context & names.around), 6) / 6
+    yield "their words in context", len(names.own & claim.context) / max(1, len(names.own))
+    for point in ("concept", "scope", "qualifier"):
+        yield f"{point} {_ANSWERS[getattr(fit, point)]}", 1
+    yield "claim has a concept", bool(said)
+    yield "concept nowhere near", bool(said) and claim.concept not in names.around
+    yield "their concept unnamed", bool(own) and not own & claim.context
+    yield "only they have a concept", bool(own) and not said
+    yield "bare concept", bool(said) and specific(claim.name) <= TERMS
+    yield "part for the total", claim.total and bool(names.scope - claim.name)
+    yield "called the total", claim.total
+    yield "in the statements", candidate is not None and candidate.stated
+    yield "standard", candidate is not None and candidate.standard
+
+
+def _points(claim: Claim, finding: Finding, calendar: Calendar) -> _Pairs:
+    evidence, verdicts = finding.evidence, finding.verdicts
+    for point, verdict in verdicts._asdict().items():
+        yield f"{point} {_ANSWERS[verdict]}", verdict != 0
+    yield f"year {_ANSWERS[verdicts.year]}, named by {'claim' * claim.dated}/{'filing' * evidence.dated}", 1
+    yield "claim dated earlier", min(claim.years_back, default=0) > 0 and claim.dated and not claim.earlier
+    yield "claim dated later", claim.dated and min(claim.years_back, default=0) < 0
+    yield "evidence dated later", min(evidence.years_back, default=0) < 0
+    yield "another year, broken fiscal year", verdicts.year < 0 and bool(calendar.end and calendar.end.month < 12)
+    yield "another length, named by claim", verdicts.length < 0 and claim.measured
+    yield "part of a year, length unknown", not evidence.months and bool(claim.months - {12}) and not calendar.quarterly
+    yield "quarterly", calendar.quarterly
+    yield "loss left unsaid", evidence.polarity < 0 and not claim.polarity
+    yield "change left unsaid", evidence.role == "change" and claim.role == "any"
+    yield "change unconfirmed", claim.role == "change" and evidence.role == "any"
+    yield "direction unconfirmed", claim.direction != 0 and not verdicts.direction
+    yield from (("timeless", claim.timeless), ("forecast", claim.forecast), ("compared with", claim.earlier))
+    yield from (("by a sign", claim.signed), ("in a list", claim.in_a_list), ("a change", claim.role == "change"))
+    yield "contradicts itself", claim.contradicts_itself
+
+
+def _retelling(claim: Claim, finding: Finding) -> _Pairs:
+    """A sentence with just the numbers of one of the filing's should keep that one's years, items and directions."""
+    if not (quote := finding.evidence.quote):
+        return
+    ours, theirs = claim.sentence, quote.sentence
+    yield "same noun", bool(claim.noun & quote.noun)
+    yield "quote is timeless", quote.timeless or quote.forecast
+    yield "forecast on one side", claim.forecast != quote.forecast
+    yield "year not in the quote", bool(ours.years_back - theirs.years_back) and bool(theirs.years_back)
+    if ours.values == theirs.values:
+        alike = len(claim.context & quote.context) / max(1, len(claim.context | quote.context))
+        yield "retold", alike
+        yield "retold with another year", alike * (bool(theirs.years_back) and bool(ours.years_back - theirs.years_back))
+        yield "retold with another concept", alike * bool(ours.concepts - theirs.concepts)
+        turned = len(ours.directions) == len(theirs.directions) and ours.directions != theirs.directions
+        yield "retold with another direction", alike * turned
+
+
+def _others(case: Case, finding: Finding) -> _Pairs:
+    own = finding.fit.score
+    for kind, is_quote in (("row", False), ("quote", True)):
+        rivals = [one for one in case.rivals if (one.evidence.origin == "quote") == is_quote]
+        best = max((one.fit.score for one in rivals), default=0)
+        yield f"rival {kind}", best
+        yield f"rival {kind} fits better", max(0, best - own)
+    standard = [one for one in case.rivals if one.evidence.candidate and one.evidence.candidate.standard]
+    yield "standard rival", max((one.fit.score for one in standard), default=0) >= max(0.85, own - 0.05)
+    yield "rival in the same place", any(
+        one.evidence.place == finding.evidence.place and one.fit.score >= own for one in case.rivals
+    )
+    yield "rival beside its neighbours", any(one.company > finding.company for one in case.rivals)
+    peers = [one for one in case.findings if one is not finding and one.match == "rounded"]
+    yield "repeated", min(3, len({one.evidence.place for one in peers if one.fit.score >= 0.5 and min(one.verdicts) >= 0})) / 3
+    # Evidence that is silent on a point does not outweigh evidence that disagrees on it.
+    for point in ("year", "length", "measure", "direction", "sign"):
+        against = [one.fit.score for one in peers if getattr(one.verdicts, point) < 0]
+        is_silent = not getattr(finding.verdicts, point) or (point == "year" and not finding.evidence.dated)
+        yield f"{point} denied elsewhere", is_silent and max(against, default=0) >= max(0.5, own - 0.15)
+    yield "elsewhere a part", any(one.fit.scope < 0 and one.fit.concept > 0 for one in peers) and finding.fit.scope <= 0

@@ -1,0 +1,105 @@
+"""Tables in a summary, with their columns parted by bars, tabs, runs of spaces or commas."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+RULE = re.compile(r"(?=.*?[-=*_─]{2})[\s|:=*_+─-]+|\s*\|[\s|:-]*|\s*(?:```|~~~).*\s*")
+
+_BETWEEN_BARS = re.compile(r"(?:\\.|[^|\\])+|(?<=\|)(?=\|)")
+_BETWEEN_TABS = re.compile(r"(?:^|(?<=\t))[^\t]*")
+_BETWEEN_SPACES = re.compile(r"(?:[$€£] +)?\S+(?: \S+)*")
+_BETWEEN_SEPARATORS = {mark: re.compile(rf'(?:^|(?<={mark}))(?:"[^"]*"|[^{mark}"]*)') for mark in ",;"}
+_LIST_MARK = re.compile(r"\s*(?:[-*+•●◦▪·]|\(?\d{1,2}[.)])\s")
+_FIGURE = re.compile(r"[-−–+($€£ ]*(?!(?:19|20)\d\d\b)\d[\d,.]*[ )]*(?:%|[KMB]|\w+illion)?\)?")
+_LONGEST_CELL = 60
+
+
+class Grid(NamedTuple):
+    """`rows` has the spans of each line's cells, by the line's index. `end` is the line after the table."""
+
+    rows: dict[int, list[Span]]
+    end: int
+    has_header: bool
+
+
+def grid_at(lines: Sequence[str], start: int) -> Grid | None:
+    """The table that opens at a line, if one does."""
+    split = next((one for one in _SPLITTERS if len(one(lines[start])) > 1), None)
+    if split is None or RULE.fullmatch(lines[start]):
+        return None
+    rows, end = {}, start
+    while end < len(lines) and lines[end].strip():
+        if not RULE.fullmatch(lines[end]):
+            cells = split(lines[end])
+            if len(cells) < 2 and not (cells and _names_a_group(lines, end, split)):
+                break
+            rows[end] = cells
+        end += 1
+    texts = [[lines[at][a:b].strip() for a, b in cells] for at, cells in rows.items()]
+    has_figures = [any(map(_FIGURE.fullmatch, cells[1:])) for cells in texts]
+    if not _is_a_table(lines[start:end], split, has_figures):
+        return None
+    return Grid(_aligned(rows, lines[start]) if split is _by_spaces else rows, end, not has_figures[0])
+
+
+def _is_a_table(lines: Sequence[str], split: Callable[[str], list[Span]], has_figures: Sequence[bool]) -> bool:
+    if split is _by_bars:
+        return len(lines) > 1 and (lines[0].lstrip()[0] == "|" or RULE.fullmatch(lines[1]) is not None)
+    return any(has_figures) and (len(lines) > 1 or split is not _by_spaces)
+
+
+def _names_a_group(lines: Sequence[str], at: int, split: Callable[[str], list[Span]]) -> bool:
+    """Whether a line of one cell stands inside the table."""
+    return len(lines[at].strip()) < _LONGEST_CELL and at + 1 < len(lines) and len(split(lines[at + 1])) > 1
+
+
+def _by_bars(line: str) -> list[Span]:
+    if not re.search(r"(?<!\\)\|", line):
+        return []
+    return [one.span() for one in _BETWEEN_BARS.finditer(line, len(line) - len(line.lstrip()), len(line.rstrip()))]
+
+
+def _by_tabs(line: str) -> list[Span]:
+    if "\t" not in line.strip() and not line.startswith("\t"):
+        return [(0, len(line))] * ("\t" in line)
+    return [] if _LIST_MARK.match(line) else [one.span() for one in _BETWEEN_TABS.finditer(line.rstrip("\r\n"))]
+
+
+def _by_spaces(line: str) -> list[Span]:
+    cells = [one.span() for one in _BETWEEN_SPACES.finditer(line)]
+    is_prose = _LIST_MARK.match(line) or any(end - start > _LONGEST_CELL for start, end in cells[1:])
+    return [] if is_prose or re.search(r"[a-z]{4}[.!?]  +[A-Z]", line) else cells
+
+
+def _by_separators(line: str) -> list[Span]:
+    """A row of a CSV file has no space after its commas, and is more than one number with its thousands marked."""
+    line = line.rstrip("\r\n")
+    bare = re.sub(r'"[^"]*"', '""', line)
+    mark = ";" if bare.count(";") > bare.count(",") else ","
+    if mark not in bare or f"{mark} " in bare or not re.search(rf"(?<!\d){mark}", bare):
+        return []
+    cells = (one.span() for one in _BETWEEN_SEPARATORS[mark].finditer(line))
+    return [(a + 1, b - 1) if line[a : a + 1] == '"' and b - a > 1 else (a, b) for a, b in cells]
+
+
+def _aligned(rows: dict[int, list[Span]], first_line: str) -> dict[int, list[Span]]:
+    """Runs of spaces do not show an empty cell, so a short row's cells go under the nearest columns."""
+    widest = max(rows.values(), key=len)
+    for at, cells in rows.items():
+        places = [min(range(len(widest)), key=lambda to: _distance(cell, widest[to])) for cell in cells]
+        if 1 < len(cells) < len(widest) and len(set(places)) == len(cells):
+            own = dict(zip(places, cells, strict=True))
+            rows[at] = [own.get(column, (0, 0)) for column in range(len(widest))]
+        elif at == min(rows) and len(cells) == len(widest) - 1 and first_line[0].isspace():
+            rows[at] = [(0, 0), *cells]
+    return rows
+
+
+def _distance(cell: Span, column: Span) -> int:
+    return min(abs(cell[0] - column[0]), abs(cell[1] - column[1]))
+
+
+_SPLITTERS = (_by_bars, _by_tabs, _by_spaces, _by_separators)

@@ -1,0 +1,114 @@
+"""How well the item that a claim names fits the one that the filing names."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from findsum.checking.claims import Claim
+from findsum.facts.concepts import TERMS, terms_of
+from findsum.language.terms import GENERIC, Terms
+
+_IN_CONTEXT = 0.7  # The worth of a word that only a heading, a caption or the rest of the sentence has.
+_WEIGHTS = {"concept": 2.0, "word": 1.0, "generic": 0.5, "stray": 0.3}
+# Plain words that can stand for a concept.
+_LOOSELY = {
+    "NET_INCOME": "income", "OPERATING_INCOME": "income margin", "PRETAX": "income", "GROSS_PROFIT": "margin",
+    "OPERATING_COSTS": "expense", "ASSETS": "asset", "LIABILITIES": "liability", "EQUITY": "equity capital",
+    "CASH": "cash", "OPERATING_CASH": "operating", "INVESTING_CASH": "investing", "FINANCING_CASH": "financing",
+    "TAX": "tax", "INTEREST_EXPENSE": "interest", "INTEREST_INCOME": "interest", "CREDIT_PROVISION": "provision",
+    "CREDIT_ALLOWANCE": "allowance reserve", "CAPEX": "capital equipment", "SELLING": "marketing", "STOCK_PAY": "compensation",
+    "DEPRECIATION": "amortization", "DIVIDENDS": "distribution", "RESEARCH": "development", "BUYBACKS": "share",
+}  # fmt: skip
+_STANDS_FOR = {concept: terms_of(f"{words} ; gain") - {"gain"} for concept, words in _LOOSELY.items()}
+# A name with one of these is another item than the name without it.
+_QUALIFIERS = terms_of("adjusted forma organic noncontrolling discontinued accumulated")
+_PAIRS = (terms_of("basic diluted"), terms_of("current noncurrent"), terms_of("domestic international"))
+_OFTEN_ADDED = frozenset({"REVENUE", "SELLING"})
+
+
+class Names(NamedTuple):
+    """`own` names the item. `scope` narrows it, as a segment does. `around` is all that its place says of it."""
+
+    own: Terms
+    scope: Terms
+    around: Terms
+
+
+class Fit(NamedTuple):
+    """`said` is how much of the claim's name the filing's has, and `named` the reverse. Each verdict is 1, 0 or -1."""
+
+    said: float
+    named: float
+    concept: int
+    scope: int
+    qualifier: int
+
+    @property
+    def score(self) -> float:
+        """From 0 to 1."""
+        faults = 0.5 ** (self.concept < 0) * 0.7 ** (self.scope < 0) * 0.6 ** (self.qualifier < 0)
+        return (self.said + self.named) / 2 * faults
+
+
+class Vocabulary:
+    """The words of a filing's row names, and the names of the company's parts. Other words are likely to be chatter."""
+
+    def __init__(self, words: Terms, parts: Collection[Terms]) -> None:
+        self._parts = [part for one in parts if (part := one - TERMS - GENERIC)]
+        self._weights = dict.fromkeys(words, _WEIGHTS["word"]) | dict.fromkeys(GENERIC, _WEIGHTS["generic"])
+        self._weights |= dict.fromkeys(TERMS, _WEIGHTS["concept"])
+
+    def parts_in(self, terms: Terms) -> Terms:
+        return frozenset().union(*(part for part in self._parts if part <= terms))
+
+    def full_name(self, claim: Claim) -> Terms:
+        """With the part of the company that its paragraph or its heading is about."""
+        if self.parts_in(claim.name) or (claim.total and not claim.label):
+            return claim.name
+        label = claim.label if not claim.label & TERMS and claim.name & TERMS and not claim.total else frozenset()
+        return claim.name | (self.parts_in(claim.label) or label & self._weights.keys() or self.parts_in(claim.heading))
+
+    def fit(self, claim: Claim, names: Names) -> Fit:
+        said = self._share(claim.name, names.own | names.scope, names.around)
+        named = self._share(names.own, claim.name, claim.context)
+        return Fit(said, named, _concept(claim, names), self._scope(claim, names), _qualifier(claim, names))
+
+    def _share(self, terms: Terms, others: Terms, context: Terms) -> float:
+        found = total = 0.0
+        for term in terms:
+            credit = 1.0 if term in others else _IN_CONTEXT if term in context or _is_implied(term, others) else 0.0
+            weight = self._weights.get(term, _WEIGHTS["word" if credit else "stray"])
+            found, total = found + credit * weight, total + weight
+        return found / total if total else 0.0
+
+    def _scope(self, claim: Claim, names: Names) -> int:
+        if part := self.parts_in(claim.name):
+            return 1 if part & names.around else -1
+        if names.scope:
+            return 1 if names.scope & claim.name else 0 if names.scope & claim.context and not claim.total else -1
+        return 0
+
+
+def _is_implied(term: str, others: Terms) -> bool:
+    if term in _STANDS_FOR:
+        return not others & TERMS and not others.isdisjoint(_STANDS_FOR[term])
+    return any(term in _STANDS_FOR.get(other, ()) for other in others)
+
+
+def _concept(claim: Claim, names: Names) -> int:
+    said, own = claim.name & TERMS, names.own & TERMS
+    if said and own:
+        is_shared = claim.concept in own or (said & own and (claim.in_a_list or claim.concept in _OFTEN_ADDED))
+        return 1 if is_shared else 0 if said & own else -1
+    if said:
+        return -1 if not said & names.around and names.around & TERMS and not _is_implied(min(said), names.own) else 0
+    return 0
+
+
+def _qualifier(claim: Claim, names: Names) -> int:
+    own = names.own | names.scope
+    if own & _QUALIFIERS - claim.context or claim.name & _QUALIFIERS - names.around:
+        return -1
+    for pair in _PAIRS:
+        if len(claim.name & pair) == len(own & pair) == 1:
+            return 1 if claim.name & pair & own else -1
+    return 0

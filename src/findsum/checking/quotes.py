@@ -1,0 +1,127 @@
+"""The filing's prose as evidence. Only the lines that hold a number in question are read for their claims."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from findsum.checking.claims import Claim, Reader
+from findsum.checking.evidence import Evidence
+from findsum.checking.names import Names, Vocabulary
+from findsum.checking.numbers import Source
+from findsum.checking.prose import spelled, with_digits
+from findsum.facts.concepts import terms_of
+from findsum.facts.prose_unit import prose_power, scaled
+from findsum.facts.reading import Reading
+from findsum.language.passages import lines_of
+from findsum.language.quantities import Quantity, quantities
+from findsum.language.sentences import sentences
+from findsum.language.terms import Terms
+from findsum.language.time import implied_years_back, lengths_in, mentions
+from findsum.records import Segment
+
+_SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
+_A_SEGMENT = re.compile(r" [Ss]egment\b(?!s)")
+_A_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][\w&.-]*,? (?:and |& )?){1,4}$")
+_LINES_BACK = 1
+
+
+class _Line(NamedTuple):
+    segment: Segment
+    text: str
+    headings: tuple[int, ...]  # The lines above it that are headings, the last one nearest.
+
+
+class Prose:
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._calendar = reading, reading.calendar
+        self.lines = list(self._lines())
+        self.quantities: list[tuple[Quantity, int]] = [
+            (one, index)
+            for index, line in enumerate(self.lines)
+            for one in quantities(with_digits(line.text) if _SPELLS.search(line.text) else line.text)
+        ]
+        self.power = prose_power(reading, (quantity for quantity, _ in self.quantities))
+        self.lower = cache(lambda index: self.lines[index].text.lower())
+        self.spelling = cache(self._spelling)
+        self._keys = cache(lambda index: {_key(with_digits(one)): one for one in sentences(self.lines[index].text)})
+
+    def segment_names(self) -> set[Terms]:
+        """What the prose calls segments, as in "our East Region segment"."""
+        texts = (line.text for line in self.lines if "egment" in line.text)
+        ends = ((text, one.start() + 1) for text in texts for one in _A_SEGMENT.finditer(text))
+        return {terms_of(name[0]) for text, end in ends if (name := _A_NAME.search(text, max(0, end - 60), end))}
+
+    def copied(self, sentence: str, index: int) -> Source | None:
+        """The sentence of that line, if it is the same word for word."""
+        own = self._keys(index).get(_key(sentence))
+        return Source(segment=self.lines[index].segment.id, sentence=own) if own else None
+
+    def evidence_of(self, index: int, vocabulary: Vocabulary) -> list[Evidence]:
+        reader, line = Reader(self._calendar), self.lines[index]
+        for at in line.headings:
+            reader.heading(self.lines[at].text)
+        first = max(index - _LINES_BACK, line.headings[-1] + 1 if line.headings else 0)
+        for sentence in (one for above in self.lines[first:index] for one in sentences(above.text)):
+            reader.read(sentence)
+        return [
+            self._of_claim(claim, index, Source(segment=line.segment.id, sentence=sentence), vocabulary)
+            for at, sentence in enumerate(sentences(line.text))
+            for claim in reader.read(with_digits(sentence, counts=True), opens=not at)
+        ]
+
+    def implied_years_back(self, sentence: str) -> set[int]:
+        """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
+        passages = self._reading.passages
+        years_back = {implied_years_back(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
+        return set() if 0 in years_back else years_back
+
+    def _of_claim(self, claim: Claim, index: int, source: Source, vocabulary: Vocabulary) -> Evidence:
+        quantity, scope = scaled(claim.quantity, self.power), vocabulary.parts_in(vocabulary.full_name(claim))
+        unit = "per_share" if claim.per_share else None if quantity.kind == "number" else quantity.kind
+        evidence = Evidence(
+            "quote", index, Names(claim.name, scope, claim.context), quantity.value, quantity.step, unit, claim.role
+        )
+        evidence.years_back, evidence.dated, evidence.base = claim.years_back, claim.dated, claim.base
+        if not claim.dated and (implied := self.implied_years_back(source.sentence or "")):
+            evidence.years_back = frozenset(back + claim.earlier for back in implied)
+        evidence.months, evidence.quarter, evidence.currency = claim.months, claim.quarter, claim.currency
+        evidence.trend, evidence.polarity = claim.direction * (claim.polarity or 1), claim.polarity
+        evidence.quote, evidence.source = claim, source
+        return evidence
+
+    def _spelling(self, count: float) -> list[int]:
+        """The lines that have a small count as a word."""
+        word = spelled(count)
+        pattern = re.compile(rf"\b{word}\b")
+        return [at for at in range(len(self.lines)) if word and word in self.lower(at) and pattern.search(self.lower(at))]
+
+    def _lines(self) -> Iterator[_Line]:
+        headings: tuple[int, ...] = ()
+        dated: list[int] = []
+        place, index = "", 0
+        for segment in self._reading.example.segments:
+            headings, dated = (headings, dated) if segment.place == place else ((), [])
+            place = segment.place
+            for text, (heading, prose) in zip(segment.text.split("\n"), lines_of(segment), strict=True):
+                if not text.strip():
+                    continue
+                yield _Line(segment, " ".join(text.split()), (*(at for at in dated if at not in headings), *headings))
+                if heading and not prose:
+                    headings = (*headings[-2:], index)
+                    dated = [index] if mentions(text, self._calendar) or lengths_in(text, self._calendar) else dated
+                index += 1
+
+    @cached_property
+    def _places(self) -> dict[str, list[tuple[int, int]]]:
+        places = defaultdict(list)
+        for index, passage in enumerate(self._reading.passages):
+            for at, sentence in enumerate(passage.sentences):
+                places[" ".join(sentence.split())].append((index, at))
+        return places
+
+
+def _key(sentence: str) -> str:
+    """The same for a sentence as printed, as quoted and as tokenised. A list's own mark does not count."""
+    return re.sub(r"^\(?\w[.)] |^\W+(?=[a-z])|[\s\"“”]|[.;,][\"”]?$", "", sentence.lower())

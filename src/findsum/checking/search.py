@@ -1,0 +1,221 @@
+"""Finds, for each claim, the evidence that has its number and the evidence that has its item and period."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from findsum.checking import compounds
+from findsum.checking.agreement import Match, Verdicts, match_of, reach, rescaled, same_unit, verdicts
+from findsum.checking.candidates import Candidate, candidates_of
+from findsum.checking.claims import Claim
+from findsum.checking.evidence import Evidence, evidence_of
+from findsum.checking.names import Fit, Vocabulary
+from findsum.checking.numbers import Source
+from findsum.checking.quotes import Prose
+from findsum.checking.sentences import Located, Statement
+from findsum.facts.concepts import terms_of
+from findsum.facts.prose_unit import scaled
+from findsum.facts.reading import Reading
+from findsum.language.quantities import Quantity
+from findsum.language.terms import specific
+from findsum.records import SECTIONS
+
+TELLING_DIGITS = 3  # A number with fewer recurs by chance.
+
+_MOST_ROWS = 30
+_MOST_LINES = 6
+_MOST_FINDINGS = 12
+_LEAST_FIT = 0.35
+_RIVAL_FIT = 0.55
+
+
+class Finding(NamedTuple):
+    """Evidence, held against a claim. `company` counts the other numbers of the sentence that its row or line has."""
+
+    evidence: Evidence
+    match: Match | None
+    fit: Fit
+    verdicts: Verdicts
+    company: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`findings` have the claim's number. `rivals` have another for what it may name. Both come best fit first."""
+
+    claim: Claim
+    quantity: Quantity  # With the scale that the summary has declared.
+    findings: list[Finding]
+    rivals: list[Finding]
+    copy: Source | None  # The filing's sentence, where the claim's is a copy of it.
+    occurs: bool  # The number is somewhere in the filing.
+
+
+class _Index:
+    """Things by a size."""
+
+    def __init__(self, pairs: Iterable[tuple[float, int]]) -> None:
+        self._pairs = sorted(set(pairs))
+
+    def near(self, quantity: Quantity, exactly: bool = False) -> list[int]:
+        slack = quantity.step * 0.5001 if exactly else reach(quantity)
+        first = bisect_left(self._pairs, (quantity.value - slack,))
+        last = bisect_right(self._pairs, (quantity.value + slack, float("inf")))
+        return list(dict.fromkeys(at for _, at in self._pairs[first:last]))
+
+
+class Search:
+    def __init__(self, reading: Reading) -> None:
+        self.calendar, self.prose = reading.calendar, Prose(reading)
+        self._standard = reading.accounts.standard
+        self._candidates = [*candidates_of(reading.accounts), *compounds.measures(self._standard)]
+        self._by_term: dict[str, list[int]] = defaultdict(list)
+        self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
+        for at, candidate in enumerate(self._candidates):
+            self._by_table[candidate.table].append(candidate)
+            for term in candidate.names.own | candidate.names.scope:
+                self._by_term[term].append(at)
+        parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
+        company = terms_of(reading.example.company or "")
+        self._vocabulary = Vocabulary(frozenset(self._by_term), [part for part in parts if not part <= company])
+        self._of_row = cache(lambda at: list(evidence_of(self._candidates[at], self.calendar)))
+        self._of_line = cache(lambda at: self.prose.evidence_of(at, self._vocabulary))
+        self._cells = _Index((size, at) for at, one in enumerate(self._candidates) for size in _sizes(one))
+        self._lines = _Index(
+            (size, at) for one, at in self.prose.quantities for size in (one.value, scaled(one, self.prose.power).value)
+        )
+
+    def cases(self, statement: Statement) -> list[Case | None]:
+        """One for each number; None for one that cannot be read."""
+        numbers = [self._in_full(one) for one in statement.numbers]
+        places = [self._places(one[1]) if one else set() for one in numbers]
+        return [
+            one and self.case(*one, statement.text, [*places[:at], *places[at + 1 :]][max(0, at - 4) : at + 4])
+            for at, one in enumerate(numbers)
+        ]
+
+    def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
+        """`others` are the rows and lines that have each of the numbers beside it."""
+        readings = dict.fromkeys((quantity, claim.quantity, scaled(quantity, self.prose.power)))
+        lines = self._likely_lines(claim, readings, sentence, others)
+        named, pool = self._named_rows(claim), [one for at in lines for one in self._of_line(at)]
+        rows = dict.fromkeys([*named, *self._likely_rows(claim, readings, others)])
+        pool += (one for at in rows for one in self._of_row(at))
+        findings, rivals = self._sorted(claim, readings, pool, others)
+        if not any(one.fit.score > 0.9 and min(one.verdicts) >= 0 and one.match == "rounded" for one in findings):
+            made = (one for candidate in self._compounds(claim, named) for one in evidence_of(candidate, self.calendar))
+            more, more_rivals = self._sorted(claim, readings, made, others)
+            findings += more
+            rivals += [one for one in more_rivals if one.evidence.unit == "percent" and claim.role != "change"]
+        copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
+        occurs = any(index.near(one, exactly=True) for index in (self._cells, self._lines) for one in readings)
+        return Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
+
+    def _in_full(self, located: Located) -> tuple[Claim, Quantity] | None:
+        if not (claim := located.claim):
+            return None
+        is_bare = claim.quantity.kind != "percent" and not claim.quantity.power and not claim.per_share
+        quantity = rescaled(claim.quantity, located.power) if is_bare else claim.quantity
+        return replace(claim, name=self._vocabulary.full_name(claim)), quantity
+
+    def _places(self, quantity: Quantity) -> set[object]:
+        if quantity.digits < 2 or (quantity.digits < TELLING_DIGITS and quantity.kind != "money"):
+            return set()
+        rows = (self._candidates[at].place for at in self._cells.near(quantity, exactly=True))
+        return {*rows, *self._lines.near(quantity, exactly=True)}
+
+    def _named_rows(self, claim: Claim) -> list[int]:
+        """The rows that the claim's words fit, best first."""
+        terms = specific(claim.name) | ({"NET_INCOME", "OPERATING_INCOME"} if "income" in claim.name else set())
+        touched = {at for term in terms for at in self._by_term.get(term, ())}
+        fits = sorted((-self._vocabulary.fit(claim, self._candidates[at].names).score, at) for at in touched)
+        return [at for fit, at in fits[:_MOST_ROWS] if -fit >= _LEAST_FIT]
+
+    def _likely_rows(self, claim: Claim, readings: Iterable[Quantity], others: Sequence[set[object]]) -> list[int]:
+        """The rows that have its number, and those that have a number beside it."""
+        rows = {at for one in readings for at in self._cells.near(one)}
+        beside = {place for places in others if len(places) <= _MOST_ROWS for place in places}
+        tables = {place[0] for place in beside if isinstance(place, tuple)}
+        rows |= {at for at, one in enumerate(self._candidates) if tables and one.table in tables and one.place in beside}
+
+        def worth(at: int) -> tuple[float, int]:
+            one = self._candidates[at]
+            return -len(claim.name & one.names.around) - len(claim.context & one.names.own) - (one.place in beside), at
+
+        return sorted(rows, key=worth)[:_MOST_ROWS]
+
+    def _likely_lines(
+        self, claim: Claim, readings: Iterable[Quantity], sentence: str, others: Sequence[set[object]]
+    ) -> list[int]:
+        lines = {at for one in readings for at in self._lines.near(one)}
+        exact = {at for one in readings for at in self._lines.near(one, exactly=True)}
+        if claim.quantity.kind == "number" and not claim.quantity.power:
+            exact.update(self.prose.spelling(claim.quantity.value))
+        beside = {place for places in others if len(places) <= _MOST_LINES for place in places if isinstance(place, int)}
+        stems = {word[:5] for word in re.findall(r"[a-z]{4,}", sentence.lower())}
+        own = {term[:5].lower() for term in claim.name | claim.noun}
+
+        def worth(at: int) -> tuple[float, int]:
+            text = self.prose.lower(at)
+            words = 2 * sum(stem in text for stem in own) + sum(stem in text for stem in stems)
+            company = sum(at in places for places in others)
+            return -words - 3 * company - 4 * (at in exact) - (self.prose.lines[at].segment.place in SECTIONS), at
+
+        return sorted(lines | exact | beside, key=worth)[:_MOST_LINES]
+
+    def _compounds(self, claim: Claim, named: Sequence[int]) -> Iterator[Candidate]:
+        touched = sorted({at for term in claim.name for at in self._by_term.get(term, ())})
+        spelled_out = [one for at in touched if specific((one := self._candidates[at]).names.own) <= claim.name]
+        yield from compounds.shares(claim, [self._candidates[at] for at in named], self._by_table, self._standard)
+        yield from compounds.ratios(claim, spelled_out)
+        yield from compounds.sums(claim, spelled_out)
+
+    def _sorted(
+        self, claim: Claim, readings: Iterable[Quantity], pool: Iterable[Evidence], others: Sequence[set[object]]
+    ) -> tuple[list[Finding], list[Finding]]:
+        """The evidence that has the claim's number, and its rivals."""
+        findings, rivals = [], []
+        fit_of = cache(lambda names: self._vocabulary.fit(claim, names))
+        for evidence in (one for one in pool if same_unit(claim, one)):
+            match = next(filter(None, (match_of(claim, one, evidence) for one in readings)), None)
+            fit = fit_of(evidence.names)
+            if match or fit.score >= _RIVAL_FIT:
+                company = sum(evidence.place in places for places in others)
+                finding = Finding(evidence, match, fit, verdicts(claim, evidence, self.calendar), company)
+                if match:
+                    findings.append(finding)
+                elif _is_a_rival(claim, finding):
+                    rivals.append(finding)
+        return findings, rivals
+
+
+def _sizes(candidate: Candidate) -> Iterator[float]:
+    """Of each of its figures, in whole units and as printed."""
+    for value in (*candidate.item.printed.values(), *candidate.printed_changes):
+        yield abs(value.amount)
+        yield abs(value.amount) / 10 ** value.cells[0][1].scale
+
+
+def _is_a_rival(claim: Claim, finding: Finding) -> bool:
+    evidence = finding.evidence
+    role = "level" if claim.role == "any" and not evidence.quote else claim.role
+    is_amount = claim.quantity.kind == "money" or claim.quantity.power > 0
+    units = ("per_share",) if claim.per_share else ("money",) if claim.quantity.kind == "money" else (evidence.unit,)
+    is_alike = evidence.unit in units and (is_amount or evidence.unit != "money" or not evidence.quote)
+    is_alike &= claim.quantity.in_points == bool(
+        evidence.quote.quantity.in_points if evidence.quote else evidence.fact and evidence.fact.measure == "change" and evidence.unit == "percent"
+    )
+    return is_alike and finding.verdicts.period > 0 and evidence.role == role
+
+
+def _best(findings: Sequence[Finding]) -> list[Finding]:
+    def worth(one: Finding) -> tuple[float, ...]:
+        candidate = one.evidence.candidate
+        score = one.fit.score + 0.1 * min(one.company, 2) - 0.1 * (min(one.verdicts) < 0 and one.match is not None)
+        return -round(score, 2), not (candidate and candidate.standard), not (candidate and candidate.stated)
+
+    return sorted(findings, key=worth)[:_MOST_FINDINGS]
