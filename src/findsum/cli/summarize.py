@@ -4,16 +4,16 @@ import argparse
 from typing import Any
 
 from findsum.checking.numbers import as_record, verdict
-from findsum.cli.edgar import add_identity_argument, filing_path
+from findsum.cli.edgar import add_ticker_arguments, filing_path
 from findsum.cli.output import add_report_argument, for_each_file, positive, title_of, warn
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
-from findsum.models.summary import escape_markdown
 from findsum.records import SECTIONS
 from findsum.report.layout import of_summary
 from findsum.report.page import check_report_path, write_report
+from findsum.text_tables import escape_markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
     )
     add_report_argument(parser)
-    add_identity_argument(parser)
+    add_ticker_arguments(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json gives each number's source"
     )

@@ -119,7 +119,12 @@ def code_digest() -> str:
     """Rows that other code made are not reused."""
     package = Path(__file__).parent.parent
     folders = (package / name for name in ("language", "filings", "dataset"))
-    paths = sorted([*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))])
+    paths = sorted(
+        [
+            *package.glob("*.py"),
+            *(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".json")),
+        ]
+    )
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

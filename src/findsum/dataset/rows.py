@@ -120,7 +120,8 @@ def read_row(row: Mapping[str, Any], section: str) -> Pair:
 
 def _read_cell(cell: dict[str, Any]) -> Cell:
     if tag := cell.get("tag"):
-        cell["tag"] = Tag(tag["concept"], tuple(tag["dimensions"]), tag["negative"], tuple(tag["other_concepts"]))
+        tag = Tag(tag["concept"], tuple(tag["dimensions"]), tag["negative"], tuple(tag["other_concepts"]))
+        cell = {**cell, "tag": tag}
     return Cell(**cell)
 
 

@@ -45,7 +45,7 @@ class Accounts:
     @cached_property
     def standard(self) -> dict[str, LineItem]:
         """The whole company's item for each concept that is printed or can be derived, in the concepts' order."""
-        found = self._reported | self._tagged_elsewhere()
+        found = self._reported | self._tagged_elsewhere() | self._measures()
         if "total_assets" in found and "balance" in self.statements:
             debt = total_debt(self.statements["balance"], found["total_assets"])
             found |= {"total_debt": debt} if debt else {}
@@ -159,21 +159,42 @@ class Accounts:
         return item_of(row, name, statement, self.calendar, concept, sign_of(concept, row) if concept else 1)
 
     def _tagged_elsewhere(self) -> dict[str, LineItem]:
-        """A concept's own tag, in any table, wins over a guess and over a lesser tag in the statements."""
+        """The concepts that the statements lack, or give under a lesser tag, from the other tables' tags."""
         rows = (row for table in self.tables.values() for row in table.rows if row.is_current)
         found = {}
         for concept, row in best_tagged(rows).items():
-            own = self._reported.get(concept.id)
-            rank = concepts_of(own.rows[0]).get(concept) if own else None
             item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
-            better = concepts_of(row)[concept] < (_SURE_TAGS if rank is None else rank) and not (
-                concept.largest and own
-            )
-            own = own or next(
-                (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id), None
-            )
-            if better and item.period and not (own and own.period and own.current.agrees_with(item.current)):
+            if item.period and self._improves(item, concept, concepts_of(row)[concept]):
                 found[concept.id] = item
+        return found
+
+    def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
+        """A note often gives a line's tag to a part of it, so a smaller figure never displaces the statement's."""
+        implied = (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
+        own = self._reported.get(concept.id) or next(implied, None)
+        if not (own and own.period):
+            return rank < (1 if concept.is_balance else _SURE_TAGS)
+        if own.current.agrees_with(item.current) or concept.largest:
+            return False
+        is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)
+        return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)
+
+    def _measures(self) -> dict[str, LineItem]:
+        """An industry's own measures. A table of segments prints several values under one label, and so gives none."""
+        rows = [
+            row for table in self.tables.values() for row in table.rows if row.is_current and row.base and not row.scope
+        ]
+        found = {}
+        for concept in (one for one in CONCEPTS.values() if one.printed_as):
+            pattern = re.compile(concept.printed_as or "", re.I)
+            own = [
+                row
+                for row in rows
+                if row.unit == concept.unit and pattern.match(tidy(row.label)) and not members_of(row)
+            ]
+            values = [row.value(row.period) for row in own]
+            if own and all(values[0].agrees_with(other) for other in values):
+                found[concept.id] = item_of(own[0], concept_name(concept), "other", self.calendar, concept)
         return found
 
     def _tagged_part(self, row: Row, table: ReadTable, concept: Concept) -> LineItem:

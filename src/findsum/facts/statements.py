@@ -1,5 +1,6 @@
 """The primary statements: which tables they are, and which of their rows is which concept."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -79,7 +80,28 @@ def find_statements(tables: Sequence[ReadTable], model: ConceptModel | None) -> 
                 best, most = statement, standing + _merit(statement)
         if best:
             found[kind], best.twin = best, _twin(best, tables, model)
+    if "income" in found and "cash_flow" in found:
+        _add_opening_line(found["income"], found["cash_flow"].rows[0])
     return found
+
+
+def _add_opening_line(income: PrimaryStatement, opening: Row) -> None:
+    """A cash flow statement opens with net income, whatever the income statement calls it."""
+    net_income, value = CONCEPTS["net_income"], opening.current
+    known = {one.id for one in income.concepts} & {"net_income", net_income.alone, net_income.unless}
+    named = re.search(r"(?i)loss|income|earnings|profit", opening.label) and not re.search(
+        r"(?i)continu|before", opening.label
+    )
+    if (
+        value
+        and named
+        and not known
+        and not any(title_pattern("minority_rows").search(row.label) for row in income.rows)
+    ):
+        same = [row for row in income.rows if not members_of(row) and row.value(row.period).agrees_with(value)]
+        if same and value.amount:
+            income.concepts[net_income] = same[-1]
+            income.signs = signs_of(income.concepts, income.rows)
 
 
 def _twin(
@@ -130,19 +152,26 @@ def _own_rows(table: ReadTable) -> list[Row]:
 def _with_continuations(tables: Sequence[ReadTable], start: int, kind: Statement) -> Iterator[ReadTable]:
     yield (first := tables[start])
     names = {(row.groups, row.label) for row in first.rows}
-    period = _own_rows(first)[0].period
     for table in tables[start + 1 : start + _MOST_PARTS]:
         rows = _own_rows(table)
         closed = kind == "balance" and any(label.lower().startswith("total liabilities and") for _, label in names)
-        another = table.kind not in (kind, "other") or (table.is_titled("any") and not table.is_titled(kind))
-        alike = rows and period and all(row.period and row.period.end == period.end for row in rows)
         repeats = 4 * sum((row.groups, row.label) in names for row in rows if row.label) > len(rows)
-        if closed or another or repeats or not alike or table.caption.lead_in or table.table.place != first.table.place:
-            return
-        if table.is_titled("excluded") or (_standing(first, kind) < 2 and table.caption.titles):
+        if closed or repeats or not _follows_on(table, first, kind):
             return
         names |= {(row.groups, row.label) for row in rows}
         yield table
+
+
+def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
+    """Whether it has the first table's period, and nothing above it says that it is something else."""
+    if table.caption.lead_in or table.table.place != first.table.place or table.kind not in (kind, "other"):
+        return False
+    if table.is_titled("excluded") or (table.is_titled("any") and not table.is_titled(kind)):
+        return False
+    scales = [{row.first.scale for row in _own_rows(one) if row.unit == "money"} for one in (first, table)]
+    if scales[1] and scales[0].isdisjoint(scales[1]):
+        return False  # One of the two scales was misread.
+    return bool(_own_rows(table)) and not (_standing(first, kind) < 2 and table.caption.titles)
 
 
 def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) -> PrimaryStatement:
@@ -152,6 +181,7 @@ def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) 
     _add_implied(statement)
     others = _add_likely(statement, model) if model else {}
     _add_implied(statement)
+    _take_parents_share(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     statement.signs = signs_of(statement.concepts, rows)
@@ -195,8 +225,35 @@ def _add_implied(statement: PrimaryStatement) -> None:
             and not (concept.unless in found and found[concept.unless or ""].first.value)
         ):
             statement.concepts[concept] = found[concept.id] = whole
+        elif concept.id not in found and (own := _less(whole, found.get(concept.unless or ""), statement.rows)):
+            statement.concepts[concept] = own
         if found.get(concept.id) is whole:
             del statement.concepts[CONCEPTS[concept.alone or ""]]
+
+
+def _take_parents_share(statement: PrimaryStatement) -> None:
+    """An untagged net income that the next rows divide up is not yet the parent's."""
+    net_income, rows = CONCEPTS["net_income"], statement.rows
+    if (whole := statement.concepts.get(net_income)) and not tag_of(whole):
+        below = rows[rows.index(whole) + 1 : rows.index(whole) + 3]
+        minority = next(
+            (row for row in below if title_pattern("minority_rows").search(row.label) and row.first.value), None
+        )
+        if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole):
+            statement.concepts |= {net_income: own, CONCEPTS[net_income.alone or ""]: whole}
+
+
+def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:
+    """The row that prints the whole less the noncontrolling interests' share."""
+    if not minority or members_of(minority):
+        return None
+    total, share = whole.value(whole.period), minority.value(minority.period)
+    wanted = (total.amount - share.amount, total.amount + share.amount)
+    near = rows[max(0, rows.index(minority) - 1) : rows.index(minority) + 2]
+    fitting = (row for row in near if row not in (whole, minority) and not members_of(row))
+    return next(
+        (row for row in fitting if any(abs((row.first.value or 0) - one) <= total.step for one in wanted)), None
+    )
 
 
 def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:

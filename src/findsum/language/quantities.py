@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from findsum.language.dates import MONTH
+from findsum.dates import MONTH
 
 Kind = Literal["money", "percent", "number"]
 

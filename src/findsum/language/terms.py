@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from findsum.language.dates import MONTH
+from findsum.dates import MONTH
 from findsum.language.lexicon import DOWN, EITHER_WAY, LOOSELY_DOWN, LOOSELY_UP, UP, polarity_of
 
 Terms = frozenset[str]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
+from findsum.dates import is_period
 from findsum.filings.tables.cell_dates import dates_of
 from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
 from findsum.filings.tables.scales import Scale, scale_in, without_scale
@@ -13,7 +14,6 @@ from findsum.filings.tables.structure import Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
 from findsum.filings.xbrl import Tagged, Xbrl
 from findsum.language.currencies import DEFAULT_CURRENCY, currency_in
-from findsum.language.dates import is_period
 from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit
 
 _DURATION = re.compile(r"(?i)\b(?:years\)|in years|term|life|age|days|ratio)\b|years\)")

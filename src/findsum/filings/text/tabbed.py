@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+from findsum.dates import YEAR, is_period
 from findsum.filings.parts import Box, Grid, Paragraph, clean
 from findsum.filings.styles import Look
 from findsum.filings.tables.amounts import Entry, read_entries
 from findsum.filings.tables.layout import figures
-from findsum.language.dates import YEAR, is_period
 
 _FIGURE_AFTER_TAB = re.compile(r"\t[ $(]{0,4}\d")
 _PADDED = re.compile(r"\S {3,}[\d$(]|^[ \t]*-{5}")
@@ -91,7 +91,8 @@ def _boxes(row: _Row, columns: Sequence[float]) -> list[Box]:
     label, entries = row.label, row.entries
     is_header = bool(entries) and not _holds_figures(row)
     if is_header and label and label.is_year and len(entries) < len(columns):
-        label, entries = None, [label, *entries]  # The empty corner was lost.
+        entries = [label, *entries]  # The empty corner was lost.
+        label = None
     elif is_header and not label and len(entries) == len(columns) + 1:
         label, entries = entries[0], entries[1:]
     if is_header and len(columns) % len(entries) == 0:

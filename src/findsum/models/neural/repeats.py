@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
-from findsum.language.dates import MONTH
+from findsum.dates import MONTH
 from findsum.language.quantities import SCALE_WORDS
 
 LONGEST_REPEAT = 24  # Tokens. Stock's blocking, at this length, still ends a loop of figures.
