@@ -81,7 +81,7 @@ def samples_of(summary, checker, filing, generator):
             if (one.start, one.end) in found:
                 yield Sample(summary.company, found[one.start, one.end], not kind, group)
             true += [one] if not kind and one.supported else []
-    swaps = [neighbour(filing, same) for same in ("row", "column", "sentence")]
+    swaps = [neighbour(filing, same) for same in ("row", "column", "sentence", "label", "change")]
     mutations = [*MUTATIONS.values(), *([] if checker.search.calendar.quarterly else [quarter]), *swaps]
     each = MUTATIONS_EACH["own" if is_own or summary.source != "chat" else "labelled"]
     for findings in made_mistakes(checker, summary.text, true, mutations, each, generator):

@@ -103,7 +103,10 @@ def other_value(text, number, value, right):
 
 
 def neighbour(filing, same):
-    """A mutation that takes another cell of the number's own `row` or `column`, or another number of its sentence."""
+    """A mutation that gives a number another value of the filing.
+
+    It is from the same `row`, `column` or `sentence`; or from a row with the same `label`; or it is the row's `change`.
+    """
     tables = {table.id: table for table in filing.tables}
 
     def mutation(text, number, start, end, random):
@@ -116,8 +119,13 @@ def neighbour(filing, same):
             return None
         cells = tables[source.table].cells
         own = next(one for one in cells if (one.row, one.column) == (source.row, source.column))
-        others = [one for one in cells if getattr(one, same) == getattr(own, same) and abs(one.row - own.row) <= 4]
-        others = [one for one in others if one.unit == own.unit and one.value]
-        return others and other_value(text, number, random.choice(others).value, own.value)
+        if same == "label":
+            cells = [one for table in filing.tables for one in table.cells if one.date == own.date]
+            others = [one for one in cells if one.row_name.lower() == own.row_name.lower()]
+        else:
+            axis = "column" if same == "column" else "row"
+            others = [one for one in cells if getattr(one, axis) == getattr(own, axis) and abs(one.row - own.row) <= 4]
+        values = [one.value for one in others if one.unit == own.unit and one.value and one.value != own.value]
+        return values and other_value(text, number, random.choice(values) - own.value * (same == "change"), own.value)
 
     return mutation

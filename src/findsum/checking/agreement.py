@@ -10,7 +10,7 @@ from findsum.language.quantities import Quantity
 from findsum.periods import Calendar
 
 # How a number can give a value, best first.
-Match = Literal["rounded", "hedged", "of rounded", "as printed", "cut off", "round"]
+Match = Literal["rounded", "hedged", "of rounded", "as printed", "unscaled", "cut off", "round"]
 
 _ABOUT = 0.05
 
@@ -48,7 +48,7 @@ def _same(first: object, second: object) -> int:
 
 
 def _year(claim: Claim, evidence: Evidence) -> int:
-    if not evidence.years_back:
+    if not evidence.years_back or (not claim.dated and min(evidence.years_back) < 0):
         return 0
     years = claim.years_back if claim.dated else claim.years_back | {int(claim.earlier)}
     if claim.earlier and not claim.dated and claim.quarter:
@@ -57,6 +57,8 @@ def _year(claim: Claim, evidence: Evidence) -> int:
 
 
 def _base(claim: Claim, evidence: Evidence) -> int:
+    if None not in (claim.sequential, evidence.sequential):
+        return _same(claim.sequential, evidence.sequential)
     if evidence.base is None or not evidence.years_back:
         return 0
     if claim.base is not None:
@@ -142,9 +144,18 @@ def _is_as_printed(quantity: Quantity, evidence: Evidence) -> bool:
     if quantity.power or quantity.kind == "percent":
         return False
     if evidence.quote:
-        return not evidence.quote.quantity.power and quantity.states(evidence.quote.quantity.value)
+        return evidence.origin == "quote" and not evidence.quote.quantity.power and quantity.states(evidence.quote.quantity.value)
     scale = evidence.fact.value.cells[0][1].scale if evidence.fact else 0
     return bool(scale) and quantity.states(evidence.size / 10**scale)
+
+
+def is_unscaled(quantity: Quantity, evidence: Evidence) -> bool:
+    """Whether the filing prints these digits with no scale, where it may have declared one far above."""
+    if evidence.quote:
+        is_bare = not evidence.quote.quantity.power and 0.05 < evidence.quote.quantity.step < 1000
+    else:
+        is_bare = evidence.fact is not None and not evidence.fact.value.cells[0][1].scale
+    return is_bare and evidence.unit in ("money", None) and quantity.states(evidence.size)
 
 
 def rescaled(quantity: Quantity, power: int) -> Quantity:

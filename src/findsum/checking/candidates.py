@@ -122,6 +122,7 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
     # A row that names only a date, as in a roll-forward, is about what its column or its table names.
     own = own if own - _DATING else own | (columns or terms_of(table.table.title))
     own = own - _OF_THE_PARENT if "NET_INCOME" in own and not own & _MINORITY else own
+    own = own - TERMS | columns & TERMS if columns & TERMS - {"EQUITY"} and item.statement == "other" else own
     groups = terms_of(" ; ".join(row.groups)) if item.statement == "other" else frozenset()
     scope = (groups | columns | terms_of(item.scope or "")) - TERMS - GENERIC - (own if not members_of(row) else set())
     tagged = terms_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell.tag.concept.rpartition(":")[2])) if cell.tag else set()
@@ -134,7 +135,7 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
         table.table.id,
         stated=item.statement != "other",
         holds_changes=row.holds_changes or _holds_changes(cell.row_name, own, in_cash_flows),
-        sign_of_a_rise=_sign_of_a_rise(cell.row_name) if in_cash_flows else int(_is_signed_change(row.scope, label)),
+        sign_of_a_rise=_sign_of_a_rise(cell.row_name) if in_cash_flows else int(_is_signed_change(row.scope, f"{label} {row.label}")),
         printed_changes=[Value.of(table.table.id, one) for one in row.printed_changes],
     )
 
@@ -149,8 +150,14 @@ def _holds_changes(row_name: str, own: Terms, in_cash_flows: bool) -> bool:
 def _is_signed_change(scope: str, label: str) -> bool:
     """Whether a positive figure is a rise, and not a favourable change or the size of a fall."""
     words = f"{scope} {label}".lower()
-    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.match(r"\W*decr", words)
+    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.search(r"(?<!\()decr(?!.*incr)", words)
     return bool(CHANGE_HEADER.search(words)) and not is_one_sided
+
+
+def sign_of_a_change(printed: Value, label: str) -> int:
+    """Which way a printed change goes, where its sign can be trusted."""
+    is_signed = _is_signed_change(printed.cells[0][1].column_name, label)
+    return ((printed.amount > 0) - (printed.amount < 0)) * is_signed
 
 
 def _is_total(label: str) -> bool:

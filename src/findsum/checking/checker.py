@@ -63,7 +63,7 @@ class Checker:
         score, best = self._best(case)
         if best and score >= 0 and best.verdicts.currency >= 0:
             formula = best.evidence.formula
-            return Number("", 0, 0, "derived" if formula else "found", best.evidence.sources, formula)
+            return Number("", 0, 0, "derived" if formula or best.evidence.origin == "derived" else "found", best.evidence.sources, formula)
         reason, evidence = self._fault(case, best)
         rival = next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None)
         is_refuted = reason not in ("item", "value") or rival is not None or not case.occurs
@@ -101,7 +101,7 @@ class Checker:
         if not scored:
             return float("-inf"), None
         top, best = scored[0]
-        printed = (one for score, one in scored if score >= 0 and not one.evidence.formula)
+        printed = (one for score, one in scored if score >= 0 and one.evidence.origin in ("cell", "quote"))
         return top, next((one for one in printed if one.fit.score >= best.fit.score - 0.1 and min(one.verdicts) >= 0), best)
 
     def _fault(self, case: Case, best: Finding | None) -> tuple[Reason, Evidence | None]:

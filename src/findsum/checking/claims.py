@@ -34,6 +34,17 @@ _A_SHARE = re.compile(r"\bpercent(?:age)? of\b|% of\b|\bmargins?\b|\brat(?:e|io)
 _PER_SHARE = re.compile(r"\)? (?:per|a) (?:\w+ ){0,4}?(?:share|unit)\b")
 _THE_WHOLE = re.compile(r"\b(?:total|consolidated|(?:company|firm)[ -]?wide|overall)\b(?!l?ed)")
 _A_FORECAST = re.compile(r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|guidance|forecast\w*|target\w*|intends?)\b")
+# Words that look like a cause or a direction, and are none.
+_NO_GRAMMAR = re.compile(
+    r"(?:(?<=loss )|(?<=income )|(?<=profit )|(?<=earnings )|(?<=loss\) ))attributable|(?:(?<=made )|(?<=make )|(?<=makes )|(?<=making )|(?<=set ))up\b"
+    r"|(?:(?<=pay )|(?<=paid )|(?<=drew )|(?<=write[ -])|(?<=wrote )|(?<=paying ))down"
+)
+_IN_OTHER_WORDS = {"attributable": "available"}
+_ANY_HEADING = terms_of(
+    "results financial performance liquidity capital resources outlook profitability position condition operations cash"
+    " balance sheet statement takeaway watch"
+)
+_A_SHARE_COUNT = terms_of("share")
 _A_LABEL = re.compile(r"([^:$%.]{2,60}): ")
 NO_CLAIM = re.compile(
     r"(?<![\d$,.])(?:000|12[ -]months?|5[23](?:[ -]weeks?|- )|\d\d?(?=[ -]weeks? (?:period )?end))"
@@ -100,19 +111,27 @@ class Reader:
         named = mentions(dated, self._calendar)
         no_claims = [*(one.span() for one in NO_CLAIM.finditer(dated)), *self._lengths(dated)]
         text = _blanked(dated, [*no_claims, *((one.start, one.end) for one in named)])
+        text = _NO_GRAMMAR.sub(lambda found: _IN_OTHER_WORDS.get(found[0], "").ljust(len(found[0]), "#"), text)
+        if opens:
+            self._open(text)
         claims = [Claim(one) for one in quantities(sentence) if not any(a < one.end <= b for a, b in no_claims)]
         opening = terms_of(_BREAK.split(text[: claims[0].quantity.start if claims else _REACH], 1)[0])
         subject = opening if opening - GENERIC else self._subject
-        if opens:
-            label = _A_LABEL.match(text)
-            self._opening, self._label = opening, terms_of(label[1] if label else "")
-            self._timeline.paragraph()
+        self._opening = opening if opens else self._opening
         if claims:
             _describe(claims, text, subject)
             self._place(claims, sentence, text, frozenset(one.years_back for one in named if not one.relative))
         self._timeline.date(claims, named, dated)
         self._subject = subject if subject & TERMS or not self._subject & TERMS or opens else self._subject
         return claims
+
+    def _open(self, text: str) -> None:
+        """A paragraph that opens with its own words for an item does not lean on the one before."""
+        label = _A_LABEL.match(text)
+        self._label = terms_of(label[1]) - _ANY_HEADING if label else frozenset()
+        if terms_of(text[:24]) and not text.startswith(("the ", "this ", "these ")):
+            self._subject = self._headings[-1] if self._headings else frozenset()
+        self._timeline.paragraph()
 
     def _place(self, claims: Sequence[Claim], sentence: str, text: str, years_back: frozenset[int]) -> None:
         """Gives the claims what they share."""
@@ -146,7 +165,9 @@ def _blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
 def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     edges = [0, *(at for one in claims for at in (one.quantity.start, one.quantity.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    left, moving = gaps[0][-_REACH:], 0
+    label = _A_LABEL.match(gaps[0])
+    is_apart = label and (terms_of(gaps[0][label.end() :]) & TERMS or terms_of(label[1]) <= _ANY_HEADING)
+    left, moving = gaps[0][label.end() if label and is_apart and terms_of(gaps[0][label.end() :]) else 0 :][-_REACH:], 0
     for index, claim in enumerate(claims):
         left, gap = _without_hedge(claim, left), gaps[index + 1][:_REACH]
         *cause, before = _BREAK.split(left)
@@ -194,8 +215,11 @@ def _own_words(claim: Claim, before: str, after: str, is_first: bool) -> str:
     if claim.per_share:
         per_share = _PER_SHARE.match(after)
         return per_share[0] if per_share else " per share"
-    is_named = terms_of(before) & TERMS or (not is_first and re.search(r"\b(?:to|from|vs\.?|versus) $", before))
-    return "" if is_named and _AN_ASIDE.match(after) and ANY_MOVE.search(f"{before} {after}") else after
+    goes_on = not is_first and re.search(r"\b(?:to|from|vs\.?|versus) $", before) and not terms_of(before)
+    has_moved = terms_of(before) & TERMS and ANY_MOVE.search(f"{before} {after}")
+    if (has_moved and _AN_ASIDE.match(after)) or (goes_on and (_AN_ASIDE.match(after) or after.startswith(" for "))):
+        return ""
+    return after
 
 
 def _is_named(words: str) -> bool:
@@ -207,9 +231,10 @@ def _link(claim: Claim, earlier: Sequence[Claim], words: str, left: str) -> Clai
     """The earlier claim that is about the same item, if there is one. Sets how the two are linked."""
     if not earlier:
         return None
-    previous, concepts = earlier[-1], terms_of(words) & TERMS
+    previous, terms = earlier[-1], terms_of(words)
     compares = COMPARISON.search(left) or _FROM.search(left)
-    if _is_named(words) and not (compares and (not concepts or concepts & previous.name)):
+    is_another = not terms & previous.name and (terms & TERMS or left.endswith(" of "))
+    if _is_named(words) and (is_another or not compares):
         return None
     claim.link = "same item"
     peer = earlier[0] if previous.link == "restated" else previous
@@ -232,8 +257,8 @@ def _name(claim: Claim, before: str, after: str, linked: Claim | None, inherited
     nearest = ahead[:1] if ahead and re.match(r"\)? (?:of|in|on|for) ", after) else behind[-1:] or ahead[:1]
     claim.concept = nearest[0] if nearest else linked.concept if linked else min(claim.name & TERMS, default=None)
     claim.polarity = _polarity(words) or (linked.polarity if linked and not is_named else 0)
-    claim.total = bool(_THE_WHOLE.search(before)) or bool(linked and linked.total)
-    claim.per_share |= "share" in claim.name and claim.quantity.kind == "money" and claim.quantity.value < 100
+    claim.total = bool(_THE_WHOLE.search(before)) or "as a whole" in after or bool(linked and linked.total)
+    claim.per_share |= _A_SHARE_COUNT <= claim.name and claim.quantity.kind == "money" and claim.quantity.value < 100
 
 
 def _polarity(words: str) -> int:
@@ -267,6 +292,6 @@ def _contradicts(previous: Claim, claim: Claim) -> bool:
         return False
     then, now = (claim, previous) if claim.earlier else (previous, claim)
     alike = now.polarity == then.polarity >= 0 or (now.polarity == then.polarity and not now.signed)
-    if alike and now.quantity.kind == then.quantity.kind and now.quantity.power == then.quantity.power:
+    if alike and (now.quantity.kind, now.quantity.power, now.per_share) == (then.quantity.kind, then.quantity.power, then.per_share):
         now.contradicts_itself = now.direction * (now.quantity.value - then.quantity.value) < 0
     return claim.contradicts_itself

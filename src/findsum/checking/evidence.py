@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from findsum.checking.candidates import Candidate
+from findsum.checking.candidates import Candidate, sign_of_a_change
 from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.checking.numbers import Source, sources_of
@@ -36,6 +36,7 @@ class Evidence:
     base: int | None = None
     months: frozenset[int] = frozenset()
     quarter: int | None = None
+    sequential: bool | None = None
     trend: int = 0
     polarity: int = 0
     currency: str | None = None
@@ -70,7 +71,8 @@ def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
                 yield one
     for printed in unmatched:
         fact = Fact(item, "growth" if printed.cells[0][1].unit == "percent" else "change", None, None, printed)
-        yield _of_fact(Evidence("cell", candidate.place, candidate.names, 0, 0, None, "change", candidate=candidate), fact)
+        change = Evidence("cell", candidate.place, candidate.names, 0, 0, None, "change", candidate=candidate)
+        yield _of_fact(replace(change, trend=sign_of_a_change(printed, candidate.label)), fact)
 
 
 def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
@@ -108,6 +110,7 @@ def _changes(own: Evidence, candidate: Candidate, period: Period, base: Period, 
     polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
     trend, step = _trend(candidate, value, prior), max(value.step, prior.step)
     change = replace(own, role="change", base=calendar.years_back(base.end), trend=trend, polarity=polarity)
+    change.sequential = (period.end - base.end).days < 1.2 * _DAYS_A_QUARTER
     for fact in comparisons(candidate.item, period, base):
         # Management computes from figures that are not rounded, so a printed change can differ a little from ours.
         slack = 100 * 2 * step / abs(prior.amount) if fact.measure == "growth" else 1.5 * step

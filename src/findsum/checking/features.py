@@ -72,6 +72,8 @@ def _points(claim: Claim, finding: Finding, calendar: Calendar) -> _Pairs:
     yield "quarterly", calendar.quarterly
     yield "loss left unsaid", evidence.polarity < 0 and not claim.polarity
     yield "change left unsaid", evidence.role == "change" and claim.role == "any"
+    yield "change in a sentence with none", evidence.role == "change" and not claim.sentence.directions and not claim.signed
+    yield "year of the text above", not claim.dated and verdicts.year > 0 and int(claim.earlier) not in evidence.years_back
     yield "change unconfirmed", claim.role == "change" and evidence.role == "any"
     yield "direction unconfirmed", claim.direction != 0 and not verdicts.direction
     yield from (("timeless", claim.timeless), ("forecast", claim.forecast), ("compared with", claim.earlier))
@@ -100,7 +102,7 @@ def _retelling(claim: Claim, finding: Finding) -> _Pairs:
 def _others(case: Case, finding: Finding) -> _Pairs:
     own = finding.fit.score
     for kind, is_quote in (("row", False), ("quote", True)):
-        rivals = [one for one in case.rivals if (one.evidence.origin == "quote") == is_quote]
+        rivals = [one for one in case.rivals if bool(one.evidence.quote) == is_quote]
         best = max((one.fit.score for one in rivals), default=0)
         yield f"rival {kind}", best
         yield f"rival {kind} fits better", max(0, best - own)

@@ -17,6 +17,7 @@ _LOOSELY = {
     "TAX": "tax", "INTEREST_EXPENSE": "interest", "INTEREST_INCOME": "interest", "CREDIT_PROVISION": "provision",
     "CREDIT_ALLOWANCE": "allowance reserve", "CAPEX": "capital equipment", "SELLING": "marketing", "STOCK_PAY": "compensation",
     "DEPRECIATION": "amortization", "DIVIDENDS": "distribution", "RESEARCH": "development", "BUYBACKS": "share",
+    "debt": "loans notes bonds debentures",
 }  # fmt: skip
 _STANDS_FOR = {concept: terms_of(f"{words} ; gain") - {"gain"} for concept, words in _LOOSELY.items()}
 # A name with one of these is another item than the name without it.
@@ -52,10 +53,10 @@ class Fit(NamedTuple):
 class Vocabulary:
     """The words of a filing's row names, and the names of the company's parts. Other words are likely to be chatter."""
 
-    def __init__(self, words: Terms, parts: Collection[Terms]) -> None:
-        self._parts = [part for one in parts if (part := one - TERMS - GENERIC)]
+    def __init__(self, words: Terms, parts: Collection[Terms], company: Terms) -> None:
+        self._parts = [part for one in parts if (part := one - TERMS - GENERIC) and not part <= company]
         self._weights = dict.fromkeys(words, _WEIGHTS["word"]) | dict.fromkeys(GENERIC, _WEIGHTS["generic"])
-        self._weights |= dict.fromkeys(TERMS, _WEIGHTS["concept"])
+        self._weights |= dict.fromkeys(company - GENERIC, _WEIGHTS["stray"]) | dict.fromkeys(TERMS, _WEIGHTS["concept"])
 
     def parts_in(self, terms: Terms) -> Terms:
         return frozenset().union(*(part for part in self._parts if part <= terms))

@@ -139,7 +139,9 @@ def with_digits(text: str, counts: bool = False) -> str:
 
 def spelled(count: float) -> str | None:
     """The word for a count that has one."""
-    return next((word for word, worth in _WORDS.items() if worth == count), None)
+    words = {worth: word for word, worth in _WORDS.items()}
+    tens, ones = words.get(int(count) // 10 * 10), words.get(int(count) % 10)
+    return words.get(int(count)) or (f"{tens}-{ones}" if tens and ones else None) if count.is_integer() else None
 
 
 def _in_digits(spelled: str) -> str:

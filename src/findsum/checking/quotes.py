@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from findsum.checking.claims import Claim, Reader
@@ -65,11 +67,12 @@ class Prose:
         first = max(index - _LINES_BACK, line.headings[-1] + 1 if line.headings else 0)
         for sentence in (one for above in self.lines[first:index] for one in sentences(above.text)):
             reader.read(sentence)
-        return [
+        found = [
             self._of_claim(claim, index, Source(segment=line.segment.id, sentence=sentence), vocabulary)
             for at, sentence in enumerate(sentences(line.text))
             for claim in reader.read(with_digits(sentence, counts=True), opens=not at)
         ]
+        return [*found, *(one for pair in pairwise(found) for one in _changes_between(*pair))]
 
     def implied_years_back(self, sentence: str) -> set[int]:
         """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
@@ -88,7 +91,7 @@ class Prose:
             evidence.years_back = frozenset(back + claim.earlier for back in implied)
         evidence.months, evidence.quarter, evidence.currency = claim.months, claim.quarter, claim.currency
         evidence.trend, evidence.polarity = claim.direction * (claim.polarity or 1), claim.polarity
-        evidence.quote, evidence.source = claim, source
+        evidence.quote, evidence.source, evidence.sequential = claim, source, claim.sequential
         return evidence
 
     def _spelling(self, count: float) -> list[int]:
@@ -122,6 +125,22 @@ class Prose:
         return places
 
 
+def _changes_between(first: Evidence, second: Evidence) -> Iterator[Evidence]:
+    """The change and the growth rate that follow from two levels of one item in a sentence."""
+    if not (first.quote and second.quote and second.quote.link in ("same item", "listed")):
+        return
+    now, then = sorted((first, second), key=lambda one: (bool(one.quote and one.quote.earlier), min(one.years_back, default=0)))
+    is_a_pair = now.years_back != then.years_back and "change" not in (now.role, then.role)
+    if is_a_pair and now.unit == then.unit and now.polarity == then.polarity and then.size and now.quote:
+        moved = now.size - then.size
+        quote = replace(now.quote, direction=(moved > 0) - (moved < 0), role="change")
+        change = replace(now, origin="derived", role="change", size=abs(moved), quote=quote, base=min(then.years_back, default=None))
+        change.trend = quote.direction * (now.polarity or 1)
+        yield change
+        if now.unit != "percent":
+            yield replace(change, size=100 * abs(moved) / then.size, step=0, unit="percent")
+
+
 def _key(sentence: str) -> str:
     """The same for a sentence as printed, as quoted and as tokenised. A list's own mark does not count."""
-    return re.sub(r"^\(?\w[.)] |^\W+(?=[a-z])|[\s\"“”]|[.;,][\"”]?$", "", sentence.lower())
+    return re.sub(r"^[^“\"$%]{2,80}: [“\"]|^\(?\w[.)] |^\W+(?=[a-z])|[\s\"“”]|[.;,][\"”]?$", "", sentence.lower())

@@ -12,7 +12,7 @@ _LEAD = r"[\s(+−-]*$"
 _FROM = re.compile(rf"\b(?:from|over|than)\b(?: (?:an?|the|just|only|(?:an?|net|income|loss|cash) (?:\w+ ){{0,6}}of))?{_LEAD}")
 _TO = re.compile(rf"(?:\b(?:to|at|reach(?:ed|ing))|→)(?: (?:an?|reach|just|only|a record|(?:\w+ ){{1,6}}of))?{_LEAD}")
 _IS = re.compile(
-    rf"(?:\b(?:was|were|is|are|total\w+|(?:amounted|came) to|reached|(?:stood|stands|ended|in) at|had|hit)|:)(?: an?)?{_LEAD}"
+    rf"(?:\b(?:was|were|is|are|total\w+|(?:amounted|came) to|reached|(?:stood|stands?|ended|in|#) at|had|hit)|:)(?: an?(?: \w+)?| just| only)?{_LEAD}"
 )
 _BY = re.compile(rf"\b(?:by|of){_LEAD}")
 _A_SPAN = re.compile(r"[^$%;]{0,40} to \$?\d")
@@ -38,7 +38,8 @@ def read_role(number: DatedNumber, context: Context, improves: bool) -> int:
     last = next(reversed(list(ANY_MOVE.finditer(before))), None)
     moving = _direction(last, improves) if last else moving
     against = COMPARISON.search(before) or _AGAINST.search(before)
-    number.earlier = bool(linked and against and "#," not in before[against.end() :])
+    number.earlier = bool(linked and against and not re.search(r"#,|# to $", before[against.end() :]))
+    number.earlier |= bool(linked and re.search(r"\(#+: $", before))
     if move := _move_after(before, after):
         number.role, number.direction = "change", _direction(move, improves)
         number.earlier = linked.earlier if linked and number.link == "restated" else number.earlier
@@ -63,7 +64,7 @@ def _read_verb(number: DatedNumber, context: Context, move: re.Match[str] | None
     before, _, linked, moving = context
     adjacent = move and _AFTER_A_MOVE.fullmatch(before, move.end())
     if (move or linked) and _TO.search(before) and not number.earlier:
-        number.role, number.direction = "level", moving
+        number.role, number.direction = "level", 0 if move and move[0] in ("higher", "lower") and _is_an_adjective(move) else moving
     elif move and (adjacent or _BY.search(before)):
         # "Higher sales of $3 million" can give either the rise or the sales.
         is_vague = not adjacent and before.rstrip().endswith(" of") and _is_an_adjective(move)

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
 from findsum.checking import compounds
-from findsum.checking.agreement import Match, Verdicts, match_of, reach, rescaled, same_unit, verdicts
+from findsum.checking.agreement import Match, Verdicts, is_unscaled, match_of, reach, rescaled, same_unit, verdicts
 from findsum.checking.candidates import Candidate, candidates_of
 from findsum.checking.claims import Claim
 from findsum.checking.evidence import Evidence, evidence_of
@@ -81,7 +81,9 @@ class Search:
                 self._by_term[term].append(at)
         parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
         company = terms_of(reading.example.company or "")
-        self._vocabulary = Vocabulary(frozenset(self._by_term), [part for part in parts if not part <= company])
+        self._vocabulary = Vocabulary(frozenset(self._by_term), parts, company)
+        scales = Counter(cell.scale for _, cell in reading.cells if cell.unit == "money" and cell.scale)
+        self._scale = max(scales, key=scales.__getitem__) if 4 * scales.total() > len(reading.cells) else 0
         self._of_row = cache(lambda at: list(evidence_of(self._candidates[at], self.calendar)))
         self._of_line = cache(lambda at: self.prose.evidence_of(at, self._vocabulary))
         self._cells = _Index((size, at) for at, one in enumerate(self._candidates) for size in _sizes(one))
@@ -101,9 +103,10 @@ class Search:
     def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
         """`others` are the rows and lines that have each of the numbers beside it."""
         readings = dict.fromkeys((quantity, claim.quantity, scaled(quantity, self.prose.power)))
-        lines = self._likely_lines(claim, readings, sentence, others)
+        wanted = [*readings, *self._unscaled(claim)]
+        lines = self._likely_lines(claim, wanted, sentence, others)
         named, pool = self._named_rows(claim), [one for at in lines for one in self._of_line(at)]
-        rows = dict.fromkeys([*named, *self._likely_rows(claim, readings, others)])
+        rows = dict.fromkeys([*named, *self._likely_rows(claim, wanted, others)])
         pool += (one for at in rows for one in self._of_row(at))
         findings, rivals = self._sorted(claim, readings, pool, others)
         if not any(one.fit.score > 0.9 and min(one.verdicts) >= 0 and one.match == "rounded" for one in findings):
@@ -114,6 +117,11 @@ class Search:
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
         occurs = any(index.near(one, exactly=True) for index in (self._cells, self._lines) for one in readings)
         return Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
+
+    def _unscaled(self, claim: Claim) -> list[Quantity]:
+        """The amount in the unit of most of the filing's tables."""
+        is_scaled = claim.quantity.kind == "money" and 0 < self._scale <= claim.quantity.power
+        return [rescaled(claim.quantity, -self._scale)] if is_scaled else []
 
     def _in_full(self, located: Located) -> tuple[Claim, Quantity] | None:
         if not (claim := located.claim):
@@ -178,10 +186,11 @@ class Search:
         self, claim: Claim, readings: Iterable[Quantity], pool: Iterable[Evidence], others: Sequence[set[object]]
     ) -> tuple[list[Finding], list[Finding]]:
         """The evidence that has the claim's number, and its rivals."""
-        findings, rivals = [], []
+        findings, rivals, unscaled = [], [], self._unscaled(claim)
         fit_of = cache(lambda names: self._vocabulary.fit(claim, names))
         for evidence in (one for one in pool if same_unit(claim, one)):
             match = next(filter(None, (match_of(claim, one, evidence) for one in readings)), None)
+            match = match or ("unscaled" if unscaled and is_unscaled(unscaled[0], evidence) else None)
             fit = fit_of(evidence.names)
             if match or fit.score >= _RIVAL_FIT:
                 company = sum(evidence.place in places for places in others)
@@ -202,6 +211,8 @@ def _sizes(candidate: Candidate) -> Iterator[float]:
 
 def _is_a_rival(claim: Claim, finding: Finding) -> bool:
     evidence = finding.evidence
+    if evidence.quote and evidence.origin == "derived":
+        return False
     role = "level" if claim.role == "any" and not evidence.quote else claim.role
     is_amount = claim.quantity.kind == "money" or claim.quantity.power > 0
     units = ("per_share",) if claim.per_share else ("money",) if claim.quantity.kind == "money" else (evidence.unit,)

@@ -11,7 +11,7 @@ _COUNTED = r"(?:full-time |part-time )?(?:employees|people|staff|workers|stores|
 
 _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
     # "3M" is a company, "9M" a period, and "10K" a form.
-    (r"(?<=\d)(?<![\D]\d)(?<!^\d)(?<!\b10)(?<!\b401)(?:[KMBk]|MM)\b(?![-&])", lambda mark: f" {_SCALES[mark[0].lower()]}"),
+    (r"(?<=\d)(?<![^\d.]\d)(?<!^\d)(?<!\b10)(?<!\b401)(?:[KMBk]|MM)\b(?![-&])", lambda mark: f" {_SCALES[mark[0].lower()]}"),
     (r"(?<=\b10)[MB]\b|(?<=\d)[KMB](?= (?:shares|units|users|in)\b)", lambda mark: f" {_SCALES[mark.lower()]}"),
     (r"(?<=\d)(?<!%) ?(?:%-?)?(?:pts?|points?|p\.p\.)(?!\w)|(?<=\d\)) (?:pts?|points?)\b", lambda _: " percentage points"),
     (

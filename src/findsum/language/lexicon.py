@@ -29,7 +29,7 @@ LOOSELY_DOWN = (
     r"slid(?:es?|ing)?|slip(?:s|ping)?|tumbl(?:ed|es?|ing)|plung(?:es?|ing)|plummet(?:ed|ing|s)?|s[au]nk|sinks?|dip(?:s|ping)?"
     r"|slump(?:ed|ing|s)?|collaps(?:ed|ing)|cratered|eas(?:ed|ing)|soften(?:ed|ing)|weakened|erod(?:ed|ing)|retreated|dwindled"
     r"|compress(?:ed|ing)|contraction|shrink(?:s|ing)?|dropping|cuts?(?!-| and jobs)|trimmed|slashed|lowered|lowering|reducing"
-    r"|halved|sagged|dived|nosedived|narrows|moderated|lost(?= [\d.]+%)|shed(?= [\d.]+%)"
+    r"|halved|squeezed|sagged|dived|nosedived|narrows|moderated|lost(?= [\d.]+%)|shed(?= [\d.]+%)"
 )
 
 ANY_MOVE = re.compile(

@@ -32,8 +32,9 @@ _SPELLED_OUT = {
     "line of credit": "credit facility", "lines of credit": "credit facility", "credit lines": "credit facility",
     "credit line": "credit facility", "ar": "receivables", "op": "operating", "lt": "long term",
 }  # fmt: skip
+_ALONE = {"cash": "CASH", "asset": "ASSETS", "liability": "LIABILITIES", "equity": "EQUITY"}
 _SHORT_FORM = re.compile(rf"\b(?:{'|'.join(_SPELLED_OUT)})\b")
-_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|e|e?ment|ion|ly)$")
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|e|e?ment|ion(?:al)?|ly)$")
 _SKIPPED = re.compile(
     rf"{UP}|{DOWN}|{LOOSELY_UP}|{LOOSELY_DOWN}|{EITHER_WAY}|(?i:{MONTH})"
     r"|a|an|and|or|of|in|on|for|from|to|by|the|net|total(?:l?ed|l?ing|s)?|our|we|its?"
@@ -52,7 +53,7 @@ _SKIPPED = re.compile(
     r"|account(?:ed|ing)|produc(?:ed|ing)|show(?:s|ed|ing|n)?|finished|closed|achieved|experienced|booked|logged|added|adding"
     r"|strong|solid|modest(?:ly)?|sharp(?:ly)?|slight|significant|substantial(?:ly)?|steady|stable|record|almost|approx|key"
     r"|edged|ticked|crept|inched|turned|moved|improving|against|qoq|ytd|sequential(?:ly)?|quarters?|quarterly|half|first|second"
-    r"|third|fourth|remains?|highlights?|summary|overview|report|md|points|here|firm|corporation|inc|corp|llc|ltd|wide|alone"
+    r"|third|fourth|remains?|highlights?|summary|overview|report|md|points|here|firm|corporation|inc|corp|llc|ltd|wide|alone|whole|firmwide|companywide|driven|expect(?:s|ed)?|anticipat(?:es?|ed)|believes?|plans|intends?|next|gaap"
 )
 _SAME_WORDS = {"cost": "expense", "provision": "expense", "taxe": "tax"}
 _SYNONYMS = _SAME_WORDS | {
@@ -61,7 +62,7 @@ _SYNONYMS = _SAME_WORDS | {
     "acquire": "acquisition", "acquired": "acquisition", "purchased": "purchase", "wage": "salary", "payroll": "salary",
     "personnel": "salary", "compensation": "salary", "borrowing": "debt", "indebtedness": "debt",
     "revolver": "revolving", "forex": "currency", "fx": "currency", "exchange": "currency", "stock": "share",
-    "spent": "expense", "spend": "expense", "expenditure": "expense", "staff": "employee", "headcount": "employee",
+    "cumulative": "accumulated", "holder": "stockholder", "spent": "expense", "spend": "expense", "expenditure": "expense", "staff": "employee", "headcount": "employee",
     "people": "employee", "workforce": "employee", "worker": "employee", "employed": "employee", "employ": "employee",
     "bought": "purchase", "sold": "sale", "raised": "proceed", "unused": "available", "undrawn": "available",
     "availability": "available", "writedown": "impairment", "owed": "payable", "owe": "payable", "client": "customer",
@@ -102,7 +103,8 @@ class TermReader:
         plain = _INCOME.sub("income", _OF_A_WHOLE.sub("", plain) if "%" in plain or "percent" in plain else plain)
         words = self._pattern.sub(lambda found: f" {found['kept'] or ''} {found.lastgroup} ", plain).split()
         terms = tuple(filter(None, (word if word.isupper() else _term(word) for word in words)))
-        return ("CASH",) if terms == ("cash",) and not polarity_of(text) and "flow" not in plain else terms
+        is_bare = len(terms) == 1 and not polarity_of(text) and "flow" not in plain
+        return (_ALONE.get(terms[0], terms[0]),) if is_bare else terms
 
 
 @lru_cache(maxsize=16384)

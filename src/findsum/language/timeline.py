@@ -16,6 +16,7 @@ Role = Literal["level", "change", "any"]
 _QUARTER = re.compile(r"\b(?:(first|second|third|fourth)[ -](?:fiscal )?quarter|q([1-4])\b|([1-4])q\b)")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _QUARTERLY = re.compile(r"\b(?:quarterly|qoq|sequential(?:ly)?)\b")
+_SINCE = re.compile(r"\)? (?:(?P<quarter>qoq|sequentially|from the (?:prior|previous|last) quarter)|yoy|from a year ago)")
 _HALF = re.compile(r"\b(?:second[ -]half|half[ -]year|h2|2h)\b")
 _JOINED = 24  # Characters between two lengths of one phrase, as in "three and nine months".
 
@@ -34,6 +35,7 @@ class DatedNumber:
     base: int | None = None  # The year that it is compared with.
     months: frozenset[int] = frozenset()  # How long its period may be. Empty where the text does not say.
     measured: bool = False  # Its own sentence says how long.
+    sequential: bool | None = None  # Whether a change is since the last quarter, or else since a year ago.
     quarter: int | None = None  # Which of the fiscal year's, if the sentence says.
 
 
@@ -67,8 +69,9 @@ class Timeline:
             stated = self._date_group(group, named, usual)
             usual = usual or stated
         self._measure(numbers, text)
-        own_years = (one.years_back for one in named if not (one.base or one.relative) and one.years_back >= 0)
-        self._latest = next(own_years, self._latest)
+        compared = {back for number in numbers if number.earlier and number.dated for back in number.years_back}
+        own_years = [one.years_back for one in named if not (one.base or one.relative) and one.years_back >= 0]
+        self._latest = next((max(0, back - (back in compared)) for back in own_years), self._latest)
 
     def _date_group(
         self, group: Sequence[DatedNumber], named: Sequence[Mention], usual: frozenset[int]
@@ -103,6 +106,8 @@ class Timeline:
             number.months, number.measured = own or self._latest_months or self._usual_months, bool(own)
             which = _nearest(numbers, index, quarters, text) if own == {3} else frozenset()
             number.quarter = min(which) if len(which) == 1 else None
+            if since := _SINCE.match(text, number.quantity.end):
+                number.sequential = bool(since["quarter"])
         if lengths and self._calendar.quarterly:
             self._latest_months = frozenset(months for _, months in lengths)
 
@@ -154,6 +159,11 @@ def _date_lists(numbers: Sequence[DatedNumber], named: Sequence[Mention]) -> Non
             number.years_back, number.dated = frozenset({mention.years_back}), True
 
 
+def _leads(text: str, mention: Mention, start: int) -> bool:
+    """Whether the period is a number's label, as in "2022: $5 million" or "last year's $5 million"."""
+    return text[mention.end : start] in (": ", "'s ", "’s ")
+
+
 def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Mention], text: str) -> Mention | None:
     """The period that follows the number in its clause, or else the one that leads up to it."""
     number = numbers[index]
@@ -163,11 +173,14 @@ def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Men
         if number.quantity.end <= mention.start < end:
             between = text[number.quantity.end : mention.start]
             opens_the_next = end < len(text) and re.search(r"(?:, and|\band)\b(?: \w+){0,4} $", between)
+            opens_the_next = opens_the_next or _leads(text, mention, end) or (between.endswith("(") and end < len(text) and ")" not in text[mention.end : end])
             if not (CLAUSE_BREAK.search(between) or COMPARISON.search(between) or opens_the_next or mention.base):
                 return mention
             if not (mention.base and text.startswith(" to ", mention.end)):
                 break
     for mention in reversed(named):
+        if _leads(text, mention, number.quantity.start):
+            return mention
         if start <= mention.start < number.quantity.start and mention.base == number.earlier:
             of_the_last = index and not re.search(
                 r"[,;]|\b(?:and|while|but|compared|from|versus)\b", text[start : mention.start]

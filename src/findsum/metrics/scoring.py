@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from findsum import __version__
 from findsum.checking.checker import Checker
 from findsum.checking.numbers import MAX_CHARACTERS
+from findsum.checking.weights import default_weights
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics.number_metrics import number_sets
@@ -93,7 +94,7 @@ def p_values(
 def signature(dates: bool, dataset: Dataset) -> str:
     """Everything that a score depends on, beside the summaries. Scores compare only if their signatures are equal."""
     settings = f"rouge:f1,nostem|{number_sets.signature(dates)}|bootstrap:{RESAMPLES},companies,seed{SEED}"
-    return f"findsum:{__version__}|references:{_references(dataset)}|{settings}"
+    return f"findsum:{__version__}|references:{_references(dataset)}|checker:{default_weights().version}|{settings}"
 
 
 def _references(dataset: Dataset) -> str:
