@@ -30,10 +30,10 @@ from findsum.dataset.example import make_example
 from findsum.records import SECTIONS
 
 HIDDEN, FOLDS, STEPS = 12, 5, 150
-PENALTY = 1.5
+PENALTY, NOISE = 3.0, 0.03
 WRONG_BELOW = -1.0
 # What one example counts for. A true number weighs more, since a false alarm costs more than a miss.
-WORTH = {"true": 2.0, "false": 2.0, "own": 1.5, "made": 0.6}
+WORTH = {"true": 3.0, "false": 3.0, "own": 3.0, "made": 0.5}
 MUTATIONS_EACH = {"labelled": 3, "own": 2}
 
 
@@ -55,8 +55,8 @@ def findings_in(checker, text, start=0, end=None):
                     yield (one.start, one.end), [features_of(case, each, search.calendar) for each in case.findings]
 
 
-def made_mistakes(checker, text, numbers, mutations, each, generator):
-    """The findings for numbers that a mutation has made false."""
+def made_mistakes(checker, text, numbers, before, mutations, each, generator):
+    """The findings for numbers that a mutation has made false. `before` has their findings as they were."""
     spans = list(sentence_spans(text))
     for mutation in mutations:
         edits = []
@@ -69,7 +69,9 @@ def made_mistakes(checker, text, numbers, mutations, each, generator):
             # Only the paragraphs just above bear on it, and reading all of a long text again would be slow.
             skipped = text.rfind("\n", 0, max(0, min(first, at) - 2500)) + 1
             changed = text[skipped:first] + new + text[last:]
-            yield from (found for _, found in findings_in(checker, changed, at - skipped, at - skipped + 1))
+            for _, found in findings_in(checker, changed, at - skipped, at - skipped + 1):
+                # A change of words that are not this number's own has not made it false.
+                yield from [found] if found != before.get((number.start, number.end)) else []
 
 
 def samples_of(summary, checker, filing, generator):
@@ -84,7 +86,7 @@ def samples_of(summary, checker, filing, generator):
     swaps = [neighbour(filing, same) for same in ("row", "column", "sentence", "label", "change")]
     mutations = [*MUTATIONS.values(), *([] if checker.search.calendar.quarterly else [quarter]), *swaps]
     each = MUTATIONS_EACH["own" if is_own or summary.source != "chat" else "labelled"]
-    for findings in made_mistakes(checker, summary.text, true, mutations, each, generator):
+    for findings in made_mistakes(checker, summary.text, true, found, mutations, each, generator):
         yield Sample(summary.company, findings, False, "made")
 
 
@@ -131,11 +133,15 @@ def fitted(samples, version="", seed=0):
         best = np.maximum.reduceat(scores, starts)
         chosen = np.flatnonzero(scores == best[owner])
         chosen = chosen[np.unique(owner[chosen], return_index=True)[1]]
-        errors, hidden = worth * (expit(best) - true), sums[chosen, 1:]
+        # Some true numbers have no evidence, and some mistakes leave no trace. Neither should bend the weights.
+        sure = expit(np.where(true, best, -best))
+        likelihood = NOISE + (1 - NOISE) * sure
+        errors = worth * np.where(true, -1, 1) * (1 - NOISE) * sure * (1 - sure) / likelihood
+        hidden = sums[chosen, 1:]
         back = errors[:, None] * np.c_[np.ones(len(samples)), (hidden > 0) * second]
         gradient = np.r_[(inputs[chosen].T @ back.astype(np.float32)).ravel(), errors @ np.maximum(hidden, 0)]
         penalty = np.r_[np.tile(np.r_[1, np.full(HIDDEN, 4)], shape[0]), np.full(HIDDEN, 4)] * PENALTY
-        value = worth @ np.logaddexp(0, np.where(true, -best, best)) + penalty @ flat**2 / 2
+        value = -worth @ np.log(likelihood) + penalty @ flat**2 / 2
         return value, gradient + penalty * flat
 
     start = np.random.default_rng(seed).normal(0, 0.1, shape[0] * shape[1] + HIDDEN)

@@ -123,7 +123,7 @@ def test_an_amount_as_people_write_it(amount):
         ("Revenue was $834.5 million.", "item"),
         ("Marketing expenses were $61.2 million.", "item"),
         ("Cash from operating activities was $52.1 million.", "item"),
-        ("Interest expense rose by $3.7 million.", "value"),
+        ("Interest expense rose by $3.7 million.", "item"),
         ("Diluted EPS was 1.52% in 2022.", "unit"),
     ],
 )
@@ -135,7 +135,7 @@ def test_an_unsupported_number_names_its_nearest_candidate():
     (number,) = CHECKER.check("Operating income was $379.2 million in 2023.")
     assert (number.status, number.nearest) == (
         "unsupported",
-        "the filing has $397.2 million for Operating income, 2023",
+        "the filing has $397.2 million for Operating income, 2023 (table 1)",
     )
 
 
@@ -215,7 +215,7 @@ def test_the_command(run, refusal, tmp_path, monkeypatch):
     path.write_text("Revenue rose 7.4%.\rNet income was $92.7 million in 2023.", encoding="utf-16")
     status, out, _ = run("check", path, filing)
     assert status == 1
-    assert "line 2: Net income was [$92.7 million] in 2023.\n  wrong year; the filing has $92.7 million" in out
+    assert "line 2: Net income was [$92.7 million] in 2023.\n  wrong period; the filing has $73.1 million" in out
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Revenue was $819.3M.")))
     status, out, _ = run("check", "-", filing, "--format", "json")
     (number,) = json.loads(out)["numbers"]

@@ -71,7 +71,7 @@ def _length(claim: Claim, evidence: Evidence, calendar: Calendar) -> int:
         return 0
     if claim.months:
         return 1 if claim.months & evidence.months else -1
-    return 0 if evidence.months & set(calendar.lengths) else -1
+    return -1 if evidence.months == {3} and 3 not in calendar.lengths and not evidence.quote else 0
 
 
 def _direction(claim: Claim, evidence: Evidence) -> int:

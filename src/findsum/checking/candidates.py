@@ -35,6 +35,7 @@ class Candidate:
     stated: bool = False  # In the primary statements.
     standard: bool = False  # The whole company's figure for a concept.
     holds_changes: bool = False
+    is_unclear: bool = False  # Every column of its table is headed as a change, so some may be levels.
     sign_of_a_rise: int = 0  # For those: a cash flow statement prints a rise in an asset as negative.
     printed_changes: Sequence[Value] = ()
 
@@ -122,7 +123,7 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
     # A row that names only a date, as in a roll-forward, is about what its column or its table names.
     own = own if own - _DATING else own | (columns or terms_of(table.table.title))
     own = own - _OF_THE_PARENT if "NET_INCOME" in own and not own & _MINORITY else own
-    own = own - TERMS | columns & TERMS if columns & TERMS - {"EQUITY"} and item.statement == "other" else own
+    own = own if own & TERMS or item.statement != "other" else own | columns & TERMS - {"EQUITY"}
     groups = terms_of(" ; ".join(row.groups)) if item.statement == "other" else frozenset()
     scope = (groups | columns | terms_of(item.scope or "")) - TERMS - GENERIC - (own if not members_of(row) else set())
     tagged = terms_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell.tag.concept.rpartition(":")[2])) if cell.tag else set()
@@ -135,6 +136,7 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
         table.table.id,
         stated=item.statement != "other",
         holds_changes=row.holds_changes or _holds_changes(cell.row_name, own, in_cash_flows),
+        is_unclear=row.holds_changes and all(one.holds_changes for one in table.rows),
         sign_of_a_rise=_sign_of_a_rise(cell.row_name) if in_cash_flows else int(_is_signed_change(row.scope, f"{label} {row.label}")),
         printed_changes=[Value.of(table.table.id, one) for one in row.printed_changes],
     )

@@ -27,8 +27,11 @@ _BREAK = re.compile(
 _PAUSE = re.compile(r"[,()]|\b(?:and|or)\b")
 _FROM = re.compile(r"\bfrom(?: (?:an?|the|(?:an?|net|income|loss|cash) (?:\w+ ){0,6}of))?[\s(+−-]*$")
 _RESTATES = re.compile(r"[\s,()]*(?:\b(?:or|representing|equal to)\b[\s,]*)?(?:an? )?[\s(+−-]*")
-_LISTS = re.compile(r"\)?\s*(?:,|,? ?and)\s*\(?")
+_LISTS = re.compile(r"\)?(?:\s*(?:,|,? ?and)\s*\(?| )")
 _AN_ASIDE = re.compile(r"\)? (?:on|from|to|at|as|after|with|by|under|through|when|since|following|that|during|was|were)\b")
+_A_NEW_PHRASE = re.compile(r"\)? (?:with|after|as|when|since|following|while|under|and)\b")
+_RESUMES = re.compile(r", (?=(?:was|were|is|are|totaled|amounted|increased|decreased|rose|fell|grew|declined) )")
+_MOVE_IN = re.compile(r" ?[),]? (?:increase|decrease|decline|rise|fall|drop|reduction) in ")
 _OF_A_WHOLE = re.compile(r"\)? of (?:(?:(?!cost)[\w'’#]+ ){0,3}?(?:revenues?|sales)|(?:the )?total(?! [a-z]{4}))\b")
 _A_SHARE = re.compile(r"\bpercent(?:age)? of\b|% of\b|\bmargins?\b|\brat(?:e|io)\b")
 _PER_SHARE = re.compile(r"\)? (?:per|a) (?:\w+ ){0,4}?(?:share|unit)\b")
@@ -37,6 +40,7 @@ _A_FORECAST = re.compile(r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|gu
 # Words that look like a cause or a direction, and are none.
 _NO_GRAMMAR = re.compile(
     r"(?:(?<=loss )|(?<=income )|(?<=profit )|(?<=earnings )|(?<=loss\) ))attributable|(?:(?<=made )|(?<=make )|(?<=makes )|(?<=making )|(?<=set ))up\b"
+    r"|(?<=cash equivalents),|(?<=cash),(?= cash| restricted)|(?<=selling),(?= general)|(?<=general),|(?<=property),(?= plant)"
     r"|(?:(?<=pay )|(?<=paid )|(?<=drew )|(?<=write[ -])|(?<=wrote )|(?<=paying ))down"
 )
 _IN_OTHER_WORDS = {"attributable": "available"}
@@ -170,12 +174,12 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     left, moving = gaps[0][label.end() if label and is_apart and terms_of(gaps[0][label.end() :]) else 0 :][-_REACH:], 0
     for index, claim in enumerate(claims):
         left, gap = _without_hedge(claim, left), gaps[index + 1][:_REACH]
-        *cause, before = _BREAK.split(left)
+        before, is_new_clause = _clause(left)
         of_a_whole = _OF_A_WHOLE.match(gap) if claim.quantity.kind == "percent" else None
         claim.per_share = bool(_PER_SHARE.match(gap))
         after, following = _divide(gap[of_a_whole.end() :] if of_a_whole else gap)
-        after = _own_words(claim, before, after, is_first=not index or bool(cause))
-        linked = _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not cause else None
+        after = _own_words(claim, before, after, is_first=not index or is_new_clause)
+        linked = _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not is_new_clause else None
         _name(claim, before, after, linked, claims[index - 1].name if index else subject)
         claim.noun = frozenset(terms_in_order(gap[:40])[:2])
         claim.of_a_whole = _is_a_share(claim, linked, f"{left} {after}") or bool(of_a_whole)
@@ -187,6 +191,13 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     for previous, claim in zip([None, *claims], claims, strict=False):
         _take_sign(claim, read_sign(claim.quantity, text))
         claim.contradicts_itself = previous is not None and _contradicts(previous, claim)
+
+
+def _clause(left: str) -> tuple[str, bool]:
+    """The words of its own clause before a number, and whether another clause has come between."""
+    *others, before = _BREAK.split(left)
+    resumed = _RESUMES.search(before) if others else None
+    return f"{others[0]}{before[resumed.end() :]}" if resumed else before, bool(others)
 
 
 def _without_hedge(claim: Claim, left: str) -> str:
@@ -217,7 +228,7 @@ def _own_words(claim: Claim, before: str, after: str, is_first: bool) -> str:
         return per_share[0] if per_share else " per share"
     goes_on = not is_first and re.search(r"\b(?:to|from|vs\.?|versus) $", before) and not terms_of(before)
     has_moved = terms_of(before) & TERMS and ANY_MOVE.search(f"{before} {after}")
-    if (has_moved and _AN_ASIDE.match(after)) or (goes_on and (_AN_ASIDE.match(after) or after.startswith(" for "))):
+    if (has_moved and _AN_ASIDE.match(after)) or (terms_of(before) & TERMS and _A_NEW_PHRASE.match(after)) or (goes_on and (_AN_ASIDE.match(after) or after.startswith(" for "))):
         return ""
     return after
 
@@ -234,6 +245,10 @@ def _link(claim: Claim, earlier: Sequence[Claim], words: str, left: str) -> Clai
     previous, terms = earlier[-1], terms_of(words)
     compares = COMPARISON.search(left) or _FROM.search(left)
     is_another = not terms & previous.name and (terms & TERMS or left.endswith(" of "))
+    if left in (" (", ", or ") and claim.quantity.kind == "percent" and _MOVE_IN.match(words, len(left)):
+        claim.link, previous.name = "restated", terms  # As in "a $5 million (10%) fall in loans".
+        previous.concept = min(terms & TERMS, default=None)
+        return previous
     if _is_named(words) and (is_another or not compares):
         return None
     claim.link = "same item"
@@ -252,7 +267,8 @@ def _name(claim: Claim, before: str, after: str, linked: Claim | None, inherited
     if linked:
         claim.name = own | linked.name
     else:
-        claim.name = own if is_named else own | (inherited - TERMS if "income" in own else inherited)
+        stands_alone = "income" in own or (own and not re.search(r"\b(?:the|this|these|an?|its|our) ", before))
+        claim.name = own if is_named else own | (inherited - TERMS if stands_alone else inherited)
     behind, ahead = ([one for one in terms_in_order(part) if one in TERMS] for part in (before, after))
     nearest = ahead[:1] if ahead and re.match(r"\)? (?:of|in|on|for) ", after) else behind[-1:] or ahead[:1]
     claim.concept = nearest[0] if nearest else linked.concept if linked else min(claim.name & TERMS, default=None)
@@ -278,7 +294,7 @@ def _take_sign(claim: Claim, sign: int) -> None:
     if not sign:
         return
     is_rate = claim.quantity.kind == "percent" and not claim.of_a_whole
-    if claim.role == "change" or (is_rate and (claim.link != "new" or sign > 0)) or (claim.link != "new" and sign > 0):
+    if claim.role == "change" or (is_rate and (claim.link != "new" or sign > 0 or claim.role == "any")) or (claim.link != "new" and sign > 0):
         is_growth = claim.direction > 0 and sign < 0 and not claim.quantity.text.startswith("(")
         claim.signed = not claim.direction or is_growth
         claim.role, claim.earlier, claim.direction = "change", False, sign if claim.signed else claim.direction

@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import reduce
 from itertools import combinations, groupby, permutations
 
-from findsum.checking.candidates import Candidate, of_concept
+from findsum.checking.candidates import Candidate, of_concept, of_item
 from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.facts import values
+from findsum.facts.accounts import Accounts
+from findsum.facts.flows import netted_flows
 from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import Operation, combined
 from findsum.facts.items import LineItem
@@ -32,6 +34,22 @@ def measures(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
             a, b = (of_concept(replace(standard[one], printed=dict(standard[one].values.items()))) for one in (first, second))
             names = Names(terms_of(label), frozenset(), terms_of(label))
             yield replace(_combined(a, b, operation, unit), label=label, names=names, stated=False, standard=False)
+
+
+def net_flows(accounts: Accounts) -> Iterator[Candidate]:
+    flows = (item for activity in ("investing", "financing") for item in netted_flows(activity, accounts))
+    return (replace(of_item(item), holds_changes=False) for item in flows)
+
+
+def runway(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
+    """How many months the cash would last, at the period's rate of operating outflow."""
+    cash, used = standard.get("cash"), standard.get("operating_cash_flow")
+    if cash and used and cash.period and used.period and used.period.length and used.values[used.period].amount < 0:
+        share, length = values.ratio(cash.current, -used.values[used.period]), used.period.length
+        months = replace(share, amount=length * share.amount, pattern=f"{length} * {share.pattern}")
+        item = replace(cash, concept=None, unit=None, printed={cash.period: months}, base=None)
+        own = terms_of("operating outflow ; rate ; cash ; runway")
+        yield Candidate(item, "Months of cash at the rate of operating outflow", Names(own, frozenset(), own | {"CASH"}))
 
 
 def shares(

@@ -63,7 +63,11 @@ def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
     for period, value in item.printed.items():
         own = _of_level(candidate, period, calendar)
         bases = sorted((one for one in item.printed if one and _is_comparable(period, one)), key=lambda one: one.end)
-        own.trend = _trend(candidate, value, item.printed[bases[-1]]) if bases and own.role == "level" else own.trend
+        if period and bases and own.role == "level":
+            # A claim may compare a level with the last quarter's or year end's, or with that of a year ago.
+            recent = [one for one in bases if (period.end - one.end).days < 4.5 * _DAYS_A_QUARTER] or bases[-1:]
+            trends = {_trend(candidate, value, item.printed[one]) for one in recent}
+            own.trend = trends.pop() if len(trends) == 1 else 0
         yield own
         for base in reversed(bases) if period and own.role == "level" else ():
             for one in _changes(own, candidate, period or base, base, calendar):
@@ -77,10 +81,10 @@ def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
 
 def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
     item, value = candidate.item, candidate.item.printed[period]
-    role: Role = "change" if candidate.holds_changes else "level"
+    role: Role = "any" if candidate.is_unclear else "change" if candidate.holds_changes else "level"
     one = Evidence("cell", candidate.place, candidate.names, 0, 0, None, role, candidate=candidate)
     one.polarity, one.currency = candidate.polarity(value), item.currency
-    one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * candidate.holds_changes
+    one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * (role == "change")
     if period:
         flow = calendar.as_flow(period) if item.statement in ("income", "cash_flow") else period
         one.years_back, one.dated = frozenset({calendar.years_back(period.end)}), True

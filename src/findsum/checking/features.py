@@ -15,7 +15,7 @@ _ANSWERS = {1: "yes", 0: "unknown", -1: "no"}
 
 
 def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
-    parts = (_value(case, finding), _item(case.claim, finding), _points(case.claim, finding, calendar))
+    parts = (_value(case, finding), _item(case.claim, finding), _points(case.claim, finding, calendar, bool(case.rivals)))
     pairs = (pair for part in (*parts, _retelling(case.claim, finding), _others(case, finding)) for pair in part)
     return {name: float(value) for name, value in pairs if value}
 
@@ -58,10 +58,16 @@ def _item(claim: Claim, finding: Finding) -> _Pairs:
     yield "standard", candidate is not None and candidate.standard
 
 
-def _points(claim: Claim, finding: Finding, calendar: Calendar) -> _Pairs:
+def _points(claim: Claim, finding: Finding, calendar: Calendar, has_rival: bool) -> _Pairs:
     evidence, verdicts = finding.evidence, finding.verdicts
     for point, verdict in verdicts._asdict().items():
         yield f"{point} {_ANSWERS[verdict]}", verdict != 0
+    for point in ("year", "length", "measure"):
+        yield f"{point} no, in prose", evidence.quote is not None and getattr(verdicts, point) < 0
+    yield "year no, and a rival", verdicts.year < 0 and has_rival
+    yield "only a quarter's", evidence.months == {3} and not claim.months and not calendar.quarterly
+    yield "something disagrees", min(verdicts) < 0
+    yield "the same item disagrees", min(verdicts) < 0 and finding.fit.score >= 0.75
     yield f"year {_ANSWERS[verdicts.year]}, named by {'claim' * claim.dated}/{'filing' * evidence.dated}", 1
     yield "claim dated earlier", min(claim.years_back, default=0) > 0 and claim.dated and not claim.earlier
     yield "claim dated later", claim.dated and min(claim.years_back, default=0) < 0
@@ -108,6 +114,9 @@ def _others(case: Case, finding: Finding) -> _Pairs:
         yield f"rival {kind} fits better", max(0, best - own)
     standard = [one for one in case.rivals if one.evidence.candidate and one.evidence.candidate.standard]
     yield "standard rival", max((one.fit.score for one in standard), default=0) >= max(0.85, own - 0.05)
+    yield "no rival", not case.rivals
+    yield "long number and no rival", not case.rivals and case.claim.quantity.digits >= 3 and finding.match == "rounded"
+    yield "numbers beside it are absent", case.absent
     yield "rival in the same place", any(
         one.evidence.place == finding.evidence.place and one.fit.score >= own for one in case.rivals
     )

@@ -26,7 +26,6 @@ from findsum.records import Segment
 _SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
 _A_SEGMENT = re.compile(r" [Ss]egment\b(?!s)")
 _A_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][\w&.-]*,? (?:and |& )?){1,4}$")
-_LINES_BACK = 1
 
 
 class _Line(NamedTuple):
@@ -64,9 +63,10 @@ class Prose:
         reader, line = Reader(self._calendar), self.lines[index]
         for at in line.headings:
             reader.heading(self.lines[at].text)
-        first = max(index - _LINES_BACK, line.headings[-1] + 1 if line.headings else 0)
-        for sentence in (one for above in self.lines[first:index] for one in sentences(above.text)):
-            reader.read(sentence)
+        if index > (line.headings[-1] + 1 if line.headings else 0):
+            above = sentences(self.lines[index - 1].text)
+            for sentence in dict.fromkeys((*above[:1], *above[-1:])):
+                reader.read(sentence)
         found = [
             self._of_claim(claim, index, Source(segment=line.segment.id, sentence=sentence), vocabulary)
             for at, sentence in enumerate(sentences(line.text))

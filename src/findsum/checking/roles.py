@@ -64,7 +64,9 @@ def _read_verb(number: DatedNumber, context: Context, move: re.Match[str] | None
     before, _, linked, moving = context
     adjacent = move and _AFTER_A_MOVE.fullmatch(before, move.end())
     if (move or linked) and _TO.search(before) and not number.earlier:
-        number.role, number.direction = "level", 0 if move and move[0] in ("higher", "lower") and _is_an_adjective(move) else moving
+        # In "rose 5% to $6 million" the direction is the rate's, and a wrong one is one fault and not two.
+        is_aside = move[0] in ("higher", "lower") and _is_an_adjective(move) if move else linked and linked.role == "change"
+        number.role, number.direction = "level", 0 if is_aside else moving
     elif move and (adjacent or _BY.search(before)):
         # "Higher sales of $3 million" can give either the rise or the sales.
         is_vague = not adjacent and before.rstrip().endswith(" of") and _is_an_adjective(move)

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from findsum.checking import compounds
 from findsum.checking.agreement import Match, Verdicts, is_unscaled, match_of, reach, rescaled, same_unit, verdicts
@@ -31,6 +31,7 @@ _MOST_LINES = 6
 _MOST_FINDINGS = 12
 _LEAST_FIT = 0.35
 _RIVAL_FIT = 0.55
+_MATCHES = get_args(Match)
 
 
 class Finding(NamedTuple):
@@ -53,6 +54,7 @@ class Case:
     rivals: list[Finding]
     copy: Source | None  # The filing's sentence, where the claim's is a copy of it.
     occurs: bool  # The number is somewhere in the filing.
+    absent: float = 0.0  # The share of its sentence's other numbers that nothing in the filing gives.
 
 
 class _Index:
@@ -73,6 +75,7 @@ class Search:
         self.calendar, self.prose = reading.calendar, Prose(reading)
         self._standard = reading.accounts.standard
         self._candidates = [*candidates_of(reading.accounts), *compounds.measures(self._standard)]
+        self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(self._standard))
         self._by_term: dict[str, list[int]] = defaultdict(list)
         self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
         for at, candidate in enumerate(self._candidates):
@@ -95,25 +98,32 @@ class Search:
         """One for each number; None for one that cannot be read."""
         numbers = [self._in_full(one) for one in statement.numbers]
         places = [self._places(one[1]) if one else set() for one in numbers]
-        return [
-            one and self.case(*one, statement.text, [*places[:at], *places[at + 1 :]][max(0, at - 4) : at + 4])
+        cases = [
+            one and self.case(*one, statement.text, [*places[max(0, at - 4) : at], *places[at + 1 : at + 5]])
             for at, one in enumerate(numbers)
         ]
+        absent = [not (one and any(each.fit.score >= _LEAST_FIT for each in one.findings)) for one in cases]
+        share = sum(absent) / max(2, len(cases) - 1)
+        return [one and replace(one, absent=share - own / max(2, len(cases) - 1)) for one, own in zip(cases, absent, strict=True)]
 
     def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
         """`others` are the rows and lines that have each of the numbers beside it."""
         readings = dict.fromkeys((quantity, claim.quantity, scaled(quantity, self.prose.power)))
         wanted = [*readings, *self._unscaled(claim)]
         lines = self._likely_lines(claim, wanted, sentence, others)
-        named, pool = self._named_rows(claim), [one for at in lines for one in self._of_line(at)]
+        named = self._named_rows(claim)
         rows = dict.fromkeys([*named, *self._likely_rows(claim, wanted, others)])
-        pool += (one for at in rows for one in self._of_row(at))
-        findings, rivals = self._sorted(claim, readings, pool, others)
-        if not any(one.fit.score > 0.9 and min(one.verdicts) >= 0 and one.match == "rounded" for one in findings):
-            made = (one for candidate in self._compounds(claim, named) for one in evidence_of(candidate, self.calendar))
-            more, more_rivals = self._sorted(claim, readings, made, others)
-            findings += more
-            rivals += [one for one in more_rivals if one.evidence.unit == "percent" and claim.role != "change"]
+        findings: list[Finding] = []
+        rivals: list[Finding] = []
+        # Prose and compounds are slow to read, and are needed only where no row settles the claim.
+        for pool in (
+            (one for at in rows for one in self._of_row(at)),
+            (one for at in lines for one in self._of_line(at)),
+            (one for candidate in self._compounds(claim, named) for one in evidence_of(candidate, self.calendar)),
+        ):
+            if not any(_settles(claim, one) for one in findings):
+                more, more_rivals = self._sorted(claim, readings, pool, others)
+                findings, rivals = findings + more, rivals + more_rivals
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
         occurs = any(index.near(one, exactly=True) for index in (self._cells, self._lines) for one in readings)
         return Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
@@ -173,7 +183,8 @@ class Search:
             company = sum(at in places for places in others)
             return -words - 3 * company - 4 * (at in exact) - (self.prose.lines[at].segment.place in SECTIONS), at
 
-        return sorted(lines | exact | beside, key=worth)[:_MOST_LINES]
+        ranked = sorted(map(worth, lines | exact | beside))[:_MOST_LINES]
+        return [at for cost, at in ranked if cost <= ranked[0][0] / 2]
 
     def _compounds(self, claim: Claim, named: Sequence[int]) -> Iterator[Candidate]:
         touched = sorted({at for term in claim.name for at in self._by_term.get(term, ())})
@@ -189,7 +200,7 @@ class Search:
         findings, rivals, unscaled = [], [], self._unscaled(claim)
         fit_of = cache(lambda names: self._vocabulary.fit(claim, names))
         for evidence in (one for one in pool if same_unit(claim, one)):
-            match = next(filter(None, (match_of(claim, one, evidence) for one in readings)), None)
+            match = min(filter(None, (match_of(claim, one, evidence) for one in readings)), key=_MATCHES.index, default=None)
             match = match or ("unscaled" if unscaled and is_unscaled(unscaled[0], evidence) else None)
             fit = fit_of(evidence.names)
             if match or fit.score >= _RIVAL_FIT:
@@ -209,18 +220,38 @@ def _sizes(candidate: Candidate) -> Iterator[float]:
         yield abs(value.amount) / 10 ** value.cells[0][1].scale
 
 
+def _settles(claim: Claim, finding: Finding) -> bool:
+    points, is_telling = finding.verdicts, finding.company or claim.quantity.digits >= TELLING_DIGITS
+    is_confirmed = points.year > 0 and points.measure > 0 and (points.direction > 0 or not claim.direction)
+    is_its_item = finding.fit.score >= 0.9 and finding.match == "rounded" and finding.evidence.dated
+    return bool(is_its_item and is_confirmed and is_telling and min(points) >= 0)
+
+
 def _is_a_rival(claim: Claim, finding: Finding) -> bool:
-    evidence = finding.evidence
-    if evidence.quote and evidence.origin == "derived":
+    """Whether evidence with another number is about the claim's period and measure, and could take its place."""
+    evidence, quote = finding.evidence, finding.evidence.quote
+    if quote and (evidence.origin == "derived" or quote.forecast != claim.forecast):
         return False
-    role = "level" if claim.role == "any" and not evidence.quote else claim.role
-    is_amount = claim.quantity.kind == "money" or claim.quantity.power > 0
-    units = ("per_share",) if claim.per_share else ("money",) if claim.quantity.kind == "money" else (evidence.unit,)
-    is_alike = evidence.unit in units and (is_amount or evidence.unit != "money" or not evidence.quote)
-    is_alike &= claim.quantity.in_points == bool(
-        evidence.quote.quantity.in_points if evidence.quote else evidence.fact and evidence.fact.measure == "change" and evidence.unit == "percent"
-    )
-    return is_alike and finding.verdicts.period > 0 and evidence.role == role
+    is_made_up = evidence.origin == "compound" and not (evidence.candidate and evidence.candidate.standard)
+    if is_made_up and not (evidence.unit == "percent" and claim.of_a_whole):
+        return False
+    if finding.fit.said < _RIVAL_FIT or abs(evidence.size - claim.quantity.value) <= evidence.step / 2:
+        return False
+    role = "level" if claim.role == "any" and not quote else claim.role
+    is_its_year = claim.dated or min(claim.years_back, default=0) in evidence.years_back
+    return finding.verdicts.period > 0 and is_its_year and evidence.role == role and _has_its_unit(claim, evidence)
+
+
+def _has_its_unit(claim: Claim, evidence: Evidence) -> bool:
+    quantity = claim.quantity
+    if quantity.kind == "percent":
+        is_of_rates = evidence.fact is not None and evidence.fact.measure == "change"
+        return quantity.in_points == (evidence.quote.quantity.in_points if evidence.quote else is_of_rates)
+    if claim.per_share or quantity.kind == "money":
+        return evidence.unit == ("per_share" if claim.per_share else "money")
+    if evidence.quote:
+        return evidence.unit is None and not claim.noun.isdisjoint(evidence.quote.noun)
+    return evidence.unit != "money" or (claim.concept is not None and not claim.noun)
 
 
 def _best(findings: Sequence[Finding]) -> list[Finding]:

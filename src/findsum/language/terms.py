@@ -49,7 +49,7 @@ _SKIPPED = re.compile(
     r"|however|above|below|following|follows|table|includ(?:e[ds]?|ing)|negative|positive|deficit|surplus|none|all|will|more|less"
     r"|together|combined|went|still|just|now|yet|so|though|although|after|before|since|when|where|into|out|up|they|them|some"
     r"|most|mostly|much|very|well|another|can|could|would|may|should|do|does|did|being|made|makes?|making|took|takes?|got|saw"
-    r"|brought|bringing|brings?|left|leaving|hit|held|holds?|stands?|sits?|comes?|ran|runs?|deliver(?:ed|ing)|contribut(?:ed|ing)"
+    r"|brought|bringing|brings?|left|leaving|hit|held|holds?|stands?|sits?|comes?|ran|runs|deliver(?:ed|ing)|contribut(?:ed|ing)"
     r"|account(?:ed|ing)|produc(?:ed|ing)|show(?:s|ed|ing|n)?|finished|closed|achieved|experienced|booked|logged|added|adding"
     r"|strong|solid|modest(?:ly)?|sharp(?:ly)?|slight|significant|substantial(?:ly)?|steady|stable|record|almost|approx|key"
     r"|edged|ticked|crept|inched|turned|moved|improving|against|qoq|ytd|sequential(?:ly)?|quarters?|quarterly|half|first|second"

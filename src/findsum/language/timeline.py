@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 
 from findsum.language.lexicon import CLAUSE_BREAK, COMPARISON
@@ -68,6 +68,9 @@ class Timeline:
         for group in _groups(numbers):
             stated = self._date_group(group, named, usual)
             usual = usual or stated
+        for before, number in pairwise(numbers):
+            if number.link == "listed" and not number.dated:  # A bare list may run back through the years.
+                number.years_back = before.years_back | {max(before.years_back, default=0) + 1}
         self._measure(numbers, text)
         compared = {back for number in numbers if number.earlier and number.dated for back in number.years_back}
         own_years = [one.years_back for one in named if not (one.base or one.relative) and one.years_back >= 0]
