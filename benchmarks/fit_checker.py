@@ -8,6 +8,7 @@ from mistakes that are put into all of these by rule.
 
 import argparse
 import random
+import re
 import zlib
 from itertools import groupby
 from pathlib import Path
@@ -29,11 +30,25 @@ from findsum.checking.weights import PATH, Weights, matrix
 from findsum.dataset.example import make_example
 from findsum.records import SECTIONS
 
-HIDDEN, FOLDS, STEPS = 12, 5, 150
-PENALTY, NOISE = 3.0, 0.03
+HIDDEN, FOLDS, STEPS = 12, 5, 200
+UNIT_SIGNS = np.resize([1, -1], HIDDEN)
+PENALTY = 3.0
+NOISE = {True: 0.06, False: 0.01}
+# The labels are too few to teach everything. A feature that matches one of these can only count against a claim, or
+# only for it, and by at least so much.
+LEAST = {
+    r"an earlier year's event": -3.0,
+    r"(direction|sign) no|contradicts itself|year no, named by claim/.*|short number, .*": -2.0,
+    r"the same item disagrees|another length, named by claim|a later year, .*": -1.5,
+    r"(measure|year|base|concept|qualifier) no|standard rival|part for the total|no word shared": -0.7,
+    r"rival row fits better|match (cut off|round)|.* denied elsewhere|retold with .*": -1.0,
+    r".* no(, .*)?|rival .*|.*(unsaid|unconfirmed|absent|disagrees|unnamed|nowhere near)|elsewhere a part": -0.001,
+    r"fit": 1.5,
+    r".* yes|said|named|close fit|context shared|same (noun|digits)|.* beside it|repeated|standard|match rounded": 0.001,
+}
 WRONG_BELOW = -1.0
 # What one example counts for. A true number weighs more, since a false alarm costs more than a miss.
-WORTH = {"true": 3.0, "false": 3.0, "own": 3.0, "made": 0.5}
+WORTH = {"true": 3.0, "false": 3.0, "own": 3.0, "made": 0.5, "own, made": 1.0}
 MUTATIONS_EACH = {"labelled": 3, "own": 2}
 
 
@@ -87,7 +102,7 @@ def samples_of(summary, checker, filing, generator):
     mutations = [*MUTATIONS.values(), *([] if checker.search.calendar.quarterly else [quarter]), *swaps]
     each = MUTATIONS_EACH["own" if is_own or summary.source != "chat" else "labelled"]
     for findings in made_mistakes(checker, summary.text, true, found, mutations, each, generator):
-        yield Sample(summary.company, findings, False, "made")
+        yield Sample(summary.company, findings, False, "own, made" if is_own else "made")
 
 
 def labelled_samples(summaries, generator):
@@ -115,6 +130,16 @@ def own_samples(paths, generator):
                 yield from (one for one in samples if name != "management, hidden" or not one.true)
 
 
+def at_least(weight):
+    return (weight, None) if weight > 0 else (None, weight) if weight < 0 else (None, None)
+
+
+def bounds_of(feature):
+    """For its linear weight, and for each hidden unit's, so that the score can move only one way with it."""
+    least = next((weight for pattern, weight in LEAST.items() if re.fullmatch(pattern, feature)), 0)
+    return [at_least(least), *map(at_least, np.sign(least) * UNIT_SIGNS / 1e6)]
+
+
 def fitted(samples, version="", seed=0):
     """Each claim is as likely to be true as its best finding makes it."""
     samples = [one for one in samples if one.findings]
@@ -124,6 +149,7 @@ def fitted(samples, version="", seed=0):
     sizes = np.array([len(one.findings) for one in samples])
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(samples)), sizes)
     true, worth = np.array([one.true for one in samples]), np.array([WORTH[one.group] for one in samples])
+    noise = np.where(true, NOISE[True], NOISE[False])
     shape = (len(columns) + 1, HIDDEN + 1)
 
     def loss(flat):
@@ -135,8 +161,8 @@ def fitted(samples, version="", seed=0):
         chosen = chosen[np.unique(owner[chosen], return_index=True)[1]]
         # Some true numbers have no evidence, and some mistakes leave no trace. Neither should bend the weights.
         sure = expit(np.where(true, best, -best))
-        likelihood = NOISE + (1 - NOISE) * sure
-        errors = worth * np.where(true, -1, 1) * (1 - NOISE) * sure * (1 - sure) / likelihood
+        likelihood = noise + (1 - noise) * sure
+        errors = worth * np.where(true, -1, 1) * (1 - noise) * sure * (1 - sure) / likelihood
         hidden = sums[chosen, 1:]
         back = errors[:, None] * np.c_[np.ones(len(samples)), (hidden > 0) * second]
         gradient = np.r_[(inputs[chosen].T @ back.astype(np.float32)).ravel(), errors @ np.maximum(hidden, 0)]
@@ -145,8 +171,9 @@ def fitted(samples, version="", seed=0):
         return value, gradient + penalty * flat
 
     start = np.random.default_rng(seed).normal(0, 0.1, shape[0] * shape[1] + HIDDEN)
-    start[columns["fit"] * shape[1]] = 3
-    flat = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": STEPS}).x
+    start[-HIDDEN:] = 0.5 * UNIT_SIGNS
+    bounds = [limits for name in (*columns, "bias") for limits in bounds_of(name)] + list(map(at_least, UNIT_SIGNS / 1000))
+    flat = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": STEPS}).x
     return Weights(version, columns, flat[:-HIDDEN].reshape(shape), flat[-HIDDEN:], WRONG_BELOW)
 
 

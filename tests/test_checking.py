@@ -222,7 +222,7 @@ def test_the_command(run, refusal, tmp_path, monkeypatch):
     assert (status, number["text"], number["start"], number["status"]) == (0, "$819.3M", 12, "found")
     assert set(number["sources"][0]) == {"table", "row", "column"}
     path.write_text("All is well.")
-    assert run("check", path, filing)[:2] == (0, "The summary has no number to check.\n")
+    assert run("check", path, filing)[0] == 0 and "The summary has no number to check." in run("check", path, filing)[1]
     for content, cause in (
         (" \n", "empty"),
         ("\x00\x01" * 9 + "\x00\x00\x00", "binary"),

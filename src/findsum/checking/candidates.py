@@ -47,7 +47,7 @@ class Candidate:
     def polarity(self, value: Value) -> int:
         """1 for a profit and -1 for a loss. 0 where a sign can mean either a loss or a deduction."""
         signed = self.names.own & (SIGNED_TERMS | {"EQUITY", "WORKING_CAPITAL"})
-        if not signed or not value.amount or self.holds_changes:
+        if not (signed and value.amount and self.item.unit) or self.holds_changes:
             return 0
         if self.item.concept and self.item.statement != "other" and self.table is None:
             return 1 if self.item.sign * value.amount > 0 else -1

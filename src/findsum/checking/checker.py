@@ -1,5 +1,6 @@
 """Judges each claim of a summary by weighing the filing's sentences and cells."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from findsum.checking.agreement import rescaled
@@ -13,6 +14,7 @@ from findsum.checking.weights import Weights, default_weights
 from findsum.dataset.example import make_example, require_sections
 from findsum.errors import FindsumError
 from findsum.facts.reading import Reading
+from findsum.language.quantities import Quantity
 from findsum.records import Example, Filing
 
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)
@@ -64,24 +66,22 @@ class Checker:
         if best and score >= 0 and best.verdicts.currency >= 0:
             formula = best.evidence.formula
             return Number("", 0, 0, "derived" if formula or best.evidence.origin == "derived" else "found", best.evidence.sources, formula)
-        reason, evidence = self._fault(case, best)
-        rival = next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None)
+        return self._unsupported(case, text, score, *self._fault(case, best))
+
+    def _unsupported(self, case: Case, text: str, score: float, reason: Reason, evidence: Evidence | None) -> Number:
+        """`evidence` has the claim's number, but for what `reason` says."""
+        rival = fact = None
+        if reason not in ("direction", "unit", "scale"):
+            fact = only_fact(case)
+            rival = fact or next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None)
         is_refuted = reason not in ("item", "value") or rival is not None or not case.occurs
-        wrong = (score < self.weights.wrong_below and is_refuted) or reason == "unit"
-        fact = evidence if reason == "scale" else only_fact(case) if reason not in ("direction", "unit") else None
-        shown = list(dict.fromkeys(filter(None, (fact or (rival if reason not in ("direction", "unit") else None), evidence))))
-        return Number(
-            "",
-            0,
-            0,
-            "unsupported",
-            shown[0].sources if shown else (),
-            shown[0].formula if shown else None,
-            reason,
-            "; ".join(described(one, self._calendar) for one in shown).replace("; the filing has", ", and") or None,
-            wrong,
-            in_own_format(text, case, fact) if wrong and fact else None,
-        )
+        wrong = is_refuted and (score < self.weights.wrong_below or score >= 0)  # Only its currency can fail one that passes.
+        shown = [one for one in (rival, evidence) if one]
+        hint = "; ".join(described(one, self._calendar) for one in shown).replace("; the filing has", ", and")
+        sources, formula = (shown[0].sources, shown[0].formula) if shown else ((), None)
+        fact = evidence if reason == "scale" else fact
+        correction = in_own_format(text, case, fact) if fact and score < 2 * self.weights.wrong_below else None
+        return Number("", 0, 0, "unsupported", sources, formula, reason, hint or None, wrong, correction)
 
     def _of_copy(self, case: Case) -> Number:
         """A sentence that is copied whole is found, unless it has lost the earlier year that its page sets it in."""
@@ -107,27 +107,37 @@ class Checker:
     def _fault(self, case: Case, best: Finding | None) -> tuple[Reason, Evidence | None]:
         """What is wrong, and the evidence that has the claim's number, where that is of any help."""
         exact = [one for one in case.findings if one.match in ("rounded", "hedged", "of rounded")]
-        telling = case.quantity.digits >= TELLING_DIGITS
-        rival = case.rivals[0].fit.score if case.rivals else 0
         for one in exact:
-            is_same_item = one.fit.score >= max(_SAME_ITEM, rival - 0.2) or (telling and one is best and not rival)
-            if is_same_item and (reason := _disagreement(one)) and (telling or reason == "direction" or one.evidence.origin != "derived"):
+            if (reason := _disagreement(one)) and _is_its_item(case, one, one is best, reason):
                 return reason, one.evidence
-        if rescaled_evidence := self._at_another_scale(case):
-            return "scale", rescaled_evidence
-        printed = [one.evidence for one in exact if one.evidence.origin in ("cell", "quote")]
-        if printed and (telling or not rival):
-            return "item", printed[0] if telling and exact[0].fit.score > 0.3 else None
+        for reason, other in _misreadings(case.quantity):
+            score, found = self._best(self.search.case(replace(case.claim, quantity=other), other))
+            if found and score >= 0 and found.match == "rounded" and found.fit.score >= _SAME_ITEM:
+                return reason, found.evidence
+        printed = [one for one in exact if one.evidence.origin in ("cell", "quote")]
+        is_telling = case.quantity.digits >= TELLING_DIGITS
+        if printed and (is_telling or not case.rivals):
+            is_helpful = is_telling and (printed[0].fit.score > 0.3 or case.quantity.digits > TELLING_DIGITS)
+            return "item", printed[0].evidence if is_helpful else None
         return "value", None
 
-    def _at_another_scale(self, case: Case) -> Evidence | None:
-        for power in _WRONG_SCALES if case.quantity.kind == "money" or case.quantity.power > 0 else ():
-            if 0 <= case.quantity.power + power <= 12:
-                other = rescaled(case.quantity, power)
-                score, best = self._best(self.search.case(replace(case.claim, quantity=other), other))
-                if best and score >= 0 and best.match == "rounded" and best.fit.score >= 0.4:
-                    return best.evidence
-        return None
+
+def _is_its_item(case: Case, finding: Finding, is_best: bool, reason: Reason) -> bool:
+    """Whether a finding is surely the claim's, and does not have its number by chance."""
+    is_telling = case.quantity.digits >= TELLING_DIGITS
+    if not case.rivals and is_telling and is_best:
+        return True
+    fits = finding.fit.score >= max(_SAME_ITEM, case.rivals[0].fit.score - 0.2 if case.rivals else 0)
+    return fits and (is_telling or reason == "direction" or finding.evidence.origin != "derived")
+
+
+def _misreadings(quantity: Quantity) -> Iterator[tuple[Reason, Quantity]]:
+    """The same digits at another scale, or in another unit."""
+    for power in _WRONG_SCALES if quantity.kind == "money" or quantity.power > 0 else ():
+        if 0 <= quantity.power + power <= 12:
+            yield "scale", rescaled(quantity, power)
+    if quantity.digits >= TELLING_DIGITS and not quantity.power and quantity.kind != "number":
+        yield "unit", replace(quantity, kind="money" if quantity.kind == "percent" else "percent")
 
 
 def _disagreement(finding: Finding) -> Reason | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from findsum.checking.claims import Claim
-from findsum.checking.search import Case, Finding
+from findsum.checking.search import TELLING_DIGITS, Case, Finding
 from findsum.facts.concepts import TERMS
 from findsum.language.terms import specific
 from findsum.periods import Calendar
@@ -43,6 +43,9 @@ def _item(claim: Claim, finding: Finding) -> _Pairs:
     said, own = claim.name & TERMS, names.own & TERMS
     yield from (("fit", fit.score), ("said", fit.said), ("named", fit.named), ("close fit", fit.score >= 0.8))
     yield "no word shared", not specific(claim.name) & names.around
+    is_short = claim.quantity.digits < TELLING_DIGITS and not finding.company
+    yield "short number, no word shared", is_short and not specific(claim.name) & names.around
+    yield "short number, concept nowhere near", is_short and bool(said) and claim.concept not in names.around
     yield "context shared", min(len(claim.context & names.around), 6) / 6
     yield "their words in context", len(names.own & claim.context) / max(1, len(names.own))
     for point in ("concept", "scope", "qualifier"):
@@ -65,6 +68,9 @@ def _points(claim: Claim, finding: Finding, calendar: Calendar, has_rival: bool)
     for point in ("year", "length", "measure"):
         yield f"{point} no, in prose", evidence.quote is not None and getattr(verdicts, point) < 0
     yield "year no, and a rival", verdicts.year < 0 and has_rival
+    is_an_event = evidence.quote is not None and not (evidence.quote.timeless or claim.timeless or claim.earlier)
+    yield "an earlier year's event", is_an_event and verdicts.year < 0 and min(evidence.years_back) > 0
+    yield "a later year, in the past tense", verdicts.year <= 0 and max(claim.years_back, default=0) < 0 and not (claim.forecast or claim.timeless)
     yield "only a quarter's", evidence.months == {3} and not claim.months and not calendar.quarterly
     yield "something disagrees", min(verdicts) < 0
     yield "the same item disagrees", min(verdicts) < 0 and finding.fit.score >= 0.75

@@ -12,7 +12,8 @@ from findsum.checking.claims import Claim, Reader
 from findsum.checking.evidence import Evidence
 from findsum.checking.names import Names, Vocabulary
 from findsum.checking.numbers import Source
-from findsum.checking.prose import spelled, with_digits
+from findsum.checking.prose import Words, spelled, with_digits
+from findsum.checking.shorthand import in_full
 from findsum.facts.concepts import terms_of
 from findsum.facts.prose_unit import prose_power, scaled
 from findsum.facts.reading import Reading
@@ -46,7 +47,7 @@ class Prose:
         self.power = prose_power(reading, (quantity for quantity, _ in self.quantities))
         self.lower = cache(lambda index: self.lines[index].text.lower())
         self.spelling = cache(self._spelling)
-        self._keys = cache(lambda index: {_key(with_digits(one)): one for one in sentences(self.lines[index].text)})
+        self._keys = cache(lambda index: {_key(in_full(Words.added(with_digits(one))).text): one for one in sentences(self.lines[index].text)})
 
     def segment_names(self) -> set[Terms]:
         """What the prose calls segments, as in "our East Region segment"."""
@@ -56,7 +57,9 @@ class Prose:
 
     def copied(self, sentence: str, index: int) -> Source | None:
         """The sentence of that line, if it is the same word for word."""
-        own = self._keys(index).get(_key(sentence))
+        words = re.findall(r"[a-z]{6,}", sentence.lower().rpartition(": ")[2])
+        is_likely = sum(word not in self.lower(index) for word in words) <= 1 + len(words) // 5
+        own = self._keys(index).get(_key(sentence)) if is_likely else None
         return Source(segment=self.lines[index].segment.id, sentence=own) if own else None
 
     def evidence_of(self, index: int, vocabulary: Vocabulary) -> list[Evidence]:
