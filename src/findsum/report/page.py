@@ -1,4 +1,4 @@
-"""The whole page. Its policy lets only its own script and style run, and lets it fetch nothing."""
+"""The page as a file. Its policy lets only its own script and style run, and lets it fetch nothing."""
 
 import base64
 import hashlib
@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from findsum.checking.numbers import verdict
 from findsum.files import require_ours, write_atomically
 from findsum.records import Filing
-from findsum.report.bars import charts
-from findsum.report.evidence import Evidence
-from findsum.report.layout import MARKS, Part, render
+
+if TYPE_CHECKING:
+    from findsum.report.contents import Contents
+    from findsum.report.layout import Part
 
 _MARK = '<meta name="generator" content="findsum">'
-_MEANINGS = {"found": "in the filing", "derived": "worked out from its cells", "unsupported": "not supported by it"}
 
 
 def check_report_path(path: Path) -> None:
@@ -23,18 +23,21 @@ def check_report_path(path: Path) -> None:
     require_ours(path, _MARK.encode())
 
 
-def write_report(path: Path, title: str, parts: Sequence[Part], filing: Filing) -> None:
+def write_report(path: Path, title: str, parts: "Sequence[Part]", filing: Filing) -> None:
+    """Writes the page of one checked text."""
+    from findsum.report.contents import Contents
+
+    contents = Contents([title])
+    contents.add_checked(title, filing, parts)
+    write_page(path, contents)
+
+
+def write_page(path: Path, contents: "Contents") -> None:
     check_report_path(path)
-    write_atomically(path, _page(title, parts, filing).encode(errors="replace"))
+    write_atomically(path, _document(*contents.html()).encode(errors="replace"))
 
 
-def _page(title: str, parts: Sequence[Part], filing: Filing) -> str:
-    evidence = Evidence(filing)
-    numbers = [(number, text.text) for part in parts for text in part.texts for number in text.numbers]
-    notes = "\n".join(evidence.note(index, *one) for index, one in enumerate(numbers, 1))
-    legend = " ".join(
-        f'<span class="status {name}">{MARKS[name]} {meaning}</span>' for name, meaning in _MEANINGS.items()
-    )
+def _document(title: str, body: str, exhibits: str) -> str:
     style, script = ((files(__package__) / name).read_text("utf-8") for name in ("report.css", "report.js"))
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     return f"""<!doctype html>
@@ -47,16 +50,14 @@ def _page(title: str, parts: Sequence[Part], filing: Filing) -> str:
 <style>{style}</style>
 <main>
 <h1>{escape(title)}</h1>
-<p class="verdict">{verdict([number for number, _ in numbers])}</p>
-<p class="legend">{legend}</p>
-<div class="charts">{charts(filing)}</div>
-<article>{render(parts)}</article>
-<section id="sources"><h2>Sources</h2><ol>{notes}</ol></section>
+{body}
 <footer>Made by findsum. Only numbers are checked, not the words around them.</footer>
 </main>
-<aside aria-label="Source"><button type="button" aria-label="Close the source">×</button>
-<div id="shown" aria-live="polite"><p>Click a number, or reach it with the Tab key, to see its source.</p></div></aside>
-{evidence.tables()}
+<aside aria-label="Source"><div id="shown" tabindex="-1" aria-live="polite">
+<p class="hint">Click a number or a bar to see its source.</p>
+<p class="hint">By keyboard: Tab goes to the next number, Enter into its source, and Escape back.</p></div>
+<button id="back" type="button" aria-label="Back to the text">×</button></aside>
+{exhibits}
 <script>{script}</script>
 </html>
 """

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from findsum.facts import values
 from findsum.facts.derivations import level
@@ -16,6 +17,7 @@ from findsum.models.grounded.analyst.sources import Point, Sentence, Sources, st
 from findsum.models.grounded.readable import standing_alone
 from findsum.models.grounded.wording import sourced
 from findsum.models.summary import Text, join
+from findsum.periods import in_words
 
 POSITION = "Cash and credit"
 FLOWS = "Cash flows"
@@ -31,9 +33,9 @@ class _Subject:
 
     topic: str
     words: tuple[str, ...]
-    unless: str = r"\b(?:may|could|would|if)\b"
+    unless: str = r"\b(?:may|could|would|if|additional|also)\b"
     needs_amount: bool = True
-    needs_date: bool = True
+    needs_date: Literal["", "any", "closing"] = "closing"
     most: int = 1
 
 
@@ -58,19 +60,13 @@ _SUBJECTS = {
         ),
         unless=r"\bif\b",
         needs_amount=False,
-        needs_date=False,
+        needs_date="",
     ),
     "capital": _Subject(
         CAPITAL,
         (r"well[ -]capitalized|common equity tier|\bcet1\b|leverage ratio", r"\b(?:was|were|exceeded|met|remained)\b"),
         r"\b(?:must|required? to|may|if)\b",
         False,
-    ),
-    "maturity": _Subject(
-        DEBT,
-        (r"\b(?:matur(?:es?|ing|ities)|due) (?:in|on|within|during)\b", r"notes|debt|loans?|bonds|debentures"),
-        r"\b(?:may|could|if|issued|repaid|redeemed|interest|securities)\b",
-        needs_date=False,
     ),
     "spending": _Subject(
         PLANS,
@@ -79,11 +75,15 @@ _SUBJECTS = {
             r"\b(?:expect|plan(?:ned|s)?\b(?<!our plan)|anticipate|projected|estimated? (?:that|to|at)|budget)",
         ),
         r"\bif\b|sufficient|\bfund",
+        needs_date="any",
     ),
     "buyback": _Subject(PLANS, (r"repurchase|buyback", r"remain\w*|available")),
 }
 _LONGEST_RUNWAY = 48  # Months.
-_QUALIFIES = re.compile(r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to)\b")
+_QUALIFIES = re.compile(
+    r"(?:However|But|Nevertheless)\b|.*\b(?:no access|unable to|not (?:be )?able to|subject to|limit(?:s|ed)?"
+    r"|restrict(?:s|ed))\b"
+)
 
 
 def liquidity(sources: Sources) -> Iterator[Point]:
@@ -98,8 +98,12 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     yield from _cash_flows(sources)
     if burning and not any(_fitting(_SUBJECTS["runway"], one, sources) for one in sentences):
         yield Point(POSITION, 1, _runway(sources))
-    if (due := _maturities(sources)).text:
-        yield Point(DEBT, 3, due)
+    yield Point(DEBT, 3, _maturities(sources))
+    renewed = any(
+        re.search(r"(?i)(?:new|approved|authorized)\b.*(?:repurchase|buyback)|repurchase.*\b(?:new|approved)", one.text)
+        and any(named.years_back < 0 for named in mentions(one.text, sources.calendar))
+        for one in sentences
+    )
     redefined = any(
         re.search(r"(?i)capital expenditures.*non-gaap|non-gaap.*capital expenditures", one.text)
         and "free cash" not in one.text.lower()
@@ -108,8 +112,8 @@ def liquidity(sources: Sources) -> Iterator[Point]:
     wanted = {
         "runway": burning,
         "capital": sources.industry == "bank",
-        "maturity": not due.text,
         "spending": not redefined,
+        "buyback": not renewed,
     }
     for name, subject in _SUBJECTS.items():
         for run in _quotes(subject, sentences, taken, sources) if wanted.get(name, True) else ():
@@ -168,31 +172,24 @@ def _runway(sources: Sources) -> Text:
 
 
 def _maturities(sources: Sources) -> Text:
-    """A 10-Q's schedule starts with the rest of the year, so only a 10-K's is told."""
-    items = [sources.item(f"debt_due_in_year_{year}") for year in range(1, 6)]
-    year = sources.calendar.fiscal_year
+    """The next five years' repayments, if their schedule covers the debt. A 10-Q's starts with the rest of its year."""
+    items, year = [sources.item(f"debt_due_in_year_{year}") for year in range(1, 6)], sources.calendar.fiscal_year
+    amounts = [item.current.amount for item in (*items, sources.item("debt_due_later")) if item]
+    debt = sources.amount("total_debt")
     if (
         sources.calendar.months != 12
-        or not year
-        or not items[0]
-        or not any(item and item.current.amount for item in items)
+        or not (year and items[0] and debt)
+        or min(amounts) < 0
+        or not 0.85 < sum(amounts) / debt < 1.2
     ):
         return Text()
-    if any(item and item.current.amount < 0 for item in items):
-        return Text()  # The schedule nets something else against its repayments.
     parts = [
         (stated(level(item, item.period)) if item.current.amount else Text("nothing"))
         + f" in {sources.periods.year(year + ahead)}"
         for ahead, item in enumerate(items, 1)
         if item
     ]
-    return (
-        "Scheduled repayments of long-term debt are "
-        + join(", ", parts[:-1])
-        + " and " * (len(parts) > 1)
-        + parts[-1]
-        + "."
-    )
+    return "Scheduled repayments of debt are " + join(", ", parts[:-1]) + " and " * (len(parts) > 1) + parts[-1] + "."
 
 
 def _quotes(
@@ -235,4 +232,12 @@ def _fitting(subject: _Subject, sentence: Sentence, sources: Sources) -> str:
         sources.reading.passages, sentence.index, sentence.at, calendar
     ):
         return ""
+    if subject.needs_date == "closing":
+        closing = calendar.end and in_words(calendar.end).split()[0]
+        return (
+            text
+            if re.search(rf"{closing}|year.end|end of (?:the|fiscal)", text)
+            and any(not one.years_back for one in named)
+            else ""
+        )
     return text if named or not subject.needs_date else ""

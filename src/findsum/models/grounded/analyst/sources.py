@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import Fact, level
 from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import Form, as_printed, in_form
@@ -70,7 +71,15 @@ class Sources:
     def item(self, concept: str) -> LineItem | None:
         """The company's, if it has a figure for the report's own period."""
         item = self.accounts.standard.get(concept)
-        return item if item and item.period else None
+        if not (item and item.period and item.concept):
+            return None
+        # A note may give a 10-Q's earnings for the year to date alone.
+        other_length = (
+            item.concept.statement == "income"
+            and item.statement != "income"
+            and item.period.length != self.calendar.lengths[0]
+        )
+        return None if other_length else item
 
     def amount(self, concept: str) -> float:
         item = self.item(concept)
@@ -135,6 +144,8 @@ class Sources:
             name = concept_name(concept)
         if concept and concept.id == "net_income" and self.is_parents_share(item):
             name = Name("net income attributable to the company", "net loss attributable to the company")
+        if not concept and label_pattern("revenue").match(item.name.plus) and item.statement == "income":
+            name = Name(f"the “{item.name.plus}” line of revenue", None)
         if not name:
             return item
         return replace(item, name=name if item.sign > 0 else Name(name.minus or name.plus, name.plus))
@@ -142,8 +153,20 @@ class Sources:
     @property
     def has_large_minority(self) -> bool:
         """Whether the parent's share of net income is far from the whole of it."""
-        whole = self.amount("net_income_including_noncontrolling")
-        return bool(whole) and abs(whole - self.amount("net_income")) > 0.2 * abs(whole)
+        whole, own = self.amount("net_income_including_noncontrolling"), self.item("net_income")
+        return bool(whole and own and self.is_parents_share(own)) and abs(
+            whole - self.amount("net_income")
+        ) > 0.2 * abs(whole)
+
+    def is_stated(self, item: LineItem) -> bool:
+        """Whether a primary statement prints it. A note may give its tag to the total of the segments."""
+        return item.rows[0].table.id in self.accounts.primary
+
+    def is_a_total(self, item: LineItem) -> bool:
+        """Whether the income statement itself prints its parts."""
+        return item.name.plus.startswith("total ") or any(
+            part.item and part.item.statement == "income" for part in item.parts
+        )
 
     def is_parents_share(self, net_income: LineItem) -> bool:
         """Whether the statement prints another net income above it, with the noncontrolling interests'."""
