@@ -44,7 +44,8 @@ LEAST = {
     r"rival row fits better|match (cut off|round)|.* denied elsewhere|retold with .*": -1.0,
     r".* no(, .*)?|rival .*|.*(unsaid|unconfirmed|absent|disagrees|unnamed|nowhere near)|elsewhere a part": -0.001,
     r"fit": 1.5,
-    r".* yes|said|named|close fit|context shared|same (noun|digits)|.* beside it|repeated|standard|match rounded": 0.001,
+    r".* yes|said|named|close fit|context shared|same (noun|digits)|.* beside it|repeated|standard"
+    r"|match rounded": 0.001,
 }
 WRONG_BELOW = -1.0
 # What one example counts for. A true number weighs more, since a false alarm costs more than a miss.
@@ -172,7 +173,9 @@ def fitted(samples, version="", seed=0):
 
     start = np.random.default_rng(seed).normal(0, 0.1, shape[0] * shape[1] + HIDDEN)
     start[-HIDDEN:] = 0.5 * UNIT_SIGNS
-    bounds = [limits for name in (*columns, "bias") for limits in bounds_of(name)] + list(map(at_least, UNIT_SIGNS / 1000))
+    bounds = [limits for name in (*columns, "bias") for limits in bounds_of(name)] + list(
+        map(at_least, UNIT_SIGNS / 1000)
+    )
     flat = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": STEPS}).x
     return Weights(version, columns, flat[:-HIDDEN].reshape(shape), flat[-HIDDEN:], WRONG_BELOW)
 

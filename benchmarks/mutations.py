@@ -91,7 +91,7 @@ def quarter(text, number, start, end, random):
 
 
 def other_value(text, number, value, right):
-    """The number's digits, changed from the value `right` to `value` in the same format. None if they would not suit."""
+    """The number's digits, changed from `right` to `value` in the same format. None if that would not suit."""
     found = re.compile(r"\d[\d,]*(?:\.\d+)?").search(text, number.start, number.end)
     printed = float(found[0].replace(",", "")) if found else 0
     if not (printed and right and value):

@@ -83,9 +83,12 @@ def quarterly_report():
         "Net income|$22,800|$19,600|$43,500|$37,100",
     )
     return read_markup(
-        "<p>FORM 10-Q</p><p>For the quarterly period ended June 30, 2023</p><p>Made-Up Co.</p><p>(Exact name of registrant)"
-        "</p><p><b>PART I</b></p><p><b>Item 1. Financial Statements</b></p><p><b>Consolidated Statements of Operations</b></p>"
-        f"<p>(In thousands)</p>{rows}<p><b>Item 2. Management's Discussion and Analysis of Financial Condition and Results "
+        "<p>FORM 10-Q</p><p>For the quarterly period ended June 30, 2023</p><p>Made-Up Co.</p><p>(Exact name of"
+        " registrant)"
+        "</p><p><b>PART I</b></p><p><b>Item 1. Financial Statements</b></p><p><b>Consolidated Statements of"
+        " Operations</b></p>"
+        f"<p>(In thousands)</p>{rows}<p><b>Item 2. Management's Discussion and Analysis of Financial Condition and"
+        f" Results "
         "of Operations</b></p><p>The made-up company went about its made-up business.</p>"
     )
 
@@ -163,7 +166,10 @@ def test_html_is_read_as_its_text(run, refusal, tmp_path):
     )
     status, out, _ = run("check", path, PATH, "--format", "json")
     record = json.loads(out)
-    assert status == 0 and [record["text"][one["start"] : one["end"]] for one in record["numbers"]] == ["7.4%", "$73.1 million"]
+    assert status == 0 and [record["text"][one["start"] : one["end"]] for one in record["numbers"]] == [
+        "7.4%",
+        "$73.1 million",
+    ]
     assert as_text("Margin was <5% <b>then</b>.") == "Margin was <5% <b>then</b>."
     path.write_bytes(b"%PDF-1.4 1 0 obj")
     assert "binary" in refusal("check", path, PATH)
@@ -183,7 +189,10 @@ def test_a_batch_parses_each_filing_once(run, refusal, tmp_path, monkeypatch):
     *records, last = map(json.loads, out.splitlines())
     assert (status, len(read), [one["line"] for one in records]) == (1, 3, [1, 2, 3, 4])
     assert records[2]["id"] == 7 and "error" in records[3]
-    assert [(one["summaries"], one["wrong"], one["failed"]) for one in last["totals"].values()] == [(2, 0, 0), (2, 1, 1)]
+    assert [(one["summaries"], one["wrong"], one["failed"]) for one in last["totals"].values()] == [
+        (2, 0, 0),
+        (2, 1, 1),
+    ]
     assert "Summary 3: Checked against" in run("check", "--batch", path)[1]
     path.write_text('{"summary": "x"}')
     assert 'line 1: it needs "file"' in refusal("check", "--batch", path)
@@ -196,7 +205,23 @@ def test_the_reports_list_of_faults_is_escaped_and_has_wrong_ones_first():
     assert "$73.1 million for Net income, 2023" in html and "<regatta>" not in html
 
 
-PIECES = ["Revenue", "891M", "\t", "  ", ",", '"', "\n", "→", "↑", "–", "7.4", "%", " pts", "half a billion", "2000 employees"]
+PIECES = [
+    "Revenue",
+    "891M",
+    "\t",
+    "  ",
+    ",",
+    '"',
+    "\n",
+    "→",
+    "↑",
+    "–",
+    "7.4",
+    "%",
+    " pts",
+    "half a billion",
+    "2000 employees",
+]
 PIECES += ["Q4'23", "|", "¹", "【1】", "(", ")", " ", "Change", "2023", "$", "/share", " doubled", ": "]
 
 

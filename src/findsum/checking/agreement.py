@@ -1,4 +1,4 @@
-"""Whether a claim and a piece of evidence agree, point by point. A verdict is 1 for yes, -1 for no and 0 for unknown."""
+"""Whether a claim and a piece of evidence agree, point by point. 1 is yes, -1 is no and 0 is unknown."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -144,7 +144,11 @@ def _is_as_printed(quantity: Quantity, evidence: Evidence) -> bool:
     if quantity.power or quantity.kind == "percent":
         return False
     if evidence.quote:
-        return evidence.origin == "quote" and not evidence.quote.quantity.power and quantity.states(evidence.quote.quantity.value)
+        return (
+            evidence.origin == "quote"
+            and not evidence.quote.quantity.power
+            and quantity.states(evidence.quote.quantity.value)
+        )
     scale = evidence.fact.value.cells[0][1].scale if evidence.fact else 0
     return bool(scale) and quantity.states(evidence.size / 10**scale)
 

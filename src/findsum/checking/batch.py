@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 
 
 def read_entries(path: Path) -> list[Entry]:
-    """Each line has `summary` and `file`, and may have `system` and `id`. A relative `file` starts at the list's folder."""
+    """Each line has `summary` and `file`, and may have `system` and `id`. `file` starts at the list's folder."""
     lines = enumerate(read_text(path, _MOST_BYTES).lstrip("\ufeff").split("\n"), 1)
     entries = [_entry(path, number, line) for number, line in lines if line.strip()]
     if not entries:

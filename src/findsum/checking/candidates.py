@@ -78,7 +78,9 @@ def of_concept(item: LineItem) -> Candidate:
     assert item.concept
     printed, own = of_item(item), terms_of(item.concept.label)
     own = own - terms_of("diluted") if item.concept.id == "eps_diluted" else own
-    names = Names(own, frozenset(), own | printed.names.around | terms_of("diluted" * (item.concept.id == "eps_diluted")))
+    names = Names(
+        own, frozenset(), own | printed.names.around | terms_of("diluted" * (item.concept.id == "eps_diluted"))
+    )
     if item.concept.id == "net_income":
         names = names._replace(around=names.around | _OF_THE_PARENT)
     return replace(printed, label=item.concept.label, names=names, stated=True, standard=True)
@@ -137,7 +139,9 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
         stated=item.statement != "other",
         holds_changes=row.holds_changes or _holds_changes(cell.row_name, own, in_cash_flows),
         is_unclear=row.holds_changes and all(one.holds_changes for one in table.rows),
-        sign_of_a_rise=_sign_of_a_rise(cell.row_name) if in_cash_flows else int(_is_signed_change(row.scope, f"{label} {row.label}")),
+        sign_of_a_rise=_sign_of_a_rise(cell.row_name)
+        if in_cash_flows
+        else int(_is_signed_change(row.scope, f"{label} {row.label}")),
         printed_changes=[Value.of(table.table.id, one) for one in row.printed_changes],
     )
 
@@ -152,7 +156,9 @@ def _holds_changes(row_name: str, own: Terms, in_cash_flows: bool) -> bool:
 def _is_signed_change(scope: str, label: str) -> bool:
     """Whether a positive figure is a rise, and not a favourable change or the size of a fall."""
     words = f"{scope} {label}".lower()
-    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.search(r"(?<!\()decr(?!.*incr)", words)
+    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.search(
+        r"(?<!\()decr(?!.*incr)", words
+    )
     return bool(CHANGE_HEADER.search(words)) and not is_one_sided
 
 

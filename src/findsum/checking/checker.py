@@ -20,6 +20,7 @@ from findsum.records import Example, Filing
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)
 _SAME_ITEM = 0.6  # The least fit of evidence that can show a claim's period, measure or direction to be wrong.
 _HINT_FIT = 0.75
+_SURELY_WRONG = -2.0  # The score under which a number is corrected.
 _UNREADABLE = Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number", wrong=True)
 
 
@@ -65,22 +66,25 @@ class Checker:
         score, best = self._best(case)
         if best and score >= 0 and best.verdicts.currency >= 0:
             formula = best.evidence.formula
-            return Number("", 0, 0, "derived" if formula or best.evidence.origin == "derived" else "found", best.evidence.sources, formula)
+            return Number(
+                "",
+                0,
+                0,
+                "derived" if formula or best.evidence.origin == "derived" else "found",
+                best.evidence.sources,
+                formula,
+            )
         return self._unsupported(case, text, score, *self._fault(case, best))
 
     def _unsupported(self, case: Case, text: str, score: float, reason: Reason, evidence: Evidence | None) -> Number:
         """`evidence` has the claim's number, but for what `reason` says."""
-        rival = fact = None
-        if reason not in ("direction", "unit", "scale"):
-            fact = only_fact(case)
-            rival = fact or next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None)
-        is_refuted = reason not in ("item", "value") or rival is not None or not case.occurs
-        wrong = is_refuted and (score < self.weights.wrong_below or score >= 0)  # Only its currency can fail one that passes.
+        rival, fact = _instead(case, reason, evidence)
+        # Only its currency can have failed a claim that scores above 0.
+        wrong = _is_refuted(case, reason, rival) and not self.weights.wrong_below <= score < 0
         shown = [one for one in (rival, evidence) if one]
         hint = "; ".join(described(one, self._calendar) for one in shown).replace("; the filing has", ", and")
         sources, formula = (shown[0].sources, shown[0].formula) if shown else ((), None)
-        fact = evidence if reason == "scale" else fact
-        correction = in_own_format(text, case, fact) if fact and score < 2 * self.weights.wrong_below else None
+        correction = in_own_format(text, case, fact) if fact and wrong and score < _SURELY_WRONG else None
         return Number("", 0, 0, "unsupported", sources, formula, reason, hint or None, wrong, correction)
 
     def _of_copy(self, case: Case) -> Number:
@@ -102,7 +106,9 @@ class Checker:
             return float("-inf"), None
         top, best = scored[0]
         printed = (one for score, one in scored if score >= 0 and one.evidence.origin in ("cell", "quote"))
-        return top, next((one for one in printed if one.fit.score >= best.fit.score - 0.1 and min(one.verdicts) >= 0), best)
+        return top, next(
+            (one for one in printed if one.fit.score >= best.fit.score - 0.1 and min(one.verdicts) >= 0), best
+        )
 
     def _fault(self, case: Case, best: Finding | None) -> tuple[Reason, Evidence | None]:
         """What is wrong, and the evidence that has the claim's number, where that is of any help."""
@@ -112,7 +118,7 @@ class Checker:
                 return reason, one.evidence
         for reason, other in _misreadings(case.quantity):
             score, found = self._best(self.search.case(replace(case.claim, quantity=other), other))
-            if found and score >= 0 and found.match == "rounded" and found.fit.score >= _SAME_ITEM:
+            if found and score >= 0 and found.match == "rounded" and _is_clear(found):
                 return reason, found.evidence
         printed = [one for one in exact if one.evidence.origin in ("cell", "quote")]
         is_telling = case.quantity.digits >= TELLING_DIGITS
@@ -122,6 +128,21 @@ class Checker:
         return "value", None
 
 
+def _instead(case: Case, reason: Reason, evidence: Evidence | None) -> tuple[Evidence | None, Evidence | None]:
+    """What the filing has for the item and period claimed, if that is another number; and what can correct it."""
+    if reason in ("direction", "unit", "scale"):
+        return None, evidence if reason == "scale" and case.quantity.kind == "money" else None
+    fact = only_fact(case, evidence if reason != "item" else None)
+    return fact or next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None), fact
+
+
+def _is_refuted(case: Case, reason: Reason, rival: Evidence | None) -> bool:
+    """Whether the filing says otherwise or lacks the number. A scale that a table may have lost refutes nothing."""
+    if any(one.match == "unscaled" and one.fit.score >= _SAME_ITEM for one in case.findings):
+        return False
+    return reason not in ("item", "value") or rival is not None or not case.occurs
+
+
 def _is_its_item(case: Case, finding: Finding, is_best: bool, reason: Reason) -> bool:
     """Whether a finding is surely the claim's, and does not have its number by chance."""
     is_telling = case.quantity.digits >= TELLING_DIGITS
@@ -129,6 +150,10 @@ def _is_its_item(case: Case, finding: Finding, is_best: bool, reason: Reason) ->
         return True
     fits = finding.fit.score >= max(_SAME_ITEM, case.rivals[0].fit.score - 0.2 if case.rivals else 0)
     return fits and (is_telling or reason == "direction" or finding.evidence.origin != "derived")
+
+
+def _is_clear(finding: Finding) -> bool:
+    return finding.fit.score >= _SAME_ITEM - 0.2 and min(finding.verdicts) >= 0
 
 
 def _misreadings(quantity: Quantity) -> Iterator[tuple[Reason, Quantity]]:

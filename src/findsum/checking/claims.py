@@ -28,7 +28,9 @@ _PAUSE = re.compile(r"[,()]|\b(?:and|or)\b")
 _FROM = re.compile(r"\bfrom(?: (?:an?|the|(?:an?|net|income|loss|cash) (?:\w+ ){0,6}of))?[\s(+−-]*$")
 _RESTATES = re.compile(r"[\s,()]*(?:\b(?:or|representing|equal to)\b[\s,]*)?(?:an? )?[\s(+−-]*")
 _LISTS = re.compile(r"\)?(?:\s*(?:,|,? ?and)\s*\(?| )")
-_AN_ASIDE = re.compile(r"\)? (?:on|from|to|at|as|after|with|by|under|through|when|since|following|that|during|was|were)\b")
+_AN_ASIDE = re.compile(
+    r"\)? (?:on|from|to|at|as|after|with|by|under|through|when|since|following|that|during|was|were)\b"
+)
 _A_NEW_PHRASE = re.compile(r"\)? (?:with|after|as|when|since|following|while|under|and)\b")
 _RESUMES = re.compile(r", (?=(?:was|were|is|are|totaled|amounted|increased|decreased|rose|fell|grew|declined) )")
 _MOVE_IN = re.compile(r" ?[),]? (?:increase|decrease|decline|rise|fall|drop|reduction) in ")
@@ -36,11 +38,15 @@ _OF_A_WHOLE = re.compile(r"\)? of (?:(?:(?!cost)[\w'’#]+ ){0,3}?(?:revenues?|s
 _A_SHARE = re.compile(r"\bpercent(?:age)? of\b|% of\b|\bmargins?\b|\brat(?:e|io)\b")
 _PER_SHARE = re.compile(r"\)? (?:per|a) (?:\w+ ){0,4}?(?:share|unit)\b")
 _THE_WHOLE = re.compile(r"\b(?:total|consolidated|(?:company|firm)[ -]?wide|overall)\b(?!l?ed)")
-_A_FORECAST = re.compile(r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|guidance|forecast\w*|target\w*|intends?)\b")
+_A_FORECAST = re.compile(
+    r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|guidance|forecast\w*|target\w*|intends?)\b"
+)
 # Words that look like a cause or a direction, and are none.
 _NO_GRAMMAR = re.compile(
-    r"(?:(?<=loss )|(?<=income )|(?<=profit )|(?<=earnings )|(?<=loss\) ))attributable|(?:(?<=made )|(?<=make )|(?<=makes )|(?<=making )|(?<=set ))up\b"
-    r"|(?<=cash equivalents),|(?<=cash),(?= cash| restricted)|(?<=selling),(?= general)|(?<=general),|(?<=property),(?= plant)"
+    r"(?:(?<=loss )|(?<=income )|(?<=profit )|(?<=earnings )|(?<=loss\) ))attributable|(?:(?<=made )|(?<=make )"
+    r"|(?<=makes )|(?<=making )|(?<=set ))up\b"
+    r"|(?<=cash equivalents),|(?<=cash),(?= cash| restricted)|(?<=selling),(?= general)|(?<=general),"
+    r"|(?<=property),(?= plant)"
     r"|(?:(?<=pay )|(?<=paid )|(?<=drew )|(?<=write[ -])|(?<=wrote )|(?<=paying ))down"
 )
 _IN_OTHER_WORDS = {"attributable": "available"}
@@ -169,9 +175,7 @@ def _blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
 def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     edges = [0, *(at for one in claims for at in (one.quantity.start, one.quantity.end)), len(text)]
     gaps = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    label = _A_LABEL.match(gaps[0])
-    is_apart = label and (terms_of(gaps[0][label.end() :]) & TERMS or terms_of(label[1]) <= _ANY_HEADING)
-    left, moving = gaps[0][label.end() if label and is_apart and terms_of(gaps[0][label.end() :]) else 0 :][-_REACH:], 0
+    left, moving = _without_label(gaps[0])[-_REACH:], 0
     for index, claim in enumerate(claims):
         left, gap = _without_hedge(claim, left), gaps[index + 1][:_REACH]
         before, is_new_clause = _clause(left)
@@ -179,7 +183,9 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
         claim.per_share = bool(_PER_SHARE.match(gap))
         after, following = _divide(gap[of_a_whole.end() :] if of_a_whole else gap)
         after = _own_words(claim, before, after, is_first=not index or is_new_clause)
-        linked = _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not is_new_clause else None
+        linked = (
+            _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not is_new_clause else None
+        )
         _name(claim, before, after, linked, claims[index - 1].name if index else subject)
         claim.noun = frozenset(terms_in_order(gap[:40])[:2])
         claim.of_a_whole = _is_a_share(claim, linked, f"{left} {after}") or bool(of_a_whole)
@@ -191,6 +197,14 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
     for previous, claim in zip([None, *claims], claims, strict=False):
         _take_sign(claim, read_sign(claim.quantity, text))
         claim.contradicts_itself = previous is not None and _contradicts(previous, claim)
+
+
+def _without_label(opening: str) -> str:
+    """A label such as "Balance sheet:" is no part of a name that follows it."""
+    label = _A_LABEL.match(opening)
+    if label and (rest := terms_of(opening[label.end() :])) and (rest & TERMS or terms_of(label[1]) <= _ANY_HEADING):
+        return opening[label.end() :]
+    return opening
 
 
 def _clause(left: str) -> tuple[str, bool]:
@@ -228,14 +242,21 @@ def _own_words(claim: Claim, before: str, after: str, is_first: bool) -> str:
         return per_share[0] if per_share else " per share"
     goes_on = not is_first and re.search(r"\b(?:to|from|vs\.?|versus) $", before) and not terms_of(before)
     has_moved = terms_of(before) & TERMS and ANY_MOVE.search(f"{before} {after}")
-    if (has_moved and _AN_ASIDE.match(after)) or (terms_of(before) & TERMS and _A_NEW_PHRASE.match(after)) or (goes_on and (_AN_ASIDE.match(after) or after.startswith(" for "))):
+    if (
+        (has_moved and _AN_ASIDE.match(after))
+        or (terms_of(before) & TERMS and _A_NEW_PHRASE.match(after))
+        or (goes_on and (_AN_ASIDE.match(after) or after.startswith(" for ")))
+    ):
         return ""
     return after
 
 
 def _is_named(words: str) -> bool:
     terms = terms_of(_PER_SHARE.sub("", words))
-    return bool(terms - GENERIC or (terms and re.search(r"\btotal (?:exp|cost|inc)|\b(?:profit|income|margin) (?:of|was)", words)))
+    return bool(
+        terms - GENERIC
+        or (terms and re.search(r"\btotal (?:exp|cost|inc)|\b(?:profit|income|margin) (?:of|was)", words))
+    )
 
 
 def _link(claim: Claim, earlier: Sequence[Claim], words: str, left: str) -> Claim | None:
@@ -269,12 +290,18 @@ def _name(claim: Claim, before: str, after: str, linked: Claim | None, inherited
     else:
         stands_alone = "income" in own or (own and not re.search(r"\b(?:the|this|these|an?|its|our) ", before))
         claim.name = own if is_named else own | (inherited - TERMS if stands_alone else inherited)
-    behind, ahead = ([one for one in terms_in_order(part) if one in TERMS] for part in (before, after))
-    nearest = ahead[:1] if ahead and re.match(r"\)? (?:of|in|on|for) ", after) else behind[-1:] or ahead[:1]
-    claim.concept = nearest[0] if nearest else linked.concept if linked else min(claim.name & TERMS, default=None)
+    claim.concept = _nearest_concept(before, after) or (
+        linked.concept if linked else min(claim.name & TERMS, default=None)
+    )
     claim.polarity = _polarity(words) or (linked.polarity if linked and not is_named else 0)
     claim.total = bool(_THE_WHOLE.search(before)) or "as a whole" in after or bool(linked and linked.total)
-    claim.per_share |= _A_SHARE_COUNT <= claim.name and claim.quantity.kind == "money" and claim.quantity.value < 100
+    claim.per_share |= claim.name >= _A_SHARE_COUNT and claim.quantity.kind == "money" and claim.quantity.value < 100
+
+
+def _nearest_concept(before: str, after: str) -> str | None:
+    behind, ahead = ([one for one in terms_in_order(part) if one in TERMS] for part in (before, after))
+    nearest = ahead[:1] if ahead and re.match(r"\)? (?:of|in|on|for) ", after) else behind[-1:] or ahead[:1]
+    return nearest[0] if nearest else None
 
 
 def _polarity(words: str) -> int:
@@ -294,7 +321,11 @@ def _take_sign(claim: Claim, sign: int) -> None:
     if not sign:
         return
     is_rate = claim.quantity.kind == "percent" and not claim.of_a_whole
-    if claim.role == "change" or (is_rate and (claim.link != "new" or sign > 0 or claim.role == "any")) or (claim.link != "new" and sign > 0):
+    if (
+        claim.role == "change"
+        or (is_rate and (claim.link != "new" or sign > 0 or claim.role == "any"))
+        or (claim.link != "new" and sign > 0)
+    ):
         is_growth = claim.direction > 0 and sign < 0 and not claim.quantity.text.startswith("(")
         claim.signed = not claim.direction or is_growth
         claim.role, claim.earlier, claim.direction = "change", False, sign if claim.signed else claim.direction
@@ -308,6 +339,10 @@ def _contradicts(previous: Claim, claim: Claim) -> bool:
         return False
     then, now = (claim, previous) if claim.earlier else (previous, claim)
     alike = now.polarity == then.polarity >= 0 or (now.polarity == then.polarity and not now.signed)
-    if alike and (now.quantity.kind, now.quantity.power, now.per_share) == (then.quantity.kind, then.quantity.power, then.per_share):
+    if alike and (now.quantity.kind, now.quantity.power, now.per_share) == (
+        then.quantity.kind,
+        then.quantity.power,
+        then.per_share,
+    ):
         now.contradicts_itself = now.direction * (now.quantity.value - then.quantity.value) < 0
     return claim.contradicts_itself

@@ -10,15 +10,18 @@ _NAME = rf"{_WORD}(?: (?:& |of )?{_WORD}){{0,4}}?"
 _LEGAL_FORM = r"Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|LLC|L\.P|PLC|plc|Holdings|Group|Bancorp"
 _NAMED = re.compile(
     rf"(?m)(?P<formal>{_NAME}),? (?:{_LEGAL_FORM})\b"
-    rf"|(?:^[\W_]*|\. |, )(?P<plain>{_NAME})(?:['’]s |,? \((?:[A-Za-z]+: ?)?[A-Z]{{1,5}}\)| (?:reported|posted|announced|is an?)\b"
+    rf"|(?:^[\W_]*|\. |, )(?P<plain>{_NAME})(?:['’]s |,? \((?:[A-Za-z]+: ?)?[A-Z]{{1,5}}\)| (?:reported|posted"
+    rf"|announced|is an?)\b"
     r"|:? (?:FY ?\d|Q[1-4]\b|10-[KQ]|(?:19|20)\d\d\b))"
 )
 _NO_NAME = frozenset(tokens(f"{_LEGAL_FORM} the of made up a this our its in for summary key here it fiscal"))
 # Capitalised words that open a sentence or a title, and name no company.
 _COMMON = frozenset(
     tokens(
-        "annual quarterly report results highlights overview financial year full last next management md analysis review"
-        " takeaways recap snapshot notes earnings performance revenue sales summary summarizing brief update points today what"
+        "annual quarterly report results highlights overview financial year full last next management md analysis"
+        " review"
+        " takeaways recap snapshot notes earnings performance revenue sales summary summarizing brief update points"
+        " today what"
         " that there let who during since through outlook versus vs compared unlike metric q1 q2 q3 q4 fy ytd"
     )
 )
@@ -40,5 +43,8 @@ def other_company(summary: str, filing: Filing) -> str | None:
 
 def _is_at_home(words: list[str], filing: Filing) -> bool:
     """Whether the filing has the name too: as a brand, a segment or a subsidiary, or as plain words."""
-    texts = (*(one.text for one in filing.segments), *{cell.row_name for table in filing.tables for cell in table.cells})
+    texts = (
+        *(one.text for one in filing.segments),
+        *{cell.row_name for table in filing.tables for cell in table.cells},
+    )
     return set(words) <= set(tokens(" ".join(texts)))

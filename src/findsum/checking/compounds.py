@@ -11,9 +11,9 @@ from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.facts import values
 from findsum.facts.accounts import Accounts
-from findsum.facts.flows import netted_flows
 from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import Operation, combined
+from findsum.facts.flows import netted_flows
 from findsum.facts.items import LineItem
 from findsum.facts.values import Value
 from findsum.language.terms import specific
@@ -31,7 +31,10 @@ _MEASURES: dict[str, tuple[str, str, Operation, Unit | None]] = {
 def measures(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
     for label, (first, second, operation, unit) in _MEASURES.items():
         if first in standard and second in standard:
-            a, b = (of_concept(replace(standard[one], printed=dict(standard[one].values.items()))) for one in (first, second))
+            a, b = (
+                of_concept(replace(standard[one], printed=dict(standard[one].values.items())))
+                for one in (first, second)
+            )
             names = Names(terms_of(label), frozenset(), terms_of(label))
             yield replace(_combined(a, b, operation, unit), label=label, names=names, stated=False, standard=False)
 
@@ -49,11 +52,16 @@ def runway(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
         months = replace(share, amount=length * share.amount, pattern=f"{length} * {share.pattern}")
         item = replace(cash, concept=None, unit=None, printed={cash.period: months}, base=None)
         own = terms_of("operating outflow ; rate ; cash ; runway")
-        yield Candidate(item, "Months of cash at the rate of operating outflow", Names(own, frozenset(), own | {"CASH"}))
+        yield Candidate(
+            item, "Months of cash at the rate of operating outflow", Names(own, frozenset(), own | {"CASH"})
+        )
 
 
 def shares(
-    claim: Claim, parts: Sequence[Candidate], tables: Mapping[int | None, list[Candidate]], standard: Mapping[str, LineItem]
+    claim: Claim,
+    parts: Sequence[Candidate],
+    tables: Mapping[int | None, list[Candidate]],
+    standard: Mapping[str, LineItem],
 ) -> Iterator[Candidate]:
     """Of revenue, or for a tax of income before tax; and of the totals and revenues of the part's own table."""
     for part in _amounts(parts) if claim.of_a_whole else ():

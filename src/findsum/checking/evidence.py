@@ -59,24 +59,30 @@ class Evidence:
 
 def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
     """Each of its levels, and its changes and growth rates."""
-    item, unmatched = candidate.item, list(candidate.printed_changes)
-    for period, value in item.printed.items():
-        own = _of_level(candidate, period, calendar)
-        bases = sorted((one for one in item.printed if one and _is_comparable(period, one)), key=lambda one: one.end)
-        if period and bases and own.role == "level":
-            # A claim may compare a level with the last quarter's or year end's, or with that of a year ago.
-            recent = [one for one in bases if (period.end - one.end).days < 4.5 * _DAYS_A_QUARTER] or bases[-1:]
-            trends = {_trend(candidate, value, item.printed[one]) for one in recent}
-            own.trend = trends.pop() if len(trends) == 1 else 0
-        yield own
-        for base in reversed(bases) if period and own.role == "level" else ():
-            for one in _changes(own, candidate, period or base, base, calendar):
-                unmatched = [other for other in unmatched if not (one.fact and one.fact.value is other)]
-                yield one
-    for printed in unmatched:
-        fact = Fact(item, "growth" if printed.cells[0][1].unit == "percent" else "change", None, None, printed)
+    found = [one for period in candidate.item.printed for one in _of_period(candidate, period, calendar)]
+    yield from found
+    placed = {id(one.fact.value) for one in found if one.fact}
+    for printed in (one for one in candidate.printed_changes if id(one) not in placed):
+        fact = Fact(
+            candidate.item, "growth" if printed.cells[0][1].unit == "percent" else "change", None, None, printed
+        )
         change = Evidence("cell", candidate.place, candidate.names, 0, 0, None, "change", candidate=candidate)
         yield _of_fact(replace(change, trend=sign_of_a_change(printed, candidate.label)), fact)
+
+
+def _of_period(candidate: Candidate, period: Period | None, calendar: Calendar) -> Iterator[Evidence]:
+    own, printed = _of_level(candidate, period, calendar), candidate.item.printed
+    bases = sorted((one for one in printed if one and _is_comparable(period, one)), key=lambda one: one.end)
+    if not (period and bases and own.role == "level"):
+        yield own
+        return
+    # A claim may compare a level with the last quarter's or year end's, or with that of a year ago.
+    recent = [one for one in bases if (period.end - one.end).days < 4.5 * _DAYS_A_QUARTER] or bases[-1:]
+    trends = {_trend(candidate, printed[period], printed[one]) for one in recent}
+    own.trend = trends.pop() if len(trends) == 1 else 0
+    yield own
+    for base in reversed(bases):
+        yield from _changes(own, candidate, period, base, calendar)
 
 
 def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
@@ -109,7 +115,9 @@ def _is_comparable(period: Period | None, base: Period) -> bool:
     return is_next and (period.length == base.length or None in (period.length, base.length))
 
 
-def _changes(own: Evidence, candidate: Candidate, period: Period, base: Period, calendar: Calendar) -> Iterator[Evidence]:
+def _changes(
+    own: Evidence, candidate: Candidate, period: Period, base: Period, calendar: Calendar
+) -> Iterator[Evidence]:
     value, prior = candidate.item.printed[period], candidate.item.printed[base]
     polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
     trend, step = _trend(candidate, value, prior), max(value.step, prior.step)

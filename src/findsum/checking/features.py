@@ -1,6 +1,7 @@
 """What the fitted weights see of a finding: its verdicts, its fit, and what else the filing says of the claim."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from findsum.checking.claims import Claim
 from findsum.checking.search import TELLING_DIGITS, Case, Finding
@@ -15,8 +16,17 @@ _ANSWERS = {1: "yes", 0: "unknown", -1: "no"}
 
 
 def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
-    parts = (_value(case, finding), _item(case.claim, finding), _points(case.claim, finding, calendar, bool(case.rivals)))
-    pairs = (pair for part in (*parts, _retelling(case.claim, finding), _others(case, finding)) for pair in part)
+    pairs = chain(
+        _value(case, finding),
+        _item(case.claim, finding),
+        _points(finding),
+        _year(case, finding, calendar),
+        _length(case.claim, finding, calendar),
+        _wording(case.claim, finding),
+        _retelling(case.claim, finding),
+        _rivals(case, finding),
+        _peers(case, finding),
+    )
     return {name: float(value) for name, value in pairs if value}
 
 
@@ -61,33 +71,46 @@ def _item(claim: Claim, finding: Finding) -> _Pairs:
     yield "standard", candidate is not None and candidate.standard
 
 
-def _points(claim: Claim, finding: Finding, calendar: Calendar, has_rival: bool) -> _Pairs:
-    evidence, verdicts = finding.evidence, finding.verdicts
+def _points(finding: Finding) -> _Pairs:
+    verdicts = finding.verdicts
     for point, verdict in verdicts._asdict().items():
         yield f"{point} {_ANSWERS[verdict]}", verdict != 0
     for point in ("year", "length", "measure"):
-        yield f"{point} no, in prose", evidence.quote is not None and getattr(verdicts, point) < 0
-    yield "year no, and a rival", verdicts.year < 0 and has_rival
-    is_an_event = evidence.quote is not None and not (evidence.quote.timeless or claim.timeless or claim.earlier)
-    yield "an earlier year's event", is_an_event and verdicts.year < 0 and min(evidence.years_back) > 0
-    yield "a later year, in the past tense", verdicts.year <= 0 and max(claim.years_back, default=0) < 0 and not (claim.forecast or claim.timeless)
-    yield "only a quarter's", evidence.months == {3} and not claim.months and not calendar.quarterly
+        yield f"{point} no, in prose", finding.evidence.quote is not None and getattr(verdicts, point) < 0
     yield "something disagrees", min(verdicts) < 0
     yield "the same item disagrees", min(verdicts) < 0 and finding.fit.score >= 0.75
-    yield f"year {_ANSWERS[verdicts.year]}, named by {'claim' * claim.dated}/{'filing' * evidence.dated}", 1
+
+
+def _year(case: Case, finding: Finding, calendar: Calendar) -> _Pairs:
+    claim, evidence, year = case.claim, finding.evidence, finding.verdicts.year
+    is_an_event = evidence.quote is not None and not any((evidence.quote.timeless, claim.timeless, claim.earlier))
+    is_later = max(claim.years_back, default=0) < 0
+    yield f"year {_ANSWERS[year]}, named by {'claim' * claim.dated}/{'filing' * evidence.dated}", 1
+    yield "year no, and a rival", year < 0 and bool(case.rivals)
+    yield "an earlier year's event", is_an_event and year < 0 and min(evidence.years_back) > 0
+    yield "a later year, in the past tense", year <= 0 and is_later and not (claim.forecast or claim.timeless)
     yield "claim dated earlier", min(claim.years_back, default=0) > 0 and claim.dated and not claim.earlier
     yield "claim dated later", claim.dated and min(claim.years_back, default=0) < 0
     yield "evidence dated later", min(evidence.years_back, default=0) < 0
-    yield "another year, broken fiscal year", verdicts.year < 0 and bool(calendar.end and calendar.end.month < 12)
-    yield "another length, named by claim", verdicts.length < 0 and claim.measured
-    yield "part of a year, length unknown", not evidence.months and bool(claim.months - {12}) and not calendar.quarterly
+    yield "another year, broken fiscal year", year < 0 and bool(calendar.end and calendar.end.month < 12)
+    yield "year of the text above", not claim.dated and year > 0 and int(claim.earlier) not in evidence.years_back
+
+
+def _length(claim: Claim, finding: Finding, calendar: Calendar) -> _Pairs:
+    months, is_annual = finding.evidence.months, not calendar.quarterly
+    yield "only a quarter's", months == {3} and not claim.months and is_annual
+    yield "another length, named by claim", finding.verdicts.length < 0 and claim.measured
+    yield "part of a year, length unknown", not months and bool(claim.months - {12}) and is_annual
     yield "quarterly", calendar.quarterly
+
+
+def _wording(claim: Claim, finding: Finding) -> _Pairs:
+    evidence, is_a_change = finding.evidence, finding.evidence.role == "change"
     yield "loss left unsaid", evidence.polarity < 0 and not claim.polarity
-    yield "change left unsaid", evidence.role == "change" and claim.role == "any"
-    yield "change in a sentence with none", evidence.role == "change" and not claim.sentence.directions and not claim.signed
-    yield "year of the text above", not claim.dated and verdicts.year > 0 and int(claim.earlier) not in evidence.years_back
+    yield "change left unsaid", is_a_change and claim.role == "any"
+    yield "change in a sentence with none", is_a_change and not claim.sentence.directions and not claim.signed
     yield "change unconfirmed", claim.role == "change" and evidence.role == "any"
-    yield "direction unconfirmed", claim.direction != 0 and not verdicts.direction
+    yield "direction unconfirmed", claim.direction != 0 and not finding.verdicts.direction
     yield from (("timeless", claim.timeless), ("forecast", claim.forecast), ("compared with", claim.earlier))
     yield from (("by a sign", claim.signed), ("in a list", claim.in_a_list), ("a change", claim.role == "change"))
     yield "contradicts itself", claim.contradicts_itself
@@ -105,13 +128,16 @@ def _retelling(claim: Claim, finding: Finding) -> _Pairs:
     if ours.values == theirs.values:
         alike = len(claim.context & quote.context) / max(1, len(claim.context | quote.context))
         yield "retold", alike
-        yield "retold with another year", alike * (bool(theirs.years_back) and bool(ours.years_back - theirs.years_back))
+        yield (
+            "retold with another year",
+            alike * (bool(theirs.years_back) and bool(ours.years_back - theirs.years_back)),
+        )
         yield "retold with another concept", alike * bool(ours.concepts - theirs.concepts)
         turned = len(ours.directions) == len(theirs.directions) and ours.directions != theirs.directions
         yield "retold with another direction", alike * turned
 
 
-def _others(case: Case, finding: Finding) -> _Pairs:
+def _rivals(case: Case, finding: Finding) -> _Pairs:
     own = finding.fit.score
     for kind, is_quote in (("row", False), ("quote", True)):
         rivals = [one for one in case.rivals if bool(one.evidence.quote) == is_quote]
@@ -123,12 +149,21 @@ def _others(case: Case, finding: Finding) -> _Pairs:
     yield "no rival", not case.rivals
     yield "long number and no rival", not case.rivals and case.claim.quantity.digits >= 3 and finding.match == "rounded"
     yield "numbers beside it are absent", case.absent
-    yield "rival in the same place", any(
-        one.evidence.place == finding.evidence.place and one.fit.score >= own for one in case.rivals
+    yield (
+        "rival in the same place",
+        any(one.evidence.place == finding.evidence.place and one.fit.score >= own for one in case.rivals),
     )
     yield "rival beside its neighbours", any(one.company > finding.company for one in case.rivals)
+
+
+def _peers(case: Case, finding: Finding) -> _Pairs:
+    """What else has the claim's number."""
+    own = finding.fit.score
     peers = [one for one in case.findings if one is not finding and one.match == "rounded"]
-    yield "repeated", min(3, len({one.evidence.place for one in peers if one.fit.score >= 0.5 and min(one.verdicts) >= 0})) / 3
+    yield (
+        "repeated",
+        min(3, len({one.evidence.place for one in peers if one.fit.score >= 0.5 and min(one.verdicts) >= 0})) / 3,
+    )
     # Evidence that is silent on a point does not outweigh evidence that disagrees on it.
     for point in ("year", "length", "measure", "direction", "sign"):
         against = [one.fit.score for one in peers if getattr(one.verdicts, point) < 0]

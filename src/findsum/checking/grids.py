@@ -15,6 +15,7 @@ _BETWEEN_SEPARATORS = {mark: re.compile(rf'(?:^|(?<={mark}))(?:"[^"]*"|[^{mark}"
 _LIST_MARK = re.compile(r"\s*(?:[-*+•●◦▪·]|\(?\d{1,2}[.)])\s")
 _FIGURE = re.compile(r"[-−–+($€£ ]*(?!(?:19|20)\d\d\b)\d[\d,.]*[ )]*(?:%|[KMB]|\w+illion)?\)?")
 _LONGEST_CELL = 60
+_FIRST_LINES = 8
 
 
 class Grid(NamedTuple):
@@ -30,8 +31,13 @@ def grid_at(lines: Sequence[str], start: int) -> Grid | None:
     split = next((one for one in _SPLITTERS if len(one(lines[start])) > 1), None)
     if split is None or RULE.fullmatch(lines[start]):
         return None
+    # A look at its first lines keeps a long run of lines that are no table from being read again at each of them.
+    return _grid(lines, start, start + _FIRST_LINES, split) and _grid(lines, start, len(lines), split)
+
+
+def _grid(lines: Sequence[str], start: int, stop: int, split: Callable[[str], list[Span]]) -> Grid | None:
     rows, end = {}, start
-    while end < len(lines) and lines[end].strip():
+    while end < min(stop, len(lines)) and lines[end].strip():
         if not RULE.fullmatch(lines[end]):
             cells = split(lines[end])
             if len(cells) < 2 and not (cells and _names_a_group(lines, end, split)):

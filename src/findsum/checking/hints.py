@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from findsum.checking.evidence import Evidence
 from findsum.checking.search import Case, Finding
 from findsum.facts.formatting import Form, exact_form, in_form, written
+from findsum.language.terms import specific
 from findsum.periods import Calendar, in_words
 
 _QUOTED_CHARACTERS = 160
-_SURE_FIT = 0.85
+_SURE_FIT, _SURE_NAME = 0.85, 0.9
+_MOST_TIMES = 5  # Between a wrong number and its correction.
 _AS_GOOD = 0.1
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
 _SCALES = (
@@ -52,16 +54,30 @@ def _excerpt(evidence: Evidence) -> str:
     return f"{'…' * bool(start)}{sentence[start:end]}{'…' * (end < len(sentence))}"
 
 
-def only_fact(case: Case) -> Evidence | None:
-    """The evidence for the item and period claimed, if all that fits the claim about as well has one value."""
-    sure = [one for one in case.rivals if one.fit.score >= _SURE_FIT and one.fit.said >= _SURE_FIT]
-    if not sure or case.claim.in_a_list or case.claim.forecast or case.claim.hedge in ("over", "under"):
+def only_fact(case: Case, mistaken: Evidence | None) -> Evidence | None:
+    """The evidence for the item and period claimed, if all that fits the claim about as well has one value.
+
+    `mistaken` has the claim's own number for the right item, but for another period or measure.
+    """
+    claim = case.claim
+    sure = [one for one in case.rivals if one.fit.score >= _SURE_FIT and one.fit.said >= _SURE_NAME]
+    if not sure or claim.in_a_list or claim.forecast or claim.hedge in ("over", "under"):
         return None
     best = max(sure, key=lambda one: (_is_standard(one), one.fit.score, one.evidence.origin == "cell"))
     peers = [one for one in case.rivals if one.fit.score >= best.fit.score - _AS_GOOD]
     peers = [one for one in peers if _is_standard(one) or one.company] if _is_standard(best) else peers
-    is_clear = min(best.verdicts) >= 0 and (best.evidence.dated or best.company) and (best.evidence.polarity >= 0 or case.claim.polarity < 0)
-    return best.evidence if is_clear and _agree(best, peers) else None
+    return best.evidence if _can_replace(case, best, mistaken) and _agree(best, peers) else None
+
+
+def _can_replace(case: Case, rival: Finding, mistaken: Evidence | None) -> bool:
+    """Whether the sentence would be true with the rival's value, and is unlikely to have meant another item."""
+    evidence = rival.evidence
+    fits_the_words = min(rival.verdicts) >= 0 and (evidence.polarity >= 0 or case.claim.polarity < 0)
+    if not (fits_the_words and (evidence.dated or rival.company)):
+        return False
+    if mistaken:
+        return mistaken.place == evidence.place or specific(mistaken.names.own) <= evidence.names.around
+    return 1 / _MOST_TIMES < evidence.size / (case.quantity.value or 1) < _MOST_TIMES
 
 
 def _is_standard(finding: Finding) -> bool:

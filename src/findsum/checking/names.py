@@ -15,9 +15,9 @@ _LOOSELY = {
     "OPERATING_COSTS": "expense", "ASSETS": "asset", "LIABILITIES": "liability", "EQUITY": "equity capital",
     "CASH": "cash", "OPERATING_CASH": "operating", "INVESTING_CASH": "investing", "FINANCING_CASH": "financing",
     "TAX": "tax", "INTEREST_EXPENSE": "interest", "INTEREST_INCOME": "interest", "CREDIT_PROVISION": "provision",
-    "CREDIT_ALLOWANCE": "allowance reserve", "CAPEX": "capital equipment", "SELLING": "marketing", "STOCK_PAY": "compensation",
+    "CREDIT_ALLOWANCE": "allowance reserve", "CAPEX": "capital equipment", "SELLING": "marketing",
     "DEPRECIATION": "amortization", "DIVIDENDS": "distribution", "RESEARCH": "development", "BUYBACKS": "share",
-    "debt": "loans notes bonds debentures",
+    "STOCK_PAY": "compensation", "debt": "loans notes bonds debentures",
 }  # fmt: skip
 _STANDS_FOR = {concept: terms_of(f"{words} ; gain") - {"gain"} for concept, words in _LOOSELY.items()}
 # A name with one of these is another item than the name without it.

@@ -6,12 +6,21 @@ from selectolax.lexbor import LexborHTMLParser
 
 from findsum.errors import FindsumError
 
-_OPENS_WITH_A_TAG = re.compile(r"(?i)[\s\ufeff]*<(?:!doctype|\?xml|!--|(?:html|head|body|meta|div|p|h[1-6]|ul|ol|table|section|article|main|span)\b)")
+_OPENS_WITH_A_TAG = re.compile(
+    r"(?i)[\s\ufeff]*<(?:!doctype|\?xml|!--|(?:html|head|body|meta|div|p|h[1-6]|ul|ol|table|section|article|main"
+    r"|span)\b)"
+)
 _A_BLOCK_TAG = re.compile(r"(?i)</(?:p|div|li|td|h[1-6]|body|span)>|<(?:p|li|br)\b")
 _BEFORE_AND_AFTER = {
     **{f"h{level}": (f"\n\n{'#' * level} ", "\n\n") for level in range(1, 7)},
-    **dict.fromkeys(("p", "div", "table", "ul", "ol", "section", "blockquote", "caption", "dt", "dd"), ("\n\n", "\n\n")),
-    **{"li": ("\n- ", ""), "br": ("\n", ""), "tr": ("\n|", ""), "td": (" ", " |"), "th": (" ", " |")},
+    **dict.fromkeys(
+        ("p", "div", "table", "ul", "ol", "section", "blockquote", "caption", "dt", "dd"), ("\n\n", "\n\n")
+    ),
+    "li": ("\n- ", ""),
+    "br": ("\n", ""),
+    "tr": ("\n|", ""),
+    "td": (" ", " |"),
+    "th": (" ", " |"),
 }
 _MOST_TAGS = 50_000
 _IN_LINE = "li p, li div, td p, td div, td br, th p, th div, th br"

@@ -16,7 +16,8 @@ _OPENING = re.compile(
     r"|(?(heading)\d{1,2}(?:\.\d{1,2})+\.?|(?!)))\s+)?"
 )
 _MARKUP = re.compile(
-    r"<sup>[^<]{0,12}</sup>|\\(?=[^\w\s])|(?<!\\)(?:[*`]+|(?<![^\W_])_+|_+(?![^\W_])|~~|\[\^?\d{1,3}\]:?|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\))"
+    r"<sup>[^<]{0,12}</sup>|\\(?=[^\w\s])|(?<!\\)(?:[*`]+|(?<![^\W_])_+|_+(?![^\W_])|~~|\[\^?\d{1,3}\]:?"
+    r"|!?\[(?=[^\[\]]*\]\()|\]\([^()\s]*\))"
     r"|https?://\S+|</?(?:b|i|em|strong|sup)>|[\u200b\u00ad\ufeff]|replace_table_token_\d+_th"
     # Citation marks, and the digits of footnotes.
     r"|【[^】\n]{0,80}】|\ue200[^\ue201\n]{0,200}\ue201|:?contentReference\[[^\]\n]{0,40}\](?:\{[^}\n]{0,40}\})?"
@@ -34,7 +35,9 @@ _SPELLED = re.compile(
     rf"(?i)\b(?:{_WORD})(?: hundred(?: and)?)?(?:[ -](?:{_WORD})){{0,2}}"
     r"(?= (?:thousand|million|billion|trillion|per ?cent|percentage points?|basis points|cents)\b)"
 )
-SPELLED_COUNT = re.compile(rf"(?i)\b(?!one (?!year))(?:{_WORD})(?:-(?:{'|'.join(_ONES)}))?\b(?=[ -][a-z(])(?! and (?:six|nine))")
+SPELLED_COUNT = re.compile(
+    rf"(?i)\b(?!one (?!year))(?:{_WORD})(?:-(?:{'|'.join(_ONES)}))?\b(?=[ -][a-z(])(?! and (?:six|nine))"
+)
 _WRAPPED_AT = 50
 
 
@@ -114,7 +117,9 @@ def _paragraph_at(lines: Sequence[Words], texts: Sequence[str], at: int) -> tupl
 
 
 def is_title(text: str) -> bool:
-    words = re.sub(r"^[^\w(\"“$€£]+|\([^()]*\bin \w+ions[^()]*\)|\([^()]*thousands[^()]*\)|\(\$[MBK]\)", "", text).strip()
+    words = re.sub(
+        r"^[^\w(\"“$€£]+|\([^()]*\bin \w+ions[^()]*\)|\([^()]*thousands[^()]*\)|\(\$[MBK]\)", "", text
+    ).strip()
     return bool(words) and looks_like_a_heading(words) and not re.search(r"\d ?(?:%|percent|[mb]illion)", text)
 
 

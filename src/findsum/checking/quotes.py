@@ -47,7 +47,11 @@ class Prose:
         self.power = prose_power(reading, (quantity for quantity, _ in self.quantities))
         self.lower = cache(lambda index: self.lines[index].text.lower())
         self.spelling = cache(self._spelling)
-        self._keys = cache(lambda index: {_key(in_full(Words.added(with_digits(one))).text): one for one in sentences(self.lines[index].text)})
+        self._keys = cache(
+            lambda index: {
+                _key(in_full(Words.added(with_digits(one))).text): one for one in sentences(self.lines[index].text)
+            }
+        )
 
     def segment_names(self) -> set[Terms]:
         """What the prose calls segments, as in "our East Region segment"."""
@@ -101,7 +105,9 @@ class Prose:
         """The lines that have a small count as a word."""
         word = spelled(count)
         pattern = re.compile(rf"\b{word}\b")
-        return [at for at in range(len(self.lines)) if word and word in self.lower(at) and pattern.search(self.lower(at))]
+        return [
+            at for at in range(len(self.lines)) if word and word in self.lower(at) and pattern.search(self.lower(at))
+        ]
 
     def _lines(self) -> Iterator[_Line]:
         headings: tuple[int, ...] = ()
@@ -132,12 +138,16 @@ def _changes_between(first: Evidence, second: Evidence) -> Iterator[Evidence]:
     """The change and the growth rate that follow from two levels of one item in a sentence."""
     if not (first.quote and second.quote and second.quote.link in ("same item", "listed")):
         return
-    now, then = sorted((first, second), key=lambda one: (bool(one.quote and one.quote.earlier), min(one.years_back, default=0)))
+    now, then = sorted(
+        (first, second), key=lambda one: (bool(one.quote and one.quote.earlier), min(one.years_back, default=0))
+    )
     is_a_pair = now.years_back != then.years_back and "change" not in (now.role, then.role)
     if is_a_pair and now.unit == then.unit and now.polarity == then.polarity and then.size and now.quote:
         moved = now.size - then.size
         quote = replace(now.quote, direction=(moved > 0) - (moved < 0), role="change")
-        change = replace(now, origin="derived", role="change", size=abs(moved), quote=quote, base=min(then.years_back, default=None))
+        change = replace(
+            now, origin="derived", role="change", size=abs(moved), quote=quote, base=min(then.years_back, default=None)
+        )
         change.trend = quote.direction * (now.polarity or 1)
         yield change
         if now.unit != "percent":

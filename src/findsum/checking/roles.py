@@ -9,16 +9,21 @@ from findsum.language.quantities import Quantity
 from findsum.language.timeline import DatedNumber
 
 _LEAD = r"[\s(+−-]*$"
-_FROM = re.compile(rf"\b(?:from|over|than)\b(?: (?:an?|the|just|only|(?:an?|net|income|loss|cash) (?:\w+ ){{0,6}}of))?{_LEAD}")
+_FROM = re.compile(
+    rf"\b(?:from|over|than)\b(?: (?:an?|the|just|only|(?:an?|net|income|loss|cash) (?:\w+ ){{0,6}}of))?{_LEAD}"
+)
 _TO = re.compile(rf"(?:\b(?:to|at|reach(?:ed|ing))|→)(?: (?:an?|reach|just|only|a record|(?:\w+ ){{1,6}}of))?{_LEAD}")
 _IS = re.compile(
-    rf"(?:\b(?:was|were|is|are|total\w+|(?:amounted|came) to|reached|(?:stood|stands?|ended|in|#) at|had|hit)|:)(?: an?(?: \w+)?| just| only)?{_LEAD}"
+    rf"(?:\b(?:was|were|is|are|total\w+|(?:amounted|came) to|reached|(?:stood|stands?|ended|in|#) at|had|hit)"
+    rf"|:)(?: an?(?: \w+)?| just| only)?{_LEAD}"
 )
 _BY = re.compile(rf"\b(?:by|of){_LEAD}")
 _A_SPAN = re.compile(r"[^$%;]{0,40} to \$?\d")
 _AN_ARROW = re.compile(r"[^$%;,]{0,16}→")
 _AGAINST = re.compile(r"\b(?:after|following|below|above|ahead of)\b")
-_BEFORE_A_MOVE = re.compile(r"\)?(?:,? or \S+?,?| \(\S+\))? (?:(?:net|overall|yoy|year.over.year|of|in|an?|revenue|sales) )?")
+_BEFORE_A_MOVE = re.compile(
+    r"\)?(?:,? or \S+?,?| \(\S+\))? (?:(?:net|overall|yoy|year.over.year|of|in|an?|revenue|sales) )?"
+)
 _AFTER_A_MOVE = re.compile(r"(?: (?:\w+ly|yoy|qoq|an?|another|just|only|further|was|were|#+))*\W*")
 _NEGATION = re.compile(r"(?:\bnot|n['’]t|\bnever|\bfailed to|\bno)(?: \w+ly)? $")
 
@@ -64,9 +69,7 @@ def _read_verb(number: DatedNumber, context: Context, move: re.Match[str] | None
     before, _, linked, moving = context
     adjacent = move and _AFTER_A_MOVE.fullmatch(before, move.end())
     if (move or linked) and _TO.search(before) and not number.earlier:
-        # In "rose 5% to $6 million" the direction is the rate's, and a wrong one is one fault and not two.
-        is_aside = move[0] in ("higher", "lower") and _is_an_adjective(move) if move else linked and linked.role == "change"
-        number.role, number.direction = "level", 0 if is_aside else moving
+        number.role, number.direction = "level", moving if _moves_the_level(move, linked) else 0
     elif move and (adjacent or _BY.search(before)):
         # "Higher sales of $3 million" can give either the rise or the sales.
         is_vague = not adjacent and before.rstrip().endswith(" of") and _is_an_adjective(move)
@@ -75,6 +78,13 @@ def _read_verb(number: DatedNumber, context: Context, move: re.Match[str] | None
         number.role = "level" if linked.role == "level" else "any"
     elif _IS.search(before):
         number.role, number.direction = ("any", moving) if move else ("level", 0)
+
+
+def _moves_the_level(move: re.Match[str] | None, linked: DatedNumber | None) -> bool:
+    """In "rose 5% to $6 million" the direction is the rate's, so that a wrong one is one fault and not two."""
+    if move:
+        return not (move[0] in ("higher", "lower") and _is_an_adjective(move))
+    return not (linked and linked.role == "change")
 
 
 def _is_an_adjective(move: re.Match[str]) -> bool:
@@ -92,7 +102,9 @@ def _move_after(before: str, after: str) -> re.Match[str] | None:
     move = lead and ANY_MOVE.match(after, lead.end())
     if not move:
         return None
-    is_verb = re.search(r"ed$|^(?:rose|fell|grew|up|down|slid)$", move[0]) and not re.search(r"(?:of|in) $", after[: move.start()])
+    is_verb = re.search(r"ed$|^(?:rose|fell|grew|up|down|slid)$", move[0]) and not re.search(
+        r"(?:of|in) $", after[: move.start()]
+    )
     ends_a_move = _TO.search(before) and not re.search(r"\ban? $", before)
     return None if is_verb or ends_a_move else move
 

@@ -104,7 +104,10 @@ class Search:
         ]
         absent = [not (one and any(each.fit.score >= _LEAST_FIT for each in one.findings)) for one in cases]
         share = sum(absent) / max(2, len(cases) - 1)
-        return [one and replace(one, absent=share - own / max(2, len(cases) - 1)) for one, own in zip(cases, absent, strict=True)]
+        return [
+            one and replace(one, absent=share - own / max(2, len(cases) - 1))
+            for one, own in zip(cases, absent, strict=True)
+        ]
 
     def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
         """`others` are the rows and lines that have each of the numbers beside it."""
@@ -158,7 +161,9 @@ class Search:
         rows = {at for one in readings for at in self._cells.near(one)}
         beside = {place for places in others if len(places) <= _MOST_ROWS for place in places}
         tables = {place[0] for place in beside if isinstance(place, tuple)}
-        rows |= {at for at, one in enumerate(self._candidates) if tables and one.table in tables and one.place in beside}
+        rows |= {
+            at for at, one in enumerate(self._candidates) if tables and one.table in tables and one.place in beside
+        }
 
         def worth(at: int) -> tuple[float, int]:
             one = self._candidates[at]
@@ -173,7 +178,9 @@ class Search:
         exact = {at for one in readings for at in self._lines.near(one, exactly=True)}
         if claim.quantity.kind == "number" and not claim.quantity.power:
             exact.update(self.prose.spelling(claim.quantity.value))
-        beside = {place for places in others if len(places) <= _MOST_LINES for place in places if isinstance(place, int)}
+        beside = {
+            place for places in others if len(places) <= _MOST_LINES for place in places if isinstance(place, int)
+        }
         stems = {word[:5] for word in re.findall(r"[a-z]{4,}", sentence.lower())}
         own = {term[:5].lower() for term in claim.name | claim.noun}
 
@@ -200,7 +207,9 @@ class Search:
         findings, rivals, unscaled = [], [], self._unscaled(claim)
         fit_of = cache(lambda names: self._vocabulary.fit(claim, names))
         for evidence in (one for one in pool if same_unit(claim, one)):
-            match = min(filter(None, (match_of(claim, one, evidence) for one in readings)), key=_MATCHES.index, default=None)
+            match = min(
+                filter(None, (match_of(claim, one, evidence) for one in readings)), key=_MATCHES.index, default=None
+            )
             match = match or ("unscaled" if unscaled and is_unscaled(unscaled[0], evidence) else None)
             fit = fit_of(evidence.names)
             if match or fit.score >= _RIVAL_FIT:

@@ -17,7 +17,9 @@ _SCALE = re.compile(
     r"|(?:\((?:US)?[$€£]? ?(?:in )?|(?<!\S)[$€£] ?)([kmb])[mn]?(?![\w&])|\(\$?(000)"
 )
 _LETTERS = {"k": 3, "000": 3, "m": 6, "b": 9}
-_MALFORMED = re.compile(r"[$€£] ?\d[\d,.]*\d|\d[\d,.]*\d(?= ?(?:%|percent|thousand|[mbr]+illion))")
+# A longer one is read in parts, since the work grows faster than its length.
+_LONGEST_SENTENCE = re.compile(r"\S.{0,2999}$|\S.{0,2998}[;,](?= )|\S.{0,2999}(?= )|\S{1,3000}")
+_MALFORMED = re.compile(r"[$€£] ?\d[\d,.]*\d|(?<![\d,.])\d[\d,.]*\d(?= ?(?:%|percent|thousand|[mbr]+illion))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +84,7 @@ def _declared(text: str) -> int:
 def _sentences(parts: Sequence[Words]) -> Iterator[Words]:
     for words in parts:
         at = 0
-        for sentence in sentences(words.text):
+        for sentence in (part for one in sentences(words.text) for part in _LONGEST_SENTENCE.findall(one)):
             at = words.text.index(sentence, at)
             yield words[at : (at := at + len(sentence))]
 
@@ -97,7 +99,8 @@ def _of_row(cells: Sequence[Words], header: Sequence[Words]) -> Iterator[tuple[W
         is_rate = re.search(r"%|percent", names) and re.fullmatch(r"[-−+(]?[\d.]+\)?", cell.text)
         if CHANGE_HEADER.search(columns[index]):
             rising = re.match(r"[$€£]? ?\d", cell.text) and not re.search(r"(?i)^decr|decline", columns[index])
-            lead = f"{label} {_measure_before(columns, index)} changed {_periods(columns, index)} by {'+' if rising else ''}"
+            item = f"{label} {_measure_before(columns, index)}"
+            lead = f"{item} changed {_periods(columns, index)} by {'+' if rising else ''}"
         else:
             lead = f"{label} in {columns[index] or 'the prior year' * (index == 2 and not header)} was "
         yield joined([Words.added(lead), _signed(cell), Words.added("%" if is_rate else "")]), _declared(names)

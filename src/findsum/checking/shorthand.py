@@ -7,15 +7,24 @@ from findsum.checking.prose import Words
 
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _FRACTIONS = {"half": "0.5", "quarter": "0.25", "three": "0.75", "a": "1"}
-_COUNTED = r"(?:full-time |part-time )?(?:employees|people|staff|workers|stores|locations|customers|patents|shares|acres)\b"
+_COUNTED = (
+    r"(?:full-time |part-time )?(?:employees|people|staff|workers|stores|locations|customers|patents|shares|acres)\b"
+)
 
 _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
     # "3M" is a company, "9M" a period, and "10K" a form.
-    (r"(?<=\d)(?<![^\d.]\d)(?<!^\d)(?<!\b10)(?<!\b401)(?:[KMBk]|MM)\b(?![-&])", lambda mark: f" {_SCALES[mark[0].lower()]}"),
-    (r"(?<=\b10)[MB]\b|(?<=\d)[KMB](?= (?:shares|units|users|in)\b)", lambda mark: f" {_SCALES[mark.lower()]}"),
-    (r"(?<=\d)(?<!%) ?(?:%-?)?(?:pts?|points?|p\.p\.)(?!\w)|(?<=\d\)) (?:pts?|points?)\b", lambda _: " percentage points"),
     (
-        r"(?i)\b(?:half|(?:a )?quarter(?: of)?|three[ -]quarters of|(?<!of )(?<!half )(?=a \w+ dollars)) ?a(?= [mb]illion)",
+        r"(?<=\d)(?<![^\d.]\d)(?<!^\d)(?<!\b10)(?<!\b401)(?:[KMBk]|MM)\b(?![-&])",
+        lambda mark: f" {_SCALES[mark[0].lower()]}",
+    ),
+    (r"(?<=\b10)[MB]\b|(?<=\d)[KMB](?= (?:shares|units|users|in)\b)", lambda mark: f" {_SCALES[mark.lower()]}"),
+    (
+        r"(?<=\d)(?<!%) ?(?:%-?)?(?:pts?|points?|p\.p\.)(?!\w)|(?<=\d\)) (?:pts?|points?)\b",
+        lambda _: " percentage points",
+    ),
+    (
+        r"(?i)\b(?:half|(?:a )?quarter(?: of)?|three[ -]quarters of"
+        r"|(?<!of )(?<!half )(?=a \w+ dollars)) ?a(?= [mb]illion)",
         lambda words: _FRACTIONS[next(word for word in _FRACTIONS if word in words.lower())],
     ),
     (rf"(?<![\w$.,])(?<![Ii]n )(?<!fiscal )(?<!, )(?:19|20)\d\d(?= {_COUNTED})", lambda digits: f"{int(digits):,}"),
@@ -29,7 +38,7 @@ _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
     (r"(?i)\b(?:year[ -](?:over|on)[ -]year|y/y)\b", lambda _: "yoy"),
     (r"(?i)\b(?:quarter[ -](?:over|on)[ -]quarter|q/q)\b", lambda _: "qoq"),
     (r"(?<=\b[1-4]Q)['’]?(?=\d\d\b)|(?<=\b[QH][1-4]) ?['’](?=\d\d\b)|(?<=iscal) ['’]?(?=\d\d\b)", lambda _: " FY"),
-)  # fmt: skip
+)
 _COMPILED = [(re.compile(pattern), by) for pattern, by in _RULES]
 
 

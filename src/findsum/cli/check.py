@@ -47,7 +47,9 @@ class _Result(NamedTuple):
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("summary", metavar="SUMMARY", nargs="?", help="text, Markdown or HTML; - reads standard input")
     parser.add_argument("file", metavar="FILE", nargs="?", help="the 10-K or 10-Q")
-    parser.add_argument("--batch", type=Path, metavar="JSONL", help="check many: each line has summary, file and system")
+    parser.add_argument(
+        "--batch", type=Path, metavar="JSONL", help="check many: each line has summary, file and system"
+    )
     parser.add_argument("--hide", choices=SECTIONS, help="leave this section's prose out of the evidence")
     parser.add_argument("--all", action="store_true", help="list the supported numbers too")
     parser.add_argument("--fix", action="store_true", help="print the summary with its wrong numbers replaced")

@@ -20,15 +20,21 @@ BECAUSE = (
 
 # Summaries have many more verbs of direction than filings do.
 LOOSELY_UP = (
-    r"climbing|jump(?:s|ing)|surg(?:es?|ing)|soar(?:s|ing)|leap(?:t|ed|s)|spik(?:ed?|es|ing)|balloon(?:ed|ing)|swell(?:ed|ing)"
-    r"|(?:sky)?rocketed|rebound(?:ed|ing|s)?|gained|advanced(?= \d| by| to)|accelerated(?= \d| by| to)|upticks?|boost(?:ed)?"
-    r"|lift(?:ed|ing)?|rais(?:ed|ing|e)(?= (?:[a-z]+ ){0,4}?(?:by|to) | [\d.]+%)|hiked?|widens?|expand(?:s|ing)|expansion(?= of \d)"
+    r"climbing|jump(?:s|ing)|surg(?:es?|ing)|soar(?:s|ing)|leap(?:t|ed|s)|spik(?:ed?|es|ing)|balloon(?:ed|ing)"
+    r"|swell(?:ed|ing)"
+    r"|(?:sky)?rocketed|rebound(?:ed|ing|s)?|gained|advanced(?= \d| by| to)|accelerated(?= \d| by| to)|upticks?"
+    r"|boost(?:ed)?"
+    r"|lift(?:ed|ing)?|rais(?:ed|ing|e)(?= (?:[a-z]+ ){0,4}?(?:by|to) | [\d.]+%)|hiked?|widens?|expand(?:s|ing)"
+    r"|expansion(?= of \d)"
     r"|strengthened|(?:doubl|tripl|quadrupl)(?:ed|ing)|added(?= [\d.]+%)"
 )
 LOOSELY_DOWN = (
-    r"slid(?:es?|ing)?|slip(?:s|ping)?|tumbl(?:ed|es?|ing)|plung(?:es?|ing)|plummet(?:ed|ing|s)?|s[au]nk|sinks?|dip(?:s|ping)?"
-    r"|slump(?:ed|ing|s)?|collaps(?:ed|ing)|cratered|eas(?:ed|ing)|soften(?:ed|ing)|weakened|erod(?:ed|ing)|retreated|dwindled"
-    r"|compress(?:ed|ing)|contraction|shrink(?:s|ing)?|dropping|cuts?(?!-| and jobs)|trimmed|slashed|lowered|lowering|reducing"
+    r"slid(?:es?|ing)?|slip(?:s|ping)?|tumbl(?:ed|es?|ing)|plung(?:es?|ing)|plummet(?:ed|ing|s)?|s[au]nk|sinks?"
+    r"|dip(?:s|ping)?"
+    r"|slump(?:ed|ing|s)?|collaps(?:ed|ing)|cratered|eas(?:ed|ing)|soften(?:ed|ing)|weakened|erod(?:ed|ing)"
+    r"|retreated|dwindled"
+    r"|compress(?:ed|ing)|contraction|shrink(?:s|ing)?|dropping|cuts?(?!-| and jobs)|trimmed|slashed|lowered"
+    r"|lowering|reducing"
     r"|halved|squeezed|sagged|dived|nosedived|narrows|moderated|lost(?= [\d.]+%)|shed(?= [\d.]+%)"
 )
 

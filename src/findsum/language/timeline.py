@@ -16,7 +16,9 @@ Role = Literal["level", "change", "any"]
 _QUARTER = re.compile(r"\b(?:(first|second|third|fourth)[ -](?:fiscal )?quarter|q([1-4])\b|([1-4])q\b)")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _QUARTERLY = re.compile(r"\b(?:quarterly|qoq|sequential(?:ly)?)\b")
-_SINCE = re.compile(r"\)? (?:(?P<quarter>qoq|sequentially|from the (?:prior|previous|last) quarter)|yoy|from a year ago)")
+_SINCE = re.compile(
+    r"\)? (?:(?P<quarter>qoq|sequentially|from the (?:prior|previous|last) quarter)|yoy|from a year ago)"
+)
 _HALF = re.compile(r"\b(?:second[ -]half|half[ -]year|h2|2h)\b")
 _JOINED = 24  # Characters between two lengths of one phrase, as in "three and nine months".
 
@@ -68,10 +70,12 @@ class Timeline:
         for group in _groups(numbers):
             stated = self._date_group(group, named, usual)
             usual = usual or stated
-        for before, number in pairwise(numbers):
-            if number.link == "listed" and not number.dated:  # A bare list may run back through the years.
-                number.years_back = before.years_back | {max(before.years_back, default=0) + 1}
+        _date_bare_lists(numbers)
         self._measure(numbers, text)
+        self._move_on(numbers, named)
+
+    def _move_on(self, numbers: Sequence[DatedNumber], named: Sequence[Mention]) -> None:
+        """Notes the year under discussion: the first that the sentence names, unless it only compares with that."""
         compared = {back for number in numbers if number.earlier and number.dated for back in number.years_back}
         own_years = [one.years_back for one in named if not (one.base or one.relative) and one.years_back >= 0]
         self._latest = next((max(0, back - (back in compared)) for back in own_years), self._latest)
@@ -80,24 +84,22 @@ class Timeline:
         self, group: Sequence[DatedNumber], named: Sequence[Mention], usual: frozenset[int]
     ) -> frozenset[int]:
         """Dates the numbers of one item by each other. Returns the years that the sentence states for it."""
-        for number, following in zip(group[-2::-1], group[:0:-1], strict=False):
-            if not number.dated and following.dated and following.link == "restated":
-                number.years_back, number.dated = following.years_back, True
+        _date_by_restatements(group)
         stated = next((one.years_back for one in group if one.dated and not one.earlier), usual)
         earlier = next((one.years_back for one in group if one.dated and one.earlier), frozenset())
         years = stated or frozenset(back - 1 for back in earlier) or frozenset({self._of_heading, self._latest})
-        bases = {one.years_back for one in named if not one.relative and (one.base or one.years_back in earlier)}
         for before, number in zip([group[0], *group], group, strict=False):
             if not number.dated and number.link == "restated":
                 number.years_back, number.dated = before.years_back, before.dated
             elif not number.dated:
                 number.years_back, number.dated = frozenset(back + number.earlier for back in years), bool(stated)
-            if not number.earlier and (number.role == "change" or number.direction) and len(bases) == 1:
-                number.base = min(bases)
+        _set_base(group, named, earlier)
         return stated
 
     def _lengths(self, text: str) -> list[tuple[int, int]]:
-        more = [(one.start(), months) for words, months in ((_QUARTERLY, 3), (_HALF, 6)) for one in words.finditer(text)]
+        more = [
+            (one.start(), months) for words, months in ((_QUARTERLY, 3), (_HALF, 6)) for one in words.finditer(text)
+        ]
         return sorted((*lengths_in(text, self._calendar), *more))
 
     def _measure(self, numbers: Sequence[DatedNumber], text: str) -> None:
@@ -143,6 +145,27 @@ def _groups(numbers: Sequence[DatedNumber]) -> Iterator[Sequence[DatedNumber]]:
     return (numbers[start:end] for start, end in zip(starts, [*starts[1:], None], strict=False))
 
 
+def _date_by_restatements(group: Sequence[DatedNumber]) -> None:
+    """In "$5 million, or 3%, in 2023" the year is the amount's too."""
+    for number, following in zip(group[-2::-1], group[:0:-1], strict=False):
+        if not number.dated and following.dated and following.link == "restated":
+            number.years_back, number.dated = following.years_back, True
+
+
+def _set_base(group: Sequence[DatedNumber], named: Sequence[Mention], earlier: frozenset[int]) -> None:
+    bases = {one.years_back for one in named if not one.relative and (one.base or one.years_back in earlier)}
+    for number in group if len(bases) == 1 else ():
+        if not number.earlier and (number.role == "change" or number.direction):
+            number.base = min(bases)
+
+
+def _date_bare_lists(numbers: Sequence[DatedNumber]) -> None:
+    """A list that names no years may run back through them."""
+    for before, number in pairwise(numbers):
+        if number.link == "listed" and not number.dated:
+            number.years_back = before.years_back | {max(before.years_back, default=0) + 1}
+
+
 def _date_lists(numbers: Sequence[DatedNumber], named: Sequence[Mention]) -> None:
     """In "$5 and $4 in 2023 and 2022", each number has its own year."""
     runs = [run for _, found in groupby(named, lambda one: one.run) if len(run := list(found)) > 1]
@@ -167,6 +190,13 @@ def _leads(text: str, mention: Mention, start: int) -> bool:
     return text[mention.end : start] in (": ", "'s ", "’s ")
 
 
+def _opens_the_next(text: str, between: str, mention: Mention, end: int) -> bool:
+    """Whether a period belongs to the number at `end`, and not to the one that `between` parts it from."""
+    in_brackets = between.endswith("(") and ")" not in text[mention.end : end]
+    is_joined = in_brackets or re.search(r"(?:, and|\band)\b(?: \w+){0,4} $", between)
+    return bool(end < len(text) and is_joined) or _leads(text, mention, end)
+
+
 def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Mention], text: str) -> Mention | None:
     """The period that follows the number in its clause, or else the one that leads up to it."""
     number = numbers[index]
@@ -175,8 +205,7 @@ def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Men
     for mention in named:
         if number.quantity.end <= mention.start < end:
             between = text[number.quantity.end : mention.start]
-            opens_the_next = end < len(text) and re.search(r"(?:, and|\band)\b(?: \w+){0,4} $", between)
-            opens_the_next = opens_the_next or _leads(text, mention, end) or (between.endswith("(") and end < len(text) and ")" not in text[mention.end : end])
+            opens_the_next = _opens_the_next(text, between, mention, end)
             if not (CLAUSE_BREAK.search(between) or COMPARISON.search(between) or opens_the_next or mention.base):
                 return mention
             if not (mention.base and text.startswith(" to ", mention.end)):
