@@ -30,18 +30,19 @@ from findsum.checking.weights import PATH, Weights, matrix
 from findsum.dataset.example import make_example
 from findsum.records import SECTIONS
 
-HIDDEN, FOLDS, STEPS = 12, 5, 200
+HIDDEN, SEEDS, FOLDS, STEPS = 8, 4, 5, 150
 UNIT_SIGNS = np.resize([1, -1], HIDDEN)
-PENALTY = 3.0
+PENALTY = 4.0
 NOISE = {True: 0.06, False: 0.01}
 # The labels are too few to teach everything. A feature that matches one of these can only count against a claim, or
 # only for it, and by at least so much.
 LEAST = {
-    r"an earlier year's event": -3.0,
+    r"an earlier year's event|short number, no word shared": -3.5,
     r"(direction|sign) no|contradicts itself|year no, named by claim/.*|short number, .*": -2.0,
-    r"the same item disagrees|another length, named by claim|a later year, .*": -1.5,
-    r"(measure|year|base|concept|qualifier) no|standard rival|part for the total|no word shared": -0.7,
-    r"rival row fits better|match (cut off|round)|.* denied elsewhere|retold with .*": -1.0,
+    r"(direction|sign) denied elsewhere|retold with .*": -2.5,
+    r"concept no|the same item disagrees|another length, named by claim|a later year, .*": -1.5,
+    r"(measure|year|base|qualifier) no|standard rival|part for the total|no word shared": -0.7,
+    r"rival row fits better|match (cut off|round)|.* denied elsewhere": -1.0,
     r".* no(, .*)?|rival .*|.*(unsaid|unconfirmed|absent|disagrees|unnamed|nowhere near)|elsewhere a part": -0.001,
     r"fit": 1.5,
     r".* yes|said|named|close fit|context shared|same (noun|digits)|.* beside it|repeated|standard"
@@ -49,7 +50,7 @@ LEAST = {
 }
 WRONG_BELOW = -1.0
 # What one example counts for. A true number weighs more, since a false alarm costs more than a miss.
-WORTH = {"true": 3.0, "false": 3.0, "own": 3.0, "made": 0.5, "own, made": 1.0}
+WORTH = {"true": 4.0, "false": 3.0, "own": 4.0, "made": 0.5, "own, made": 1.5}
 MUTATIONS_EACH = {"labelled": 3, "own": 2}
 
 
@@ -141,7 +142,16 @@ def bounds_of(feature):
     return [at_least(least), *map(at_least, np.sign(least) * UNIT_SIGNS / 1e6)]
 
 
-def fitted(samples, version="", seed=0):
+def fitted(samples, version=""):
+    """The mean of several fits, which is steadier than one."""
+    fits = [fitted_once(samples, seed) for seed in range(SEEDS)]
+    first = np.hstack([np.mean([one.first[:, :1] for one in fits], axis=0), *(one.first[:, 1:] for one in fits)])
+    second = np.concatenate([one.second for one in fits]) / SEEDS
+    alive = np.abs(second) * np.abs(first[:, 1:]).max(axis=0) > 1e-3
+    return Weights(version, fits[0].columns, first[:, np.r_[True, alive]], second[alive], WRONG_BELOW)
+
+
+def fitted_once(samples, seed):
     """Each claim is as likely to be true as its best finding makes it."""
     samples = [one for one in samples if one.findings]
     rows = [features for one in samples for features in one.findings]
@@ -177,7 +187,7 @@ def fitted(samples, version="", seed=0):
         map(at_least, UNIT_SIGNS / 1000)
     )
     flat = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": STEPS}).x
-    return Weights(version, columns, flat[:-HIDDEN].reshape(shape), flat[-HIDDEN:], WRONG_BELOW)
+    return Weights("", columns, flat[:-HIDDEN].reshape(shape), flat[-HIDDEN:], WRONG_BELOW)
 
 
 def fold_of(company):
