@@ -13,7 +13,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from findsum.cli.output import show_table
 from findsum.dataset.store import open_dataset
 from findsum.files import write_atomically
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
@@ -22,6 +21,7 @@ from findsum.models.loading import load_summarizer
 from findsum.models.recipes import load_recipe
 from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.storage import DEFAULT, load_selectors
+from findsum.text_tables import format_table
 
 ROWS = 20
 RUNS, SCORES = Path("runs"), Path(__file__).with_suffix(".json")
@@ -98,7 +98,7 @@ def show(stored):
         ]
         for name, own in scores.items()
     ]
-    print(show_table(table, ["system", *METRICS.values(), "words", "CPU seconds"], "markdown"), end="\n\n")
+    print(format_table(table, ["system", *METRICS.values(), "words", "CPU seconds"], "markdown"), end="\n\n")
     for first, second in (pair for pair in PAIRS if scores.keys() >= set(pair)):
         ours, theirs = (estimates(scores[name], companies) for name in (first, second))
         gains = (

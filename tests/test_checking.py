@@ -135,7 +135,7 @@ def test_an_unsupported_number_names_its_nearest_candidate():
     (number,) = CHECKER.check("Operating income was $379.2 million in 2023.")
     assert (number.status, number.nearest) == (
         "unsupported",
-        "the filing has $397.2 million for Operating income, 2023 (table 1)",
+        "the filing has $397.2 million for Operating income, 2023 (income statement)",
     )
 
 

@@ -59,13 +59,21 @@ def test_a_click_lights_the_cells_and_gives_the_formula(show, browser):
 
 def test_the_keyboard_reaches_each_number_and_colour_is_not_the_only_mark(show, browser):
     find = show(*CHECK)
-    webdriver.ActionChains(browser).send_keys(Keys.TAB).perform()
-    assert find("aside mark")[0].text == "7.4%"
+    webdriver.ActionChains(browser).send_keys(Keys.TAB * (1 + len(find("#faults a")))).perform()
+    assert [one.text.strip("$") for one in find("aside .lit")][0].startswith("819")
     webdriver.ActionChains(browser).send_keys(Keys.TAB * 5).perform()
-    assert "Wrong year" in find("aside")[0].text
+    assert "Wrong period" in find("aside")[0].text
     marks = [find(f"a.{status}")[0] for status in ("found", "derived", "unsupported")]
     assert len({one.text[-1] for one in marks}) == 3
     assert len({one.value_of_css_property("text-decoration-style") for one in marks}) == 3
+
+
+def test_a_checks_page_lists_every_fault_and_each_leads_to_its_source(show):
+    find = show(*CHECK)
+    assert len(find("#faults li")) == len(find("a.unsupported")) > 0
+    assert "the filing has" in find("#faults .wrong")[0].text
+    find("#faults a")[0].click()
+    assert find("aside .lit")[0].is_displayed()
 
 
 def test_on_a_phone_in_the_dark(show, browser):

@@ -42,8 +42,9 @@ def checker_of(filing: Filing, hide: str | None = None) -> "Checker":
 
 class Checker:
     def __init__(self, example: Example, weights: Weights | None = None) -> None:
-        self.search, self.weights = Search(Reading(example)), weights or default_weights()
-        self._calendar = self.search.calendar
+        reading = Reading(example)
+        self.search, self.weights = Search(reading), weights or default_weights()
+        self._accounts, self._calendar = reading.accounts, reading.calendar
 
     def check(self, summary: str) -> tuple[Number, ...]:
         if len(summary) > MAX_CHARACTERS:
@@ -82,7 +83,7 @@ class Checker:
         # Only its currency can have failed a claim that scores above 0.
         wrong = _is_refuted(case, reason, rival) and not self.weights.wrong_below <= score < 0
         shown = [one for one in (rival, evidence) if one]
-        hint = "; ".join(described(one, self._calendar) for one in shown).replace("; the filing has", ", and")
+        hint = "; ".join(described(one, self._accounts) for one in shown).replace("; the filing has", ", and")
         sources, formula = (shown[0].sources, shown[0].formula) if shown else ((), None)
         correction = in_own_format(text, case, fact) if fact and wrong and score < _SURELY_WRONG else None
         return Number("", 0, 0, "unsupported", sources, formula, reason, hint or None, wrong, correction)

@@ -13,7 +13,7 @@ from findsum.facts import values
 from findsum.facts.accounts import Accounts
 from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import Operation, combined
-from findsum.facts.flows import netted_flows
+from findsum.facts.flows import months_of_cash, netted_flows
 from findsum.facts.items import LineItem
 from findsum.facts.values import Value
 from findsum.language.terms import specific
@@ -45,11 +45,8 @@ def net_flows(accounts: Accounts) -> Iterator[Candidate]:
 
 
 def runway(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
-    """How many months the cash would last, at the period's rate of operating outflow."""
-    cash, used = standard.get("cash"), standard.get("operating_cash_flow")
-    if cash and used and cash.period and used.period and used.period.length and used.values[used.period].amount < 0:
-        share, length = values.ratio(cash.current, -used.values[used.period]), used.period.length
-        months = replace(share, amount=length * share.amount, pattern=f"{length} * {share.pattern}")
+    if months := months_of_cash(standard):
+        cash = standard["cash"]
         item = replace(cash, concept=None, unit=None, printed={cash.period: months}, base=None)
         own = terms_of("operating outflow ; rate ; cash ; runway")
         yield Candidate(

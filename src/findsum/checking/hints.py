@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 from findsum.checking.evidence import Evidence
 from findsum.checking.search import Case, Finding
+from findsum.facts.accounts import Accounts
+from findsum.facts.concepts import STATEMENTS
 from findsum.facts.formatting import Form, exact_form, in_form, written
 from findsum.language.terms import specific
 from findsum.periods import Calendar, in_words
+from findsum.records import SECTIONS
 
 _QUOTED_CHARACTERS = 160
+_TITLE_CHARACTERS = 60
 _SURE_FIT, _SURE_NAME = 0.85, 0.9
 _MOST_TIMES = 5  # Between a wrong number and its correction.
 _AS_GOOD = 0.1
@@ -20,8 +24,8 @@ _SCALES = (
 )  # fmt: skip
 
 
-def described(evidence: Evidence, calendar: Calendar) -> str:
-    """As in "the filing has $92.7 million for Net income, 2022 (table 4)"."""
+def described(evidence: Evidence, accounts: Accounts) -> str:
+    """As in "the filing has $92.7 million for Net income, 2022 (income statement)"."""
     if not (evidence.fact and evidence.candidate):
         return f'the filing says "{_excerpt(evidence)}"'
     value, item = evidence.fact.value, evidence.fact.item
@@ -33,8 +37,20 @@ def described(evidence: Evidence, calendar: Calendar) -> str:
         amount = f"{'an increase' if rising > 0 else 'a decrease' if rising < 0 else 'a change'} of {amount}"
     elif evidence.polarity < 0 or (value.amount < 0 and not item.concept):
         amount = f"-{amount}"
-    label = ", ".join(filter(None, (evidence.candidate.label, _period(evidence, calendar))))
-    return f"the filing has {amount} for {label} (table {value.cells[0][0]})"
+    label = ", ".join(filter(None, (evidence.candidate.label, _period(evidence, accounts.calendar))))
+    return f"the filing has {amount} for {label} ({_where(value.cells[0][0], accounts)})"
+
+
+def _where(table_id: int, accounts: Accounts) -> str:
+    """A table as a reader would look for it: the filing does not number its tables."""
+    read = accounts.tables[table_id]
+    if kind := next((kind for kind, statement in accounts.statements.items() if read in statement.tables), None):
+        return STATEMENTS[kind].lower()
+    place = read.table.place
+    part = "MD&A" if place.startswith(("mda", *SECTIONS)) else "the notes" if place == "notes" else "the filing"
+    return (
+        f'"{read.table.title}", in {part}' if 0 < len(read.table.title) <= _TITLE_CHARACTERS else f"a table in {part}"
+    )
 
 
 def _period(evidence: Evidence, calendar: Calendar) -> str:

@@ -10,13 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from findsum.checking.numbers import MAX_CHARACTERS, Number, as_record, complaint, faults, verdict
-from findsum.cli.output import add_report_argument, printable, show_table, title_of, warn
+from findsum.cli.output import add_report_argument, printable, title_of, warn
 from findsum.errors import FindsumError
 from findsum.files import decode, read_text
 from findsum.filings.reader import read_filing
 from findsum.records import SECTIONS, Filing
-from findsum.report.layout import of_text
-from findsum.report.page import check_report_path, write_report
+from findsum.text_tables import format_table
 
 if TYPE_CHECKING:
     from findsum.checking.batch import Entry
@@ -73,6 +72,8 @@ def run(options: argparse.Namespace) -> int:
 
 def _run_one(options: argparse.Namespace) -> int:
     from findsum.checking.checker import checker_of
+    from findsum.report.layout import of_text
+    from findsum.report.page import check_report_path, write_report
 
     try:
         if options.report:
@@ -116,7 +117,7 @@ def _run_batch(options: argparse.Namespace) -> int:
         print(json.dumps({"totals": totals.by_system()}))
     else:
         rows = [(system or "-", *map(str, counts.values())) for system, counts in totals.by_system().items()]
-        print(printable(show_table(rows, ("system", *COUNTS), "text")))
+        print(printable(format_table(rows, ("system", *COUNTS), "text")))
     return int(failed)
 
 
@@ -190,7 +191,7 @@ def _paragraphs(result: _Result, show_all: bool) -> Iterator[str]:
     yield _opening(result)
     rows = [(one.text, one.status, one.formula or "", _places(one)) for one in result.numbers if one.supported]
     if show_all and rows:
-        yield show_table(rows, ("number", "status", "formula", "sources"), "text")
+        yield format_table(rows, ("number", "status", "formula", "sources"), "text")
     text = re.sub("\r(?!\n)", "\n", result.text)  # Of the same length, so the numbers keep their places.
     yield from (f"{_in_place(one, text)}\n  {complaint(one)}" for one in faults(result.numbers))
     if result.unjudged:

@@ -73,12 +73,6 @@ def title_of(filing: Filing, path: str) -> str:
     return f"{filing.company or path}{period}{f' (ended {filing.period_end})' if filing.period_end else ''}"
 
 
-def show_table(rows: Iterable[Sequence[object]], headers: Sequence[str], style: str) -> str:
-    from tabulate import tabulate
-
-    return tabulate(list(rows), headers, tablefmt="github" if style == "markdown" else "simple", disable_numparse=True)
-
-
 def for_each_file(paths: Sequence[str], style: str, work: Callable[[str], str | dict[str, Any] | None]) -> int:
     """Print each file's result in order. One that fails does not stop the others."""
     failed = False

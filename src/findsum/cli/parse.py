@@ -5,12 +5,13 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from findsum.cli.output import for_each_file, show_table, warn
+from findsum.cli.output import for_each_file, warn
 from findsum.cli.spreadsheet import print_cells, table_of
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
 from findsum.filings.reader import read_filing
 from findsum.records import SECTION_TITLES, SECTIONS, Filing, Item, table_record
+from findsum.text_tables import format_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -114,4 +115,4 @@ def _cells(path: str, filing: Filing, table_id: int) -> str:
         )
         for c in table_of(filing, path, table_id).cells
     )
-    return show_table(rows, ("row", "column", "text", "value", "unit", "date"), "text")
+    return format_table(rows, ("row", "column", "text", "value", "unit", "date"), "text")

@@ -5,7 +5,8 @@ import json
 from pathlib import Path
 
 from findsum.charts import check_chart_path, save_chart
-from findsum.cli.output import add_dataset_argument, show_table
+from findsum.cli.output import add_dataset_argument
+from findsum.text_tables import format_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> int:
             [section, f"{len(measures[section]):,}", *(_shown(name, one[name]) for name in columns)]
             for section, one in results.items()
         )
-        print(f"{title}\n\n{show_table(rows, ['', 'Pairs', *columns.values()], options.format)}\n")
+        print(f"{title}\n\n{format_table(rows, ['', 'Pairs', *columns.values()], options.format)}\n")
     return 0
 
 

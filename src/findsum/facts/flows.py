@@ -1,7 +1,7 @@
-"""An activity's cash flows that undo each other, such as borrowings and repayments, as one net item."""
+"""What follows from the cash flow statement: flows that undo each other as one net item, and how long cash lasts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
 
@@ -9,11 +9,12 @@ from findsum.facts import values
 from findsum.facts.accounts import Accounts
 from findsum.facts.items import LineItem, Name
 from findsum.facts.rows import Row
+from findsum.facts.values import Value
 
 # For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
 _NETTED = {
     "investing": {
-        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business)).*\b(?:securities"
+        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business|distribution)).*\b(?:securities"
         r"|investments?(?! in (?!.*(?:securit|treasury|fund)))"
         r"|time deposits|certificates of deposit|treasury bills|fixed maturit\w+|available.for.sale)\b": Name(
             "net sales and maturities of investments", "net purchases of investments"
@@ -21,9 +22,10 @@ _NETTED = {
         r"\b(?:loans?|receivables?)\b": Name("net collection of loans and receivables", "net lending"),
     },
     "financing": {
-        r"^(?!.*(?:fees|dividend|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
-        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|advances"
-        r"|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
+        r"^(?!.*(?:fees|dividend|calls?\b|hedge|warrant|premium"
+        r"|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
+        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|fhlb"
+        r"|home loan bank|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
     },
 }
 _MOST_NETTED = 14
@@ -65,3 +67,14 @@ def netted_flows(activity: str, accounts: Accounts) -> Iterator[LineItem]:
             net = reduce(values.total, (row.value(row.period) for row in netted))
             yield replace(total, concept=None, name=name, printed={total.period: net}, base=None, rows=netted)
             rows = [row for row in rows if row not in netted]
+
+
+def months_of_cash(standard: Mapping[str, LineItem]) -> Value | None:
+    """How long the cash would last, at the period's rate of operating outflow."""
+    cash, used = standard.get("cash"), standard.get("operating_cash_flow")
+    if not (
+        cash and used and cash.period and used.period and used.period.length and used.values[used.period].amount < 0
+    ):
+        return None
+    share, length = values.ratio(cash.current, -used.values[used.period]), used.period.length
+    return replace(share, amount=length * share.amount, pattern=f"{length} * {share.pattern}")

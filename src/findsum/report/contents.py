@@ -19,6 +19,7 @@ from findsum.report.bars import company_charts, peer_charts
 from findsum.report.citations import Citation, Citations
 from findsum.report.comparison import compared, statement_html
 from findsum.report.evidence import Exhibits, Footnotes
+from findsum.report.faults import fault_list
 from findsum.report.layout import MARKS, Part, of_summary, render
 from findsum.report.outline import Outline
 from findsum.report.quotes import find_quote
@@ -61,7 +62,7 @@ class Contents:
         self._add(source, title, filing, of_summary(summary))
 
     def add_checked(self, title: str, filing: Filing, parts: Sequence[Part]) -> None:
-        self._faults = ""
+        self._faults = fault_list([(one, text.text) for part in parts for text in part.texts for one in text.numbers])
         self._add(title, title, filing, parts)
 
     def add_statements(

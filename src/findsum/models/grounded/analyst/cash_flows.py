@@ -3,34 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import reduce
 from itertools import takewhile
 
-from findsum.facts import values
 from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import level
+from findsum.facts.flows import activity_rows, netted_flows
 from findsum.facts.items import LineItem, Name
 from findsum.facts.rows import Row
 from findsum.models.grounded.analyst.sources import Sources, stated
 from findsum.models.summary import Text, join
 
-# For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
-_NETTED = {
-    "investing": {
-        r"^(?!.*(?:propert|equity|affiliat|venture|unconsolidated|business|distribution)).*\b(?:securities"
-        r"|investments?(?! in (?!.*(?:securit|treasury|fund)))"
-        r"|time deposits|certificates of deposit|treasury bills|fixed maturit\w+|available.for.sale)\b": Name(
-            "net sales and maturities of investments", "net purchases of investments"
-        ),
-        r"\b(?:loans?|receivables?)\b": Name("net collection of loans and receivables", "net lending"),
-    },
-    "financing": {
-        r"^(?!.*(?:fees|dividend|calls?\b|hedge|warrant|premium"
-        r"|\bcosts?\b(?<!net of issuance costs)(?<!net of debt issuance costs)$))"
-        r".*\b(?:debt|borrowings?|notes?|loans?|credit|commercial paper|revolv\w+|bonds|debentures|fhlb"
-        r"|home loan bank|mortgages?)\b": Name("net borrowing", "net repayment of debt"),
-    },
-}
 _OUR_NAMES = {
     "capex": Name("capital expenditure", "capital expenditure"),
     "share_repurchases": Name("share repurchases", "share repurchases"),
@@ -38,22 +20,21 @@ _OUR_NAMES = {
     "divestitures": Name("sales of businesses", "cash given up with businesses"),
     "dividends_paid": Name("dividends", "dividends"),
 }
-_MOST_NETTED = 14
 _LEAST_SHARE = 0.1  # Of the largest item.
 
 
 def largest_flows(activity: str, sources: Sources) -> Text:
     """Empty unless the activity's rows add up to its total, and its largest ones all have names."""
-    total, rows = sources.item(f"{activity}_cash_flow"), _rows(activity, sources)
+    total, rows = sources.item(f"{activity}_cash_flow"), activity_rows(activity, sources.accounts)
     if not total or abs(sum(row.first.value or 0 for row in rows) - total.current.amount) > 3 * total.current.step:
         return Text()
-    flows = sorted(_flows(activity, rows, total, sources), key=lambda pair: -abs(pair[0]))
+    flows = sorted(_flows(activity, rows, sources), key=lambda pair: -abs(pair[0]))
     large = [pair for pair in flows if abs(pair[0]) > _LEAST_SHARE * abs(flows[0][0])]
     sides = [[item for amount, item in large if amount * sign > 0][:3] for sign in (-1, 1)]
     if not large or any(side and side[0] is None for side in sides):
         return Text()
     clauses = [_clause(word, side) for word, side in zip(("outflow", "inflow"), sides, strict=True) if side]
-    opening = _opening(activity, [item for _, item in flows], [item for side in sides for item in side], rows)
+    opening = _opening(activity, [item for _, item in flows], [item for side in sides for item in side])
     return opening + join("; the ", clauses if total.current.amount < 0 else clauses[::-1]) + "."
 
 
@@ -63,57 +44,24 @@ def _clause(word: str, side: list[LineItem | None]) -> Text:
     return f"largest {word}{'s were' if len(named) > 1 else ' was'} " + _listed(named)
 
 
-def _opening(activity: str, flows: list[LineItem | None], listed: list[LineItem | None], rows: list[Row]) -> str:
+def _opening(activity: str, flows: list[LineItem | None], listed: list[LineItem | None]) -> str:
     """A reader of the statement may see a larger row than those listed, so this says why it is passed over."""
     smallest = min(abs(item.current.amount) for item in listed if item)
     nets = (item for item in flows if item and len(item.current.cells) > 1 and item not in listed)
     netted = "debt raised and repaid" if activity == "financing" else "purchases and sales of investments"
-    return f"With {netted} netted, the " if any(_gross(net, rows) > smallest for net in nets) else "The "
+    return (
+        f"With {netted} netted, the "
+        if any(abs(row.first.value or 0) > smallest for net in nets for row in net.rows)
+        else "The "
+    )
 
 
-def _gross(net: LineItem, rows: list[Row]) -> float:
-    """The largest of the rows that were netted."""
-    amounts = (row.value(row.period) for row in rows if row.first.value)
-    return max((abs(one.amount) for one in amounts if set(one.cells) <= set(net.current.cells)), default=0)
-
-
-def _rows(activity: str, sources: Sources) -> list[Row]:
-    """Those between the total of the activity before and its own."""
-    statement, total = sources.accounts.statements.get("cash_flow"), sources.item(f"{activity}_cash_flow")
-    if not (statement and total and total.rows[0] in statement.rows):
-        return []
-    end = statement.rows.index(total.rows[0])
-    starts = [
-        at + 1
-        for at, row in enumerate(statement.rows[:end])
-        if re.search(r"(?i)\b(?:operating|investing|financing) activities|operations$", row.label)
-        and (activity not in row.label.lower())
-        and not row.label.lower().startswith("other")
-    ]
-    totals = [
-        statement.rows.index(row) + 1
-        for concept, row in statement.concepts.items()
-        if concept.id.endswith("_cash_flow")
-    ]
-    start = max((at for at in (*starts, *totals) if at <= end), default=end)
-    return [
-        row
-        for row in statement.rows[start:end]
-        if not re.match(r"(?i)(?:total |net )+cash (?:flows? )?\(?(?:provided|used|from)", row.label)
-    ]
-
-
-def _flows(
-    activity: str, rows: list[Row], total: LineItem, sources: Sources
-) -> Iterator[tuple[float, LineItem | None]]:
-    rows = [row for row in rows if row.first.value]
-    for pattern, name in _NETTED[activity].items():
-        netted = [row for row in rows if re.search(pattern, " ".join((*row.groups[1:], row.label)).lower())]
-        if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED:
-            net = reduce(values.total, (row.value(row.period) for row in netted))
-            yield net.amount, replace(total, concept=None, name=name, printed={total.period: net}, base=None)
-            rows = [row for row in rows if row not in netted]
-    yield from _named_flows(rows, sources)
+def _flows(activity: str, rows: list[Row], sources: Sources) -> Iterator[tuple[float, LineItem | None]]:
+    nets = list(netted_flows(activity, sources.accounts))
+    yield from ((net.current.amount, net) for net in nets)
+    yield from _named_flows(
+        [row for row in rows if row.first.value and not any(row in net.rows for net in nets)], sources
+    )
 
 
 def _named_flows(rows: list[Row], sources: Sources) -> Iterator[tuple[float, LineItem | None]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from findsum.facts import values
 from findsum.facts.derivations import level
+from findsum.facts.flows import months_of_cash
 from findsum.language.passages import LEANS_BACK
 from findsum.language.quantities import quantities
 from findsum.language.references import is_dangling
@@ -161,7 +161,7 @@ def _cash_flows(sources: Sources) -> Iterator[Point]:
 
 def _runway(sources: Sources) -> Text:
     """How long its cash would last. Empty if it holds investments too, owes much of it, or has years of it."""
-    cash, used = sources.item("cash"), sources.item("operating_cash_flow")
+    months = months_of_cash(sources.accounts.standard)
     invested = any(
         item.statement == "balance"
         and item.current.amount
@@ -169,11 +169,7 @@ def _runway(sources: Sources) -> Text:
         for item in sources.accounts.items
     )
     owes_more = sources.amount("working_capital") < 0.5 * sources.amount("cash")
-    if invested or owes_more or not (cash and used and used.period and used.period.length and cash.current.amount > 0):
-        return Text()
-    share = values.ratio(cash.current, -used.values[used.period])
-    months = replace(share, amount=used.period.length * share.amount, pattern=f"{used.period.length} * {share.pattern}")
-    if months.amount > _LONGEST_RUNWAY:
+    if invested or owes_more or not months or not 0 < months.amount <= _LONGEST_RUNWAY:
         return Text()
     length = (
         "about " + sourced(f"{months.amount:.0f}", months) + " months"
