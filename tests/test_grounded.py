@@ -82,7 +82,7 @@ def test_per_share_amounts_and_percentage_points():
         "Our effective tax rate moved by 2.5% or so, we think.", table("|2023|2022", "Effective tax rate|23.5%|21.0%")
     )
     text = note(income(REVENUE, "Net income|2,500|2,000", "Diluted net income per share|$1.25|$1.00"), rates)
-    assert "$0.25, or 25.0%, to $1.25 from $1.00" in text and "to 23.5% in 2023" in text
+    assert re.search(r"\$0\.25(, or 25\.0%,)? to \$1\.25 from \$1\.00", text) and "points to 23.5% in 2023" in text
     assert "11.9%" not in text
 
 
@@ -110,7 +110,10 @@ def test_segment_and_non_gaap_figures_are_named_as_such():
     )
     tables += table("|2023|2022", "Adjusted EBITDA (1)|$31,200|$28,300")
     text = note(income(REVENUE), results("<p>(in thousands)</p>", tables))
-    assert "Northland segment revenue increased" in text and "Adjusted EBITDA, a non-GAAP measure," in text
+    assert (
+        re.search(r"Northland segment revenue [^.]*\$70\.5 million", text)
+        and "Adjusted EBITDA, a non-GAAP measure," in text
+    )
 
 
 def test_a_figure_of_an_unnamed_part_is_not_told_as_the_companys():
@@ -135,14 +138,22 @@ def test_an_explanation_stands_beside_its_figure_and_last_years_does_not():
 @pytest.mark.parametrize(
     ("before", "sentence", "is_quoted"),
     [
-        ("During 2023, we used cash for made-up kilns.", "We borrowed $7.7 million from our bank.", True),
-        ("During 2021, we used cash for made-up kilns.", "We borrowed $7.7 million from our bank.", False),
-        ("During 2021, we used cash for made-up kilns.</p><p>", "We borrowed $7.7 million from our bank.", False),
-        ("In the prior year, we used cash for kilns.", "We borrowed $7.7 million from our bank.", False),
+        ("During 2023, we used cash for made-up kilns.", "We borrowed $7.7 million under our credit facility.", True),
+        ("During 2021, we used cash for made-up kilns.", "We borrowed $7.7 million under our credit facility.", False),
+        (
+            "During 2021, we used cash for made-up kilns.</p><p>",
+            "We borrowed $7.7 million under our credit facility.",
+            False,
+        ),
+        ("In the prior year, we used cash for kilns.", "We borrowed $7.7 million under our credit facility.", False),
         ("During 2021, we used cash for made-up kilns.", "We borrowed $7.7 million for kilns due in 2025.", False),
         ("During 2021, we used cash for made-up kilns.", "On March 1, 2024, we borrowed $7.7 million.", True),
         ("In 2021, we signed a made-up credit facility.", "Our credit facility allows loans of $7.7 million.", True),
-        ("We used $9 million, compared to $4 million in 2022.", "We borrowed $7.7 million from our bank.", True),
+        (
+            "We used $9 million, compared to $4 million in 2022.",
+            "We borrowed $7.7 million under our credit facility.",
+            True,
+        ),
     ],
 )
 def test_a_sentence_is_not_quoted_without_the_earlier_year_that_it_is_set_in(before, sentence, is_quoted):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FERRIES, KETTLES, path_of, read_markup, table
+from support import FERRIES, KETTLES, path_of, read_markup, report, table
 
 import findsum
 from findsum.checking.checker import checker_of
@@ -232,3 +232,10 @@ def test_any_paste_gives_figures_at_their_places(text):
     assert all(one.text and text[one.start : one.end] == one.text for one in figures)
     assert all(first.end <= second.start for first, second in pairwise(figures))
     assert all(one.wrong is None if one.supported else one.wrong or not one.correction for one in numbers)
+
+
+def test_a_number_is_not_scaled_down_to_a_table_that_may_have_lost_its_scale():
+    bare = table("|2023|2022", "Revenue|$120,400|$100,000", "Net income|81,800|12,500")
+    filing = read_markup(report("", f"<p><b>Statements of Operations</b></p>{bare}"))
+    assert [one.correction for one in findsum.check("Net income was $81.8 million in 2023.", filing)] == [None]
+    assert [one.correction for one in CHECKER.check("Net income was $73.1 billion in 2023.")] == ["$73.1 million"]

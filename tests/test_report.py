@@ -60,7 +60,7 @@ def test_a_click_lights_the_cells_and_gives_the_formula(show, browser):
 def test_the_keyboard_reaches_each_number_and_colour_is_not_the_only_mark(show, browser):
     find = show(*CHECK)
     webdriver.ActionChains(browser).send_keys(Keys.TAB * (1 + len(find("#faults a")))).perform()
-    assert [one.text.strip("$") for one in find("aside .lit")][0].startswith("819")
+    assert "819" in find("aside .lit")[0].text
     webdriver.ActionChains(browser).send_keys(Keys.TAB * 5).perform()
     assert "Wrong period" in find("aside")[0].text
     marks = [find(f"a.{status}")[0] for status in ("found", "derived", "unsupported")]

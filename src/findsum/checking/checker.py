@@ -132,9 +132,17 @@ class Checker:
 def _instead(case: Case, reason: Reason, evidence: Evidence | None) -> tuple[Evidence | None, Evidence | None]:
     """What the filing has for the item and period claimed, if that is another number; and what can correct it."""
     if reason in ("direction", "unit", "scale"):
-        return None, evidence if reason == "scale" and case.quantity.kind == "money" else None
+        can_rescale = reason == "scale" and case.quantity.kind == "money" and not _may_lack_its_scale(case, evidence)
+        return None, evidence if can_rescale else None
     fact = only_fact(case, evidence if reason != "item" else None)
     return fact or next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None), fact
+
+
+def _may_lack_its_scale(case: Case, evidence: Evidence | None) -> bool:
+    """Whether the claim is larger than a cell whose table declares no scale, as a page that lost its note has."""
+    return bool(
+        evidence and evidence.fact and not evidence.fact.value.cells[0][1].scale and evidence.size < case.quantity.value
+    )
 
 
 def _is_refuted(case: Case, reason: Reason, rival: Evidence | None) -> bool:

@@ -116,6 +116,7 @@ def _label(item: LineItem, sources: Sources) -> str:
         return printed.capitalize()
     if item.is_a("capex") and _has_other_capex(item, sources):
         group = tidy(" ".join(item.rows[0].groups[1:]))
+        printed = printed if group or printed.lower() not in ("", "total") else item.concept.label
         return ": ".join(filter(None, (group.capitalize(), printed.lower() if group else printed.capitalize())))
     if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
         return printed.capitalize() if "segment" in printed.lower() else f"{item.concept.label} (from the notes)"
