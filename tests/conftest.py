@@ -38,12 +38,12 @@ def pretrained():
     """A public model's folder, with its tokenizer only. This is the one fixture that uses the network."""
 
     def fetch(name):
-        code = "import sys, huggingface_hub as h; print(h.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
-        command = [sys.executable, "-c", code, name, "config.json", "tokenizer*.json"]
+        code = "import sys, huggingface_hub as h; print([h.hf_hub_download(sys.argv[1], f) for f in sys.argv[2:]][0])"
+        command = [sys.executable, "-c", code, name, "config.json", "tokenizer.json"]
         done = subprocess.run(command, env=OWN_ENVIRONMENT, capture_output=True, text=True)
         if done.returncode:
             pytest.skip(f"needs the tokenizer of {name}, which cannot be downloaded here")
-        return done.stdout.strip()
+        return Path(done.stdout.strip()).parent
 
     return fetch
 
