@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from findsum.dates import MONTH, YEAR, date_in, month_number
-from findsum.records import Cell, Example, Table, is_quarterly, is_transition
+from findsum.records import MDA_PLACES, Cell, Example, Table, is_quarterly, is_transition
 
 YEAR_TO_DATE = 0  # A length that only the calendar can put into months.
 
@@ -317,7 +317,7 @@ def _fiscal_year(example: Example, end: date | None) -> int | None:
     year = example.fiscal_year or (end.year if end else None)
     if not end or year != end.year or end.month > 3 or is_quarterly(example.form):
         return year
-    prose = " ".join(one.text for one in example.segments if one.place.startswith(("mda", "roo", "liquidity")))
+    prose = " ".join(one.text for one in example.segments if one.place.startswith(MDA_PLACES))
     named = Counter(
         int(one) for one in re.findall(r"\b(?:[Ff]iscal(?: [Yy]ear)?|[Ii]n|[Dd]uring|to|with) (\d{4})\b", prose)
     )

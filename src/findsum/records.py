@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SECTIONS = ("roo", "liquidity")
+MDA_PLACES = ("mda", *SECTIONS)  # The name of every place in MD&A starts with one of these.
 SECTION_TITLES = {"roo": "Results of operations", "liquidity": "Liquidity and capital resources"}
 GROUP_SEPARATOR = " > "
 PAIRED = " & "  # Between a tuple's rounded and original value.

@@ -10,7 +10,7 @@ from findsum.facts.concepts import STATEMENTS
 from findsum.facts.formatting import Form, exact_form, in_form, written
 from findsum.language.terms import specific
 from findsum.periods import Calendar, in_words
-from findsum.records import SECTIONS
+from findsum.records import MDA_PLACES
 
 _QUOTED_CHARACTERS = 160
 _TITLE_CHARACTERS = 60
@@ -44,10 +44,10 @@ def described(evidence: Evidence, accounts: Accounts) -> str:
 def _where(table_id: int, accounts: Accounts) -> str:
     """A table as a reader would look for it: the filing does not number its tables."""
     read = accounts.tables[table_id]
-    if kind := next((kind for kind, statement in accounts.statements.items() if read in statement.tables), None):
+    if kind := accounts.primary.get(table_id):
         return STATEMENTS[kind].lower()
     place = read.table.place
-    part = "MD&A" if place.startswith(("mda", *SECTIONS)) else "the notes" if place == "notes" else "the filing"
+    part = "MD&A" if place.startswith(MDA_PLACES) else "the notes" if place == "notes" else "the filing"
     return (
         f'"{read.table.title}", in {part}' if 0 < len(read.table.title) <= _TITLE_CHARACTERS else f"a table in {part}"
     )

@@ -10,7 +10,7 @@ from findsum.facts.concepts import CONCEPTS, Concept
 from findsum.facts.derivations import derived_items, total_debt
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
-from findsum.facts.note_names import concept_named, is_about_a_part, name_of_part, note_name
+from findsum.facts.note_names import SEGMENT_MEASURES, concept_named, is_about_a_part, name_of_part, note_name
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
 from findsum.facts.signs import sign_of
@@ -27,7 +27,6 @@ _NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")
 _NAMES_ITEMS = re.compile(r"roo|liquidity|mda|notes|item8")
 _NOT_AS_FILED = re.compile(r"(?i)pro forma|discontinued|parent|guarantor|held for sale")
 _SURE_TAGS = 2  # A concept's later tags stand for it only in its own statement.
-_SEGMENT_MEASURES = ("revenue", "gross_profit", "operating_income")
 
 
 class Accounts:
@@ -37,7 +36,8 @@ class Accounts:
         self.calendar = Calendar.of(example)
         self.tables = {table.table.id: table for table in read_tables(example, self.calendar)}
         self.statements = find_statements(list(self.tables.values()), model or default_model())
-        self.primary = {table.table.id for statement in self.statements.values() for table in statement.tables}
+        # The statement that each of their tables belongs to, by the table's id.
+        self.primary = {table.table.id: kind for kind, one in self.statements.items() for table in one.tables}
         self._ledger = Ledger()
         self._reported: dict[str, LineItem] = {}
         for statement in self.statements.values():
@@ -102,7 +102,6 @@ class Accounts:
     def rows(self) -> list[LineItem]:
         """Every row as an item under its printed names, with the concept of the named item that it repeats."""
         named = {row: item for item in (*self.items, *self.standard.values()) for row in item.rows if _is_printed(item)}
-        statements = {table.table.id: kind for kind, one in self.statements.items() for table in one.tables}
         return [
             LineItem(
                 named[row].concept if row in named else None,
@@ -112,7 +111,7 @@ class Accounts:
                 else row.scope or (row in named and named[row].scope) or None,
                 row.unit,
                 row.first.currency,
-                statements.get(table.table.id, "other"),
+                self.primary.get(table.table.id, "other"),
                 {period: row.value(period) for period in row.cells},
                 row.period,
                 row.base,
@@ -232,7 +231,7 @@ class Accounts:
 
     def _note_item(self, row: Row, table: ReadTable, whole: str | None, consolidated: bool) -> LineItem | None:
         members = members_of(row)
-        measure = next((one for one in concepts_of(row) if one.id in _SEGMENT_MEASURES), None)
+        measure = next((one for one in concepts_of(row) if one.id in SEGMENT_MEASURES), None)
         if measure and len(members) == 1 and members[0][0] == SEGMENT_AXIS:
             return self._tagged_part(row, table, measure)
         name = note_name(row, whole, consolidated and not members)

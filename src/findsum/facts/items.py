@@ -75,6 +75,11 @@ class LineItem:
         return self.printed[self.base] if self.base else None
 
     @property
+    def is_nil(self) -> bool:
+        """Whether it is zero in both the periods compared."""
+        return not (self.current.amount or (self.prior and self.prior.amount))
+
+    @property
     def is_balance(self) -> bool:
         return self.period is not None and self.period.start is None
 

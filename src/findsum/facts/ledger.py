@@ -18,7 +18,7 @@ class Ledger:
 
     def add(self, item: LineItem) -> bool:
         """Refuses an item that no sentence can state, and a second of one name, which would contradict the first."""
-        if not item.period or not (item.current.amount or (item.prior and item.prior.amount)) or not item.names:
+        if not item.period or item.is_nil or not item.names:
             return False
         if self._by_name.setdefault(_identity(item), item) is not item:
             return False

@@ -12,6 +12,7 @@ from findsum.facts.statement_names import ACTIVITY, NOUN, activity_of, concept_n
 from findsum.language.labels import tidy
 from findsum.language.terms import key_words
 
+SEGMENT_MEASURES = ("revenue", "gross_profit", "operating_income")
 _NO_NAME = re.compile(
     r"(?i)\b(?:total|other|corporate|eliminations?|intersegment|unallocated|consolidated|reconcil\w+"
     r"|adjustments?|level|change|increase"
@@ -91,7 +92,7 @@ def concept_named(name: Name) -> Concept | None:
     """The concept of a part's item, by the words after its owner."""
     measure = name.plus.removeprefix(name.owner).strip().removeprefix("segment ")
     return next(
-        (CONCEPTS[one] for one in ("revenue", "gross_profit", "operating_income") if label_pattern(one).match(measure)),
+        (CONCEPTS[one] for one in SEGMENT_MEASURES if label_pattern(one).match(measure)),
         None,
     )
 

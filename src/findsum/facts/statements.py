@@ -14,7 +14,7 @@ from findsum.facts.sums import sums_in
 from findsum.facts.tables import ReadTable
 from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
 from findsum.facts.ties import IDENTITIES
-from findsum.records import SECTIONS
+from findsum.records import MDA_PLACES, SECTIONS
 
 _MOST_TRIED = 6
 _MOST_PARTS = 4  # Tables that one statement is split over.
@@ -88,7 +88,7 @@ def _standing(table: ReadTable, kind: Statement) -> int:
     """How far its place and its title make it the primary statement."""
     place = table.table.place
     titled = (1 if place in SECTIONS else 2) * table.is_titled(kind)
-    return 3 * (place == "statements") + titled + (not place.startswith(("notes", "mda", *SECTIONS)))
+    return 3 * (place == "statements") + titled + (not place.startswith(("notes", *MDA_PLACES)))
 
 
 def _merit(statement: PrimaryStatement | None) -> float:

@@ -117,7 +117,7 @@ def _repetition_columns(document: Document, cells: Cells) -> Columns:
     return {
         "tables_with_value": [len(ids) for ids in tables],
         "value_in_section": [min(ids & inside, default=first - 1) - first for ids in tables],
-        "value_in_statements": [not document.accounts.primary.isdisjoint(ids) for ids in tables],
+        "value_in_statements": [not document.accounts.primary.keys().isdisjoint(ids) for ids in tables],
         "mentions": [_count(anywhere, ways) for ways in forms],
         "mda_mentions": [_count(in_mda, ways) for ways in forms],
     }

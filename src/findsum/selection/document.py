@@ -10,7 +10,7 @@ import numpy as np
 from findsum.facts.figures import Figure
 from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity
-from findsum.records import Cell
+from findsum.records import MDA_PLACES, Cell
 from findsum.selection.vocabulary import Grams
 
 PLACES = (
@@ -65,7 +65,7 @@ class Document(Reading):
             if found and passage.place != self.example.section:
                 keys = [stated(quantity) for quantity in found]
                 anywhere.update(keys)
-                in_mda.update(keys if passage.place.startswith(("mda", "roo", "liquidity")) else ())
+                in_mda.update(keys if passage.place.startswith(MDA_PLACES) else ())
         return anywhere, in_mda
 
     @cached_property

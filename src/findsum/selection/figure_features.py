@@ -14,6 +14,7 @@ from findsum.facts.formatting import THOUSANDS, WHOLE, Form
 from findsum.facts.items import LineItem
 from findsum.facts.values import step_of
 from findsum.language.quantities import Quantity
+from findsum.records import MDA_PLACES
 from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document, figure_stated
 from findsum.selection.features import Columns, Lexicons, log_size
@@ -157,7 +158,7 @@ def _figure_columns(document: Document) -> Columns:
         "exact_in_section": [(figure.is_rate, round(abs(figure.amount), 4)) in printed for figure in figures],
         **_kind_columns(figures, is_said, is_tabled),
         "mda_figures": sum(in_mda.values())
-        / max(sum(p.place.startswith(("mda", "roo", "liq")) and p.place != section for p in document.passages), 1),
+        / max(sum(p.place.startswith(MDA_PLACES) and p.place != section for p in document.passages), 1),
         "section_rates": sum(cell.unit == "percent" for cell in inside) / max(len(inside), 1),
     }
 
@@ -187,7 +188,7 @@ def _habit_columns(document: Document) -> Columns:
                 if quantity.kind == "percent" or (quantity.kind == "money" and quantity.value >= 1000)
             ]
             everywhere.update(forms)
-            if passage.place.startswith(("mda", "roo", "liquidity")):
+            if passage.place.startswith(MDA_PLACES):
                 in_mda.update(forms)
                 mda_text.append(passage.text.lower())
     in_tables = Counter(

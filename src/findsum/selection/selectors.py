@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from findsum.dataset.example import REFERENCE_WORDS
+from findsum.records import MDA_PLACES
 from findsum.selection.cell_features import cell_features
 from findsum.selection.document import Document
 from findsum.selection.features import Columns, Lexicons
@@ -86,7 +87,7 @@ def length_features(document: Document) -> Columns:
     outside = [passage for passage in document.passages if passage.place != example.section]
     return {
         "passages": len(outside),
-        "mda_passages": sum(passage.place.startswith(("mda", "roo", "liquidity")) for passage in outside),
+        "mda_passages": sum(passage.place.startswith(MDA_PLACES) for passage in outside),
         "tables": len(example.tables),
         "section_tables": sum(table.place == example.section for table in example.tables),
         "lines": len(document.accounts.items),

@@ -5,6 +5,7 @@ import re
 from findsum.facts.items import LineItem
 from findsum.facts.reading import Reading
 from findsum.periods import Period, in_words
+from findsum.records import MDA_PLACES
 
 _MONTHS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 
@@ -15,7 +16,7 @@ def _length(months: int | None) -> str:
 
 class PeriodNames:
     def __init__(self, reading: Reading) -> None:
-        self._calendar, places = reading.calendar, ("mda", "roo", "liquidity")
+        self._calendar, places = reading.calendar, MDA_PLACES
         self._dated = len(reading.example.period_end or "") == 10 or self._calendar.end in self._calendar.closings
         mda = " ".join(segment.text for segment in reading.example.segments if segment.place.startswith(places))
         short = len(re.findall(r"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Ff]iscal) (?:year )?(?:19|20)\d\d\b", mda))

@@ -7,6 +7,7 @@ from findsum.language.lexicon import DOWN, UP
 from findsum.language.quantities import quantities
 from findsum.language.time import is_recent
 from findsum.periods import Calendar
+from findsum.records import MDA_PLACES
 
 _PRESENTATION = re.compile(
     r"(?i)consolidated (?:balance sheets?|statements?)|approximates?|presentation|rounding"
@@ -50,7 +51,7 @@ def is_relevant(sentence: str, place: str, section: str, calendar: Calendar) -> 
 
 
 def _is_news(sentence: str, place: str, section: str, has_amount: bool) -> bool:
-    in_mda = place.startswith(("mda", "roo", "liquidity"))
+    in_mda = place.startswith(MDA_PLACES)
     if _HAPPENED.search(sentence) and (has_amount or YEAR.search(sentence) or in_mda):
         return True
     return (in_mda and _EXPECTS.search(sentence) is not None) or (has_amount and section == "liquidity")

@@ -9,8 +9,9 @@ from findsum.language.passages import LEANS_BACK
 from findsum.language.quantities import quantities
 from findsum.language.references import is_dangling
 from findsum.language.time import mentions, named_years_back
-from findsum.models.grounded.analyst.sources import MDA, Sentence, Sources
+from findsum.models.grounded.analyst.sources import Sentence, Sources
 from findsum.models.grounded.readable import standing_alone
+from findsum.records import MDA_PLACES
 
 _NAMED = r"[^.;]{0,120}?\b(?-i:[A-Z][A-Za-z]+)"
 # Each event's words, and the concept whose size shows that it was large although its sentence gives no price.
@@ -50,7 +51,9 @@ _LARGE = 0.05  # Of total assets.
 
 def events(sources: Sources) -> Iterator[Sentence]:
     """The first sentence on each event that took place in the report's period or since."""
-    sentences = [one for one in sources.sentences(*MDA) if one.passage.place != "mda_after" and ": " not in one.text]
+    sentences = [
+        one for one in sources.sentences(*MDA_PLACES) if one.passage.place != "mda_after" and ": " not in one.text
+    ]
     taken = set[str]()
     for name, (words, concept) in _EVENTS.items():
         if name in _PENDING and (
@@ -74,7 +77,7 @@ def events(sources: Sources) -> Iterator[Sentence]:
 
 def extra_week(sources: Sources) -> Sentence | None:
     """Management's figure for the week that one of the two periods had more than the other."""
-    for sentence in (one for one in sources.sentences(*MDA) if _EXTRA_WEEK.search(one.text)):
+    for sentence in (one for one in sources.sentences(*MDA_PLACES) if _EXTRA_WEEK.search(one.text)):
         text = _alone(sentence)
         recent = named_years_back(text, sources.calendar) in (0, 1)
         sized = re.search(

@@ -165,7 +165,7 @@ def _overview(
     reasons: dict[LineItem, Explanation],
     sources: Sources,
 ) -> Iterator[Point]:
-    if top and (top.current.amount or (top.prior and top.prior.amount)):
+    if top and not top.is_nil:
         yield _point(OVERVIEW, 0, top, reasons, sources, named=True)
     elif _has_no_revenue(sources):
         yield Point(OVERVIEW, 0, Text("The company had no revenue."))

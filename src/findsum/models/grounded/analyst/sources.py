@@ -20,8 +20,7 @@ from findsum.language.references import acronyms_in, explained
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.wording import cite, line_sentences
 from findsum.models.summary import Text, join, quoted
-
-MDA = ("mda", "roo", "liquidity")
+from findsum.records import MDA_PLACES
 
 _OUR_NAMES = {
     "operating_income": Name("operating income", "operating loss"),
@@ -89,7 +88,7 @@ class Sources:
     def power(self) -> int:
         """The scale of the amounts that the filing's prose leaves bare."""
         return prose_power(
-            self.reading, (one for index in self.indexes(*MDA) for one in self.reading.quantities_of(index))
+            self.reading, (one for index in self.indexes(*MDA_PLACES) for one in self.reading.quantities_of(index))
         )
 
     @cached_property
@@ -107,7 +106,7 @@ class Sources:
     def statement(self, item: LineItem, named: bool = False) -> Text:
         """Our sentence on the item's two periods. Empty where its signs cannot be put into words."""
         item = self.named(item)
-        if not item.names or not (item.current.amount or (item.prior and item.prior.amount)):
+        if not item.names or item.is_nil:
             return Text()
         facts = facts_worth_telling(item, None)
         form = _form([facts[kind] for kind in ("current", "prior") if kind in facts])
