@@ -18,8 +18,9 @@ import numpy as np
 from checking import sentence_spans, split_paths, texts
 from claims import table
 from claims_data import Labelled, chat_summaries, outcomes, real_summaries
-from mutations import MUTATIONS, neighbour, quarter
+from mutations import MUTATIONS, neighbour, quarter, swap
 from scipy.optimize import minimize
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 import findsum
@@ -37,21 +38,26 @@ NOISE = {True: 0.06, False: 0.01}
 # The labels are too few to teach everything. A feature that matches one of these can only count against a claim, or
 # only for it, and by at least so much.
 LEAST = {
-    r"an earlier year's event|short number, no word shared": -3.5,
+    r"an earlier year's event": -6.0,
+    r"short number, no word shared": -3.5,
     r"(direction|sign) no|contradicts itself|year no, named by claim/.*|short number, .*": -2.0,
     r"(direction|sign) denied elsewhere|retold with .*": -2.5,
     r"concept no|the same item disagrees|another length, named by claim|a later year, .*": -1.5,
-    r"(measure|year|base|qualifier) no|standard rival|part for the total|no word shared": -0.7,
-    r"rival row fits better|match (cut off|round)|.* denied elsewhere": -1.0,
-    r".* no(, .*)?|rival .*|.*(unsaid|unconfirmed|absent|disagrees|unnamed|nowhere near)|elsewhere a part": -0.001,
+    r"(measure|year|base|qualifier) no|standard rival|part, for the total|no word shared": -0.7,
+    r"rival row fits better|rival of the whole, for the total|match (cut off|round)|.* denied elsewhere": -1.0,
+    r"numbers beside it are absent": -1.5,
+    r"(part|part elsewhere|rival .*), for the company": -0.5,
+    r"part.*|.* no in a peer|duration on one side|negative cell, .*|another concept's.*": -0.001,
+    r"the whole's figure|the scale is unknown|words (in both|shared).*|.* yes in a peer": 0.001,
+    r".* no(, .*)?|rival .*|.*(unsaid|unconfirmed|absent|disagrees|unnamed|nowhere near)": -0.001,
     r"fit": 1.5,
     r".* yes|said|named|close fit|context shared|same (noun|digits)|.* beside it|repeated|standard"
     r"|match rounded": 0.001,
 }
-WRONG_BELOW = -1.0
+WRONG_BELOW = -2.0
 # What one example counts for. A true number weighs more, since a false alarm costs more than a miss.
 WORTH = {"true": 4.0, "false": 3.0, "own": 4.0, "made": 0.5, "own, made": 1.5}
-MUTATIONS_EACH = {"labelled": 3, "own": 2}
+MUTATIONS_EACH = {"chat": 2, "own": 2, "real": 1}
 
 
 class Sample(NamedTuple):
@@ -84,7 +90,7 @@ def made_mistakes(checker, text, numbers, before, mutations, each, generator):
         for number, first, last, new in edits:
             at = number.start + (len(new) - (last - first)) * (last <= number.start)
             # Only the paragraphs just above bear on it, and reading all of a long text again would be slow.
-            skipped = text.rfind("\n", 0, max(0, min(first, at) - 2500)) + 1
+            skipped = text.rfind("\n", 0, max(0, min(first, at) - 1200)) + 1
             changed = text[skipped:first] + new + text[last:]
             for _, found in findings_in(checker, changed, at - skipped, at - skipped + 1):
                 # A change of words that are not this number's own has not made it false.
@@ -101,8 +107,8 @@ def samples_of(summary, checker, filing, generator):
                 yield Sample(summary.company, found[one.start, one.end], not kind, group)
             true += [one] if not kind and one.supported else []
     swaps = [neighbour(filing, same) for same in ("row", "column", "sentence", "label", "change")]
-    mutations = [*MUTATIONS.values(), *([] if checker.search.calendar.quarterly else [quarter]), *swaps]
-    each = MUTATIONS_EACH["own" if is_own or summary.source != "chat" else "labelled"]
+    mutations = [*MUTATIONS.values(), *([] if checker.search.calendar.quarterly else [quarter]), swap, *swaps]
+    each = MUTATIONS_EACH.get(summary.source, MUTATIONS_EACH["real"])
     for findings in made_mistakes(checker, summary.text, true, found, mutations, each, generator):
         yield Sample(summary.company, findings, False, "own, made" if is_own else "made")
 
@@ -144,19 +150,19 @@ def bounds_of(feature):
 
 def fitted(samples, version=""):
     """The mean of several fits, which is steadier than one."""
-    fits = [fitted_once(samples, seed) for seed in range(SEEDS)]
+    samples = [one for one in samples if one.findings]
+    rows = [features for one in samples for features in one.findings]
+    columns = {name: at for at, name in enumerate(sorted({name for features in rows for name in features}))}
+    inputs = csr_array(matrix(rows, columns).astype(np.float32))
+    fits = [fitted_once(samples, inputs, columns, seed) for seed in range(SEEDS)]
     first = np.hstack([np.mean([one.first[:, :1] for one in fits], axis=0), *(one.first[:, 1:] for one in fits)])
     second = np.concatenate([one.second for one in fits]) / SEEDS
     alive = np.abs(second) * np.abs(first[:, 1:]).max(axis=0) > 1e-3
     return Weights(version, fits[0].columns, first[:, np.r_[True, alive]], second[alive], WRONG_BELOW)
 
 
-def fitted_once(samples, seed):
+def fitted_once(samples, inputs, columns, seed):
     """Each claim is as likely to be true as its best finding makes it."""
-    samples = [one for one in samples if one.findings]
-    rows = [features for one in samples for features in one.findings]
-    columns = {name: at for at, name in enumerate(sorted({name for features in rows for name in features}))}
-    inputs = matrix(rows, columns).astype(np.float32)
     sizes = np.array([len(one.findings) for one in samples])
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(samples)), sizes)
     true, worth = np.array([one.true for one in samples]), np.array([WORTH[one.group] for one in samples])
@@ -207,7 +213,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="has the folders llm-summaries, edgar and edgar-10q")
     parser.add_argument("--dataset", type=Path, default=Path("findsum"))
-    parser.add_argument("--filings", type=int, default=40, help="of the training split")
+    parser.add_argument("--filings", type=int, default=16, help="of the training split")
     parser.add_argument("--version", required=True, help="goes into the signature of scores")
     parser.add_argument("--show", action="store_true", help="print each false alarm and each miss")
     options = parser.parse_args()

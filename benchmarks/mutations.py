@@ -102,6 +102,13 @@ def other_value(text, number, value, right):
     return (*found.span(), f"{size:,.{decimals}f}") if is_apart and 0.05 < size / printed < 20 else None
 
 
+def swap(text, number, start, end, random):
+    """Another number of the text nearby, of the same kind, as when a line is copied from the wrong row."""
+    own, near = quantities(number.text)[:1], quantities(text[max(0, number.start - 300) : number.end + 300])
+    others = [one for one in near if own and (one.kind, one.power) == (own[0].kind, own[0].power)]
+    return others and other_value(text, number, random.choice(others).value, own[0].value)
+
+
 def neighbour(filing, same):
     """A mutation that gives a number another value of the filing.
 

@@ -1,5 +1,6 @@
 """Whether a claim and a piece of evidence agree, point by point. 1 is yes, -1 is no and 0 is unknown."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -102,11 +103,20 @@ def same_unit(claim: Claim, evidence: Evidence) -> bool:
     return (quantity.kind, evidence.unit) != ("money", "shares")
 
 
-def match_of(claim: Claim, quantity: Quantity, evidence: Evidence) -> Match | None:
-    """How the quantity gives the evidence's value, if it does."""
-    above = evidence.size - quantity.value
-    if abs(above) > reach(quantity):
+def matcher(claim: Claim, quantity: Quantity) -> Callable[[Evidence], Match | None]:
+    """Return a function that says how the quantity gives a piece of evidence's value, if it does."""
+    value, slack = quantity.value, reach(quantity)
+
+    def match_of(evidence: Evidence) -> Match | None:
+        if abs(evidence.size - value) <= slack:
+            return _near_match(claim, quantity, evidence)
         return "as printed" if _is_as_printed(quantity, evidence) else None
+
+    return match_of
+
+
+def _near_match(claim: Claim, quantity: Quantity, evidence: Evidence) -> Match | None:
+    above = evidence.size - quantity.value
     if quantity.in_points and quantity.power < 0 and not quantity.number % 10 and evidence.origin != "quote":
         quantity = replace(quantity, step=0.1)  # Basis points are usually worked out from rates with one decimal.
     if quantity.states(evidence.size):
@@ -156,7 +166,9 @@ def _is_as_printed(quantity: Quantity, evidence: Evidence) -> bool:
 def is_unscaled(quantity: Quantity, evidence: Evidence) -> bool:
     """Whether the filing prints these digits with no scale, where it may have declared one far above."""
     if evidence.quote:
-        is_bare = not evidence.quote.quantity.power and 0.05 < evidence.quote.quantity.step < 1000
+        printed = evidence.quote.quantity
+        is_bare = printed.kind == "money" and not printed.power and 0.05 < printed.step < 1000
+        is_bare &= printed.value == evidence.size
     else:
         is_bare = evidence.fact is not None and not evidence.fact.value.cells[0][1].scale
     return is_bare and evidence.unit in ("money", None) and quantity.states(evidence.size)

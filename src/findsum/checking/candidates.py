@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 from findsum.checking.names import Names
@@ -17,7 +18,7 @@ from findsum.language.lexicon import CHANGE_HEADER, polarity_of
 from findsum.language.terms import GENERIC, Terms
 from findsum.records import GROUP_SEPARATOR
 
-_A_MOVE = re.compile(r"(?i)\b(?:in|de)crease|\bchanges?\b(?! in (?:the )?(?:estimated )?fair)|\bgrowth\b|variance")
+A_MOVE = re.compile(r"(?i)\b(?:in|de)crease|\bchanges?\b(?! in (?:the )?(?:estimated )?fair)|\bgrowth\b|variance")
 _BALANCES = frozenset({"RECEIVABLES", "PAYABLES", "INVENTORY", "DEFERRED_REVENUE"})
 _DATING = terms_of("balance beginning")
 _OF_THE_PARENT = terms_of("attributable available applicable common stockholders")
@@ -34,6 +35,7 @@ class Candidate:
     table: int | None = None
     stated: bool = False  # In the primary statements.
     standard: bool = False  # The whole company's figure for a concept.
+    company_wide: bool = False  # It is that, or a row that repeats it.
     holds_changes: bool = False
     is_unclear: bool = False  # Every column of its table is headed as a change, so some may be levels.
     sign_of_a_rise: int = 0  # For those: a cash flow statement prints a rise in an asset as negative.
@@ -43,6 +45,10 @@ class Candidate:
     def place(self) -> tuple[int, int]:
         """Its table and row."""
         return self.item.rows[0].table.id, self.item.rows[0].first.row
+
+    @property
+    def is_total(self) -> bool:
+        return _is_total(self.item.rows[0].label)
 
     def polarity(self, value: Value) -> int:
         """1 for a profit and -1 for a loss. 0 where a sign can mean either a loss or a deduction."""
@@ -83,7 +89,7 @@ def of_concept(item: LineItem) -> Candidate:
     )
     if item.concept.id == "net_income":
         names = names._replace(around=names.around | _OF_THE_PARENT)
-    return replace(printed, label=item.concept.label, names=names, stated=True, standard=True)
+    return replace(printed, label=item.concept.label, names=names, stated=True, standard=True, company_wide=True)
 
 
 def _capitalised(label: str) -> str:
@@ -150,9 +156,10 @@ def _holds_changes(row_name: str, own: Terms, in_cash_flows: bool) -> bool:
     label = row_name.rpartition(GROUP_SEPARATOR)[2]
     if own & SIGNED_TERMS and in_cash_flows:
         return False
-    return bool(_A_MOVE.search(label) or (in_cash_flows and (own & _BALANCES or _A_MOVE.search(row_name))))
+    return bool(A_MOVE.search(label) or (in_cash_flows and (own & _BALANCES or A_MOVE.search(row_name))))
 
 
+@lru_cache(maxsize=4096)
 def _is_signed_change(scope: str, label: str) -> bool:
     """Whether a positive figure is a rise, and not a favourable change or the size of a fall."""
     words = f"{scope} {label}".lower()

@@ -4,30 +4,40 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from findsum.checking.agreement import rescaled
+from findsum.checking.corrections import in_own_format, only_fact, replacement
 from findsum.checking.evidence import Evidence
 from findsum.checking.features import features_of
-from findsum.checking.hints import described, in_own_format, only_fact
+from findsum.checking.hints import described
 from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, placed
-from findsum.checking.search import TELLING_DIGITS, Case, Finding, Search
+from findsum.checking.search import EXACT, TELLING_DIGITS, Case, Finding, Search
 from findsum.checking.sentences import statements_of
 from findsum.checking.weights import Weights, default_weights
-from findsum.dataset.example import make_example, require_sections
+from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
+from findsum.facts.concepts import terms_of
 from findsum.facts.reading import Reading
+from findsum.garbage import collector_paused
 from findsum.language.quantities import Quantity
 from findsum.records import Example, Filing
 
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)
 _SAME_ITEM = 0.6  # The least fit of evidence that can show a claim's period, measure or direction to be wrong.
 _HINT_FIT = 0.75
-_SURELY_WRONG = -2.0  # The score under which a number is corrected.
+_SURELY_WRONG = -3.0  # The score under which a number is corrected.
+_HOPELESS = -4.0  # Under it, the place that has a claim's number has it by chance.
+# The cover is no part of an example.
+_ON_THE_COVER = (terms_of("shares outstanding"), terms_of("affiliates market value"))
 _UNREADABLE = Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number", wrong=True)
 
 
-def check(summary: str, filing: Filing, *, hide: str | None = None) -> tuple[Number, ...]:
-    """Each number of a plain or Markdown summary, in order. `hide` leaves a section's prose out of the evidence."""
+def check(summary: str, filing: Filing | Row, *, hide: str | None = None) -> tuple[Number, ...]:
+    """Each number of a plain or Markdown summary, in order. `hide` leaves a section's prose out of the evidence.
+
+    `filing` may also be a dataset's row, whose evidence lacks the prose of its own section.
+    """
     require_summary(summary)
-    return checker_of(filing, hide).check(summary)
+    checker = checker_of(filing, hide) if isinstance(filing, Filing) else Checker(read_example(filing, hide))
+    return checker.check(summary)
 
 
 def require_summary(summary: str) -> None:
@@ -41,11 +51,13 @@ def checker_of(filing: Filing, hide: str | None = None) -> "Checker":
 
 
 class Checker:
+    @collector_paused()
     def __init__(self, example: Example, weights: Weights | None = None) -> None:
         reading = Reading(example)
         self.search, self.weights = Search(reading), weights or default_weights()
         self._accounts, self._calendar = reading.accounts, reading.calendar
 
+    @collector_paused()
     def check(self, summary: str) -> tuple[Number, ...]:
         if len(summary) > MAX_CHARACTERS:
             raise FindsumError(f"the summary is over the limit of {MAX_CHARACTERS:,} characters")
@@ -79,9 +91,9 @@ class Checker:
 
     def _unsupported(self, case: Case, text: str, score: float, reason: Reason, evidence: Evidence | None) -> Number:
         """`evidence` has the claim's number, but for what `reason` says."""
-        rival, fact = _instead(case, reason, evidence)
+        rival, fact = _instead(case, reason), replacement(case, reason, evidence)
         # Only its currency can have failed a claim that scores above 0.
-        wrong = _is_refuted(case, reason, rival) and not self.weights.wrong_below <= score < 0
+        wrong = _is_refuted(case, reason, rival, score) and not self.weights.wrong_below <= score < 0
         shown = [one for one in (rival, evidence) if one]
         hint = "; ".join(described(one, self._accounts) for one in shown).replace("; the filing has", ", and")
         sources, formula = (shown[0].sources, shown[0].formula) if shown else ((), None)
@@ -113,11 +125,14 @@ class Checker:
 
     def _fault(self, case: Case, best: Finding | None) -> tuple[Reason, Evidence | None]:
         """What is wrong, and the evidence that has the claim's number, where that is of any help."""
-        exact = [one for one in case.findings if one.match in ("rounded", "hedged", "of rounded")]
+        exact = [one for one in case.findings if one.match in EXACT]
         for one in exact:
             if (reason := _disagreement(one)) and _is_its_item(case, one, one is best, reason):
                 return reason, one.evidence
-        for reason, other in _misreadings(case.quantity):
+        may_be_right = any(one.fit.score >= _SAME_ITEM - 0.1 and min(one.verdicts) >= 0 for one in exact)
+        for reason, other in () if may_be_right else _misreadings(case.quantity):
+            if not (self.search.prints(other) or any(other.states(one.evidence.size) for one in case.rivals)):
+                continue
             score, found = self._best(self.search.case(replace(case.claim, quantity=other), other))
             if found and score >= 0 and found.match == "rounded" and _is_clear(found):
                 return reason, found.evidence
@@ -129,27 +144,31 @@ class Checker:
         return "value", None
 
 
-def _instead(case: Case, reason: Reason, evidence: Evidence | None) -> tuple[Evidence | None, Evidence | None]:
-    """What the filing has for the item and period claimed, if that is another number; and what can correct it."""
+def _instead(case: Case, reason: Reason) -> Evidence | None:
+    """What the filing has for the item and period claimed, if that is another number."""
     if reason in ("direction", "unit", "scale"):
-        can_rescale = reason == "scale" and case.quantity.kind == "money" and not _may_lack_its_scale(case, evidence)
-        return None, evidence if can_rescale else None
-    fact = only_fact(case, evidence if reason != "item" else None)
-    return fact or next((one.evidence for one in case.rivals if one.fit.score >= _HINT_FIT), None), fact
+        return None
+    rival = only_fact(case) or next((one for one in case.rivals if one.fit.score >= _HINT_FIT), None)
+    return rival and rival.evidence
 
 
-def _may_lack_its_scale(case: Case, evidence: Evidence | None) -> bool:
-    """Whether the claim is larger than a cell whose table declares no scale, as a page that lost its note has."""
-    return bool(
-        evidence and evidence.fact and not evidence.fact.value.cells[0][1].scale and evidence.size < case.quantity.value
-    )
-
-
-def _is_refuted(case: Case, reason: Reason, rival: Evidence | None) -> bool:
+def _is_refuted(case: Case, reason: Reason, rival: Evidence | None, score: float) -> bool:
     """Whether the filing says otherwise or lacks the number. A scale that a table may have lost refutes nothing."""
     if any(one.match == "unscaled" and one.fit.score >= _SAME_ITEM for one in case.findings):
         return False
-    return reason not in ("item", "value") or rival is not None or not case.occurs
+    if reason not in ("item", "value"):
+        return True
+    if not case.findings and not rival and any(words <= case.claim.name for words in _ON_THE_COVER):
+        return False
+    return (
+        (rival is not None and not case.claim.borrowed) or not case.occurs or (score < _HOPELESS and _is_anothers(case))
+    )
+
+
+def _is_anothers(case: Case) -> bool:
+    """Whether each place that has a long amount gives it to another concept."""
+    is_telling = case.quantity.kind == "money" and case.quantity.digits >= TELLING_DIGITS
+    return is_telling and all(one.fit.concept < 0 for one in case.findings if one.match in EXACT)
 
 
 def _is_its_item(case: Case, finding: Finding, is_best: bool, reason: Reason) -> bool:

@@ -23,6 +23,11 @@ _HEDGE = re.compile(
 _BREAK = re.compile(
     rf"{CLAUSE_BREAK.pattern}|, (?:with|so|yet|as|though|and(?= (?:the|it|its|we|our|their|there) ))\b"
     r"|\b(?:although|thanks to|helped by|hurt by|owing to|amid|leaving)\b"
+    r"|\band (?=(?:is|are) (?:expected|estimated|projected))"
+    # In "lower prices took gross margin to 40%", what moved comes after the verb.
+    r"|(?<!\bof )(?<!\bin )(?<!\bto )(?<!\bby )(?<!\bfor )(?<!\bfrom )(?<!\bthe )(?<=[a-z,] )"
+    r"(?=(?:took|taking|drew|pulled|pushed|pushing|drove|sent|bringing|brought|lifted|lifting|cut|reduced|trimmed)"
+    r" (?!(?:on|in|by|to|from|up|down|out|an?|about|over|\w+ly)\b)[a-z][^$%;,]{0,60} (?:to|from|by|up|down) )"
 )
 _PAUSE = re.compile(r"[,()]|\b(?:and|or)\b")
 _FROM = re.compile(r"\bfrom(?: (?:an?|the|(?:an?|net|income|loss|cash) (?:\w+ ){0,6}of))?[\s(+−-]*$")
@@ -32,37 +37,55 @@ _AN_ASIDE = re.compile(
     r"\)? (?:on|from|to|at|as|after|with|by|under|through|when|since|following|that|during|was|were)\b"
 )
 _A_NEW_PHRASE = re.compile(r"\)? (?:with|after|as|when|since|following|while|under|and)\b")
-_RESUMES = re.compile(r", (?=(?:was|were|is|are|totaled|amounted|increased|decreased|rose|fell|grew|declined) )")
+_RESUMES = re.compile(
+    r", (?=(?:was|were|is|are|totaled|amounted|increased|decreased|rose|fell|grew|declined|made|came|reached|stood"
+    r"|accounted|climbed|dropped|jumped|absorbed) )"
+)
 _MOVE_IN = re.compile(r" ?[),]? (?:increase|decrease|decline|rise|fall|drop|reduction) in ")
 _OF_A_WHOLE = re.compile(r"\)? of (?:(?:(?!cost)[\w'’#]+ ){0,3}?(?:revenues?|sales)|(?:the )?total(?! [a-z]{4}))\b")
 _A_SHARE = re.compile(r"\bpercent(?:age)? of\b|% of\b|\bmargins?\b|\brat(?:e|io)\b")
 _PER_SHARE = re.compile(r"\)? (?:per|a) (?:\w+ ){0,4}?(?:share|unit)\b")
-_THE_WHOLE = re.compile(r"\b(?:total|consolidated|(?:company|firm)[ -]?wide|overall)\b(?!l?ed)")
+_A_TOTAL = re.compile(r"\b(?:total|overall)\b|^company (?!\w+ed\b|ha[sd]\b)")
+_THE_COMPANY = re.compile(
+    r"\b(?:consolidated|(?:company|firm|group|world)[ -]?wide|total company|as a whole|across the company)\b"
+)
+_A_RESULT = re.compile(r"\)? (?:deficit|loss|profit|outflow|inflow)\b")
+_A_DURATION = re.compile(r"(?:(?:-| to )\d+)?[ -](?:year|month|week|day)s?\b")
+_A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+# What rises when it improves.
+_DESIRED = SIGNED_TERMS | terms_of("revenue ; profit ; margin ; yield ; occupancy ; return ; gross profit ; nii")
 _A_FORECAST = re.compile(
     r"\b(?:expect\w*|anticipat\w+|plan(?:s|ned)? to|will|guidance|forecast\w*|target\w*|intends?)\b"
 )
 # Words that look like a cause or a direction, and are none.
 _NO_GRAMMAR = re.compile(
+    r"(?:\b(?=[a-z])|(?=,))(?:"  # Most places fail here, before any of the alternatives is tried.
     r"(?:(?<=loss )|(?<=income )|(?<=profit )|(?<=earnings )|(?<=loss\) ))attributable|(?:(?<=made )|(?<=make )"
     r"|(?<=makes )|(?<=making )|(?<=set ))up\b"
     r"|(?<=cash equivalents),|(?<=cash),(?= cash| restricted)|(?<=selling),(?= general)|(?<=general),"
     r"|(?<=property),(?= plant)"
-    r"|(?:(?<=pay )|(?<=paid )|(?<=drew )|(?<=write[ -])|(?<=wrote )|(?<=paying ))down"
+    r"|(?<=gave )up\b|fell(?= (?:\w+ )?short)|(?<=-)growing"
+    r"|(?<=show )up\b|(?<=shows )up\b|\b(?:narrower|wider|larger|smaller|bigger|twice|double|triple|worth)\b"
+    r"|(?<=% )gain\b(?! on)|(?:(?<=stock )|(?<=share )|(?<=asset )|(?<=property ))sales"
+    r"|\bcomparable(?= (?:company |restaurant |club )?(?:sales|revenue))"
+    r"|\bdue(?= to (?:related|affiliat|officer|director|\w+holder))"
+    r"|(?:(?<=pay )|(?<=paid )|(?<=drew )|(?<=write[ -])|(?<=wrote )|(?<=paying ))down)"
 )
-_IN_OTHER_WORDS = {"attributable": "available"}
+_IN_OTHER_WORDS = {"attributable": "available", "gain": "rise", "sales": "sold ", "comparable": "same store"}
 _ANY_HEADING = terms_of(
     "results financial performance liquidity capital resources outlook profitability position condition operations cash"
     " balance sheet statement takeaway watch"
 )
-_A_SHARE_COUNT = terms_of("share")
+_A_SHARE_COUNT, _A_MARGIN = terms_of("share"), terms_of("margin")
 _A_LABEL = re.compile(r"([^:$%.]{2,60}): ")
 NO_CLAIM = re.compile(
     r"(?<![\d$,.])(?:000|12[ -]months?|5[23](?:[ -]weeks?|- )|\d\d?(?=[ -]weeks? (?:period )?end))"
     r"|\b(?:notes|items) \d\d?(?:(?:,|,? and) \d\d?\b(?![.,]?\d|%))+"
     r"|(?<=[:;,] )(?:and |or )?\(\d\) (?=[a-z])"
     r"|\b(?:pp?\.|pg\.?|pages?|slides?|exhibits?|parts?|table|figure|footnote|basel|class|series|stage|step|covid|s&p"
-    r"|fortune|russell|ifrs|sfas|sab|version) ?\d+(?:\.\d+)?(?:(?: ?[-–] ?|, | and )\d+)*(?![\d,.]*(?:%| \w+illion))"
-    r"|\b(?:10[ ]?[kq]|401 ?\(?k|24/7)\b"
+    r"|fortune|russell|ifrs|sfas|sab|version|(?:assembly|senate|house) bill|[ash]b|proposition)"
+    r" ?\d+(?:\.\d+)?(?:(?: ?[-–] ?|, | and )\d+)*(?![\d,.]*(?:%| \w+illion))"
+    r"|\b(?:10[ ]?[kq]|401 ?\(?k|24/7|364-day)\b"
 )
 _A_LENGTH = re.compile(rf"(?i)(?:\b(?:first|second|third|fourth|three and)[ -](?:fiscal )?)?(?:{LENGTH.pattern[4:]})")
 _REACH = 400  # Characters on each side of a number that can bear on it.
@@ -72,6 +95,7 @@ class Sentence(NamedTuple):
     """What marks one sentence as a retelling of another, and what a retelling must keep."""
 
     values: tuple[float, ...] = ()
+    words: frozenset[str] = frozenset()
     years_back: frozenset[int] = frozenset()
     concepts: Terms = frozenset()
     directions: tuple[int, ...] = ()
@@ -89,7 +113,14 @@ class Claim(DatedNumber):
     signed: bool = False  # Its direction or polarity comes from a sign, and not from words.
     of_a_whole: bool = False
     per_share: bool = False
-    total: bool = False  # It is called the whole company's.
+    total: bool = False  # It is called a total, or the whole company's.
+    company_wide: bool = False  # It is called the whole company's.
+    borrowed: bool = False  # Its name comes from an earlier clause or sentence.
+    subordinate: bool = False  # Its clause gives a cause or a part of something.
+    moves: bool = False  # Its clause has a word of change.
+    duration: bool = False
+    years_beside: tuple[str, ...] = ()  # The last year that is printed before it, and the first after it.
+    concepts_beside: Terms = frozenset()  # Between the numbers on either side.
     currency: str | None = None
     hedge: str | None = None
     timeless: bool = False  # It says how things stand, and not what happened.
@@ -108,14 +139,23 @@ class Reader:
         self._subject: Terms = frozenset()
         self._opening: Terms = frozenset()
         self._label: Terms = frozenset()
+        self._company_wide = False  # By the heading.
 
     def heading(self, text: str) -> None:
         terms = terms_of(text)
         self._headings, self._subject, self._opening = [*self._headings[-2:], terms], terms, frozenset()
+        self._company_wide = not terms - _ANY_HEADING and bool(_THE_COMPANY.search(text.lower()))
         self._timeline.heading(text)
 
     def read(self, sentence: str, opens: bool = False) -> list[Claim]:
         """`opens` is for the first sentence of a paragraph."""
+        return self._read(sentence, opens, in_full=True)
+
+    def skim(self, sentence: str) -> None:
+        """Takes in only what later sentences may lean on."""
+        self._read(sentence, opens=False, in_full=False)
+
+    def _read(self, sentence: str, opens: bool, in_full: bool) -> list[Claim]:
         # Not `lower()` alone, which makes a few letters longer.
         dated = "".join(letter.lower()[0] for letter in sentence) if not sentence.isascii() else sentence.lower()
         named = mentions(dated, self._calendar)
@@ -130,6 +170,7 @@ class Reader:
         self._opening = opening if opens else self._opening
         if claims:
             _describe(claims, text, subject)
+        if claims and in_full:
             self._place(claims, sentence, text, frozenset(one.years_back for one in named if not one.relative))
         self._timeline.date(claims, named, dated)
         self._subject = subject if subject & TERMS or not self._subject & TERMS or opens else self._subject
@@ -145,13 +186,20 @@ class Reader:
 
     def _place(self, claims: Sequence[Claim], sentence: str, text: str, years_back: frozenset[int]) -> None:
         """Gives the claims what they share."""
-        terms, timeless, forecast = terms_of(text), still_holds(sentence), bool(_A_FORECAST.search(text))
+        terms, timeless, forecast = terms_of(text), still_holds(sentence), _A_FORECAST.search(text)
         context = terms.union(self._subject, self._opening, *self._headings)
         values = tuple(one.quantity.value for one in claims if one.quantity.kind != "number")
-        whole = Sentence(values, years_back, terms & TERMS, tuple(map(direction_of, ANY_MOVE.finditer(text))))
+        words, directions = frozenset(re.findall(r"[a-z]+", text)), tuple(map(direction_of, ANY_MOVE.finditer(text)))
+        whole, years = Sentence(values, words, years_back, terms & TERMS, directions), list(_A_YEAR.finditer(sentence))
         for claim in claims:
             start, end = claim.quantity.start, claim.quantity.end
-            claim.timeless, claim.forecast, claim.context, claim.sentence = timeless, forecast, context, whole
+            claim.timeless, claim.context, claim.sentence = timeless, context, whole
+            claim.forecast = forecast is not None and not _BREAK.search(text, end, max(end, forecast.end()))
+            claim.total |= self._company_wide and not self._label
+            claim.years_beside = (
+                next((one[0] for one in reversed(years) if one.end() <= start), ""),
+                next((one[0] for one in years if one.start() >= end), ""),
+            )
             claim.label, claim.heading = self._label, self._headings[-1] if self._headings else frozenset()
             if claim.quantity.kind == "money":
                 claim.currency = currency_in(sentence[max(0, start - 3) : end].split(" ", start > 2)[-1])
@@ -181,18 +229,25 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
         before, is_new_clause = _clause(left)
         of_a_whole = _OF_A_WHOLE.match(gap) if claim.quantity.kind == "percent" else None
         claim.per_share = bool(_PER_SHARE.match(gap))
-        after, following = _divide(gap[of_a_whole.end() :] if of_a_whole else gap)
+        closes_an_aside = claim.quantity.kind == "percent" and gap[:1] in (")", ",") and bool(_MOVE_IN.match(gap))
+        after, following = _divide(gap[of_a_whole.end() if of_a_whole else closes_an_aside :])
         after = _own_words(claim, before, after, is_first=not index or is_new_clause)
         linked = (
             _link(claim, claims[max(0, index - 2) : index], f"{before} {after}", left) if not is_new_clause else None
         )
         _name(claim, before, after, linked, claims[index - 1].name if index else subject)
-        claim.noun = frozenset(terms_in_order(gap[:40])[:2])
+        claim.noun, claim.duration = frozenset(terms_in_order(gap[:40])[:2]), bool(_A_DURATION.match(gap))
+        claim.polarity = polarity_of(result[0]) if (result := _A_RESULT.match(gap)) else claim.polarity
+        claim.moves = bool(ANY_MOVE.search(f"{before} {after}") or (linked and linked.moves))
+        claim.subordinate = is_new_clause or bool(index and claims[index - 1].subordinate)
+        claim.concepts_beside = (terms_of(left) | terms_of(after)) & TERMS
         claim.of_a_whole = _is_a_share(claim, linked, f"{left} {after}") or bool(of_a_whole)
         around = Context(before, text[claim.quantity.end :][:80], linked, moving if linked else 0)
-        moving = read_role(claim, around, improves=bool(claim.name & (SIGNED_TERMS | {"REVENUE"})))
-        if of_a_whole and claim.link == "restated":
+        moving = read_role(claim, around, improves=bool(claim.name & _DESIRED) and "expense" not in claim.name)
+        if claim.of_a_whole and gap.startswith((" of ", ") of ")) and claim.link == "restated":
             claim.role, claim.direction = "any", 0
+        if claim.polarity < 0 and before.endswith((" to a ", " to an ")):
+            claim.direction = 0  # A result that "slips to a loss" says nothing of the loss's size.
         left = following[-_REACH:]
     for previous, claim in zip([None, *claims], claims, strict=False):
         _take_sign(claim, read_sign(claim.quantity, text))
@@ -270,14 +325,18 @@ def _link(claim: Claim, earlier: Sequence[Claim], words: str, left: str) -> Clai
         claim.link, previous.name = "restated", terms  # As in "a $5 million (10%) fall in loans".
         previous.concept = min(terms & TERMS, default=None)
         return previous
-    if _is_named(words) and (is_another or not compares):
+    if left in (", or ", " or ") and previous.quantity.kind != claim.quantity.kind:
+        claim.link = "restated"
+        return previous
+    if (_is_named(words) and (is_another or not compares)) or (terms == _A_MARGIN and previous.concept == "REVENUE"):
         return None
     claim.link = "same item"
     peer = earlier[0] if previous.link == "restated" else previous
     if _LISTS.fullmatch(_OF_A_WHOLE.sub("", left)) and peer.quantity.kind == claim.quantity.kind:
         claim.link, claim.in_a_list, peer.in_a_list = "listed", True, True
         return peer
-    if _RESTATES.fullmatch(left) and (previous.quantity.kind != claim.quantity.kind or claim.per_share):
+    is_tiny = left == " (" and claim.quantity.kind == "money" and claim.quantity.value * 1e4 < previous.quantity.value
+    if _RESTATES.fullmatch(left) and (previous.quantity.kind != claim.quantity.kind or claim.per_share or is_tiny):
         claim.link = "restated"
     return previous
 
@@ -286,15 +345,19 @@ def _name(claim: Claim, before: str, after: str, linked: Claim | None, inherited
     words = f"{before} {after}"
     own, is_named = terms_of(words), _is_named(words)
     if linked:
-        claim.name = own | linked.name
+        claim.name, claim.borrowed = own | linked.name, linked.borrowed
+    elif own == _A_MARGIN:
+        # In "sales of $5 million, a margin of 9%" the margin is some profit's, and not the sales' share of anything.
+        claim.name, claim.borrowed = own | inherited - {"REVENUE"}, True
     else:
         stands_alone = "income" in own or (own and not re.search(r"\b(?:the|this|these|an?|its|our) ", before))
         claim.name = own if is_named else own | (inherited - TERMS if stands_alone else inherited)
-    claim.concept = _nearest_concept(before, after) or (
-        linked.concept if linked else min(claim.name & TERMS, default=None)
-    )
+        claim.borrowed = claim.name != own
+    usual = linked.concept if linked else min(claim.name & TERMS, default=None)
+    claim.concept = usual if usual and claim.link == "restated" else _nearest_concept(before, after) or usual
     claim.polarity = _polarity(words) or (linked.polarity if linked and not is_named else 0)
-    claim.total = bool(_THE_WHOLE.search(before)) or "as a whole" in after or bool(linked and linked.total)
+    claim.company_wide = bool(_THE_COMPANY.search(words) or (linked and linked.company_wide))
+    claim.total = claim.company_wide or bool(_A_TOTAL.search(before) or (linked and linked.total))
     claim.per_share |= claim.name >= _A_SHARE_COUNT and claim.quantity.kind == "money" and claim.quantity.value < 100
 
 
@@ -306,9 +369,9 @@ def _nearest_concept(before: str, after: str) -> str | None:
 
 def _polarity(words: str) -> int:
     words = re.sub(r"\b(?:loan|credit|lease) loss(?:es)?|\bincome tax|\bfixed income", "", words)
-    if re.search(r"\b(?:lost|consum(?:ed|ing)|shortfall|burning|in the red)\b", words):
+    if re.search(r"\b(?:lost|losing|after using|consum(?:ed|ing)|shortfall|burning|in the red)\b", words):
         return -1
-    return polarity_of(words) or bool(re.search(r"\b(?:earned|brought in)\b", words))
+    return polarity_of(words) or int(bool(re.search(r"\b(?:earned|brought in|generating)\b", words)))
 
 
 def _is_a_share(claim: Claim, linked: Claim | None, words: str) -> bool:

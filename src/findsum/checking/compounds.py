@@ -66,7 +66,8 @@ def shares(
         own = [one for one in (tables[part.table] if part.table is not None else ()) if _is_a_whole(one, part, claim)]
         for whole in [of_concept(statement), *own] if statement else own:
             share = _combined(part, whole, _share, "percent")
-            names = part.names._replace(around=part.names.around | whole.names.own | {"margin", "rate"})
+            called = {"rate"} if "REVENUE" in part.names.own else {"margin", "rate"}
+            names = part.names._replace(around=part.names.around | whole.names.own | called)
             yield replace(share, label=f"{part.label} as a share of {whole.label}", names=names)
 
 
@@ -120,7 +121,8 @@ def _named(both: Candidate, first: Candidate, second: Candidate, word: str) -> C
 
 def _combined(first: Candidate, second: Candidate, operation: Operation, unit: Unit | None) -> Candidate:
     item = replace(combined(first.item, second.item, operation), unit=unit)
-    return replace(first, item=item, printed_changes=(), standard=False)
+    is_company_wide = first.company_wide and second.company_wide
+    return replace(first, item=item, printed_changes=(), standard=False, company_wide=is_company_wide)
 
 
 def _share(part: Value, whole: Value) -> Value | None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
-from findsum.checking.candidates import Candidate, sign_of_a_change
+from findsum.checking.candidates import A_MOVE, Candidate, sign_of_a_change
 from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.checking.numbers import Source, sources_of
@@ -87,7 +88,9 @@ def _of_period(candidate: Candidate, period: Period | None, calendar: Calendar) 
 
 def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
     item, value = candidate.item, candidate.item.printed[period]
-    role: Role = "any" if candidate.is_unclear else "change" if candidate.holds_changes else "level"
+    # A cell without a date has lost its header, or has one that does not say whether it is a level.
+    is_unclear = candidate.is_unclear or (period is None and not A_MOVE.search(candidate.item.rows[0].label))
+    role: Role = "any" if is_unclear else "change" if candidate.holds_changes else "level"
     one = Evidence("cell", candidate.place, candidate.names, 0, 0, None, role, candidate=candidate)
     one.polarity, one.currency = candidate.polarity(value), item.currency
     one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * (role == "change")
@@ -121,15 +124,15 @@ def _changes(
     value, prior = candidate.item.printed[period], candidate.item.printed[base]
     polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
     trend, step = _trend(candidate, value, prior), max(value.step, prior.step)
-    change = replace(own, role="change", base=calendar.years_back(base.end), trend=trend, polarity=polarity)
-    change.sequential = (period.end - base.end).days < 1.2 * _DAYS_A_QUARTER
+    back, sequential = calendar.years_back(base.end), (period.end - base.end).days < 1.2 * _DAYS_A_QUARTER
+    change = partial(replace, own, role="change", base=back, trend=trend, polarity=polarity, sequential=sequential)
     for fact in comparisons(candidate.item, period, base):
         # Management computes from figures that are not rounded, so a printed change can differ a little from ours.
         slack = 100 * 2 * step / abs(prior.amount) if fact.measure == "growth" else 1.5 * step
         for printed in candidate.printed_changes:
             if abs(abs(printed.amount) - abs(fact.value.amount)) <= slack + printed.step:
-                yield _of_fact(replace(change), replace(fact, value=printed))
-        yield _of_fact(replace(change, operands=(value, prior)), fact)
+                yield _of_fact(change(), replace(fact, value=printed))
+        yield _of_fact(change(operands=(value, prior)), fact)
 
 
 def _trend(candidate: Candidate, value: Value, prior: Value) -> int:

@@ -1,9 +1,10 @@
 """What the fitted weights see of a finding: its verdicts, its fit, and what else the filing says of the claim."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
-from findsum.checking.claims import Claim
+from findsum.checking.claims import Claim, Sentence
 from findsum.checking.search import TELLING_DIGITS, Case, Finding
 from findsum.facts.concepts import TERMS
 from findsum.language.terms import specific
@@ -12,10 +13,16 @@ from findsum.periods import Calendar
 Features = dict[str, float]
 _Pairs = Iterator[tuple[str, float]]
 
+_NEARLY_THE_SAME = 0.65  # The share of their words that two sentences have in common.
+_ROUNDING = 0.002
 _ANSWERS = {1: "yes", 0: "unknown", -1: "no"}
 
 
 def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
+    if finding.match == "rounded":
+        # A filing's prose and its tables can round one figure differently.
+        size = finding.evidence.size
+        case = replace(case, rivals=[one for one in case.rivals if abs(one.evidence.size - size) > _ROUNDING * size])
     pairs = chain(
         _value(case, finding),
         _item(case.claim, finding),
@@ -23,7 +30,9 @@ def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
         _year(case, finding, calendar),
         _length(case.claim, finding, calendar),
         _wording(case.claim, finding),
-        _retelling(case.claim, finding),
+        _quoted(case.claim, finding),
+        _retelling(case),
+        _scope(case, finding),
         _rivals(case, finding),
         _peers(case, finding),
     )
@@ -45,6 +54,12 @@ def _value(case: Case, finding: Finding) -> _Pairs:
     yield "decimals without a scale", finding.match == "as printed" and not quantity.number.is_integer()
     yield "one number beside it", finding.company >= 1
     yield "two numbers beside it", finding.company >= 2
+    yield "its partner beside it", min(finding.partners, 2) / 2
+    yield "its partner is absent", case.partners > 0 and not finding.partners
+    yield "its table beside it", min(finding.tablemates, 2) / 2
+    yield "the scale is unknown", finding.match == "unscaled" and case.scale_is_unknown
+    yield "a duration", case.claim.duration
+    yield "undated cell", evidence.fact is not None and not evidence.dated
     yield "alone in its sentence", len(case.claim.sentence.values) <= 1
 
 
@@ -65,10 +80,43 @@ def _item(claim: Claim, finding: Finding) -> _Pairs:
     yield "their concept unnamed", bool(own) and not own & claim.context
     yield "only they have a concept", bool(own) and not said
     yield "bare concept", bool(said) and specific(claim.name) <= TERMS
-    yield "part for the total", claim.total and bool(names.scope - claim.name)
-    yield "called the total", claim.total
+    yield from (("borrowed name", claim.borrowed), ("subordinate", claim.subordinate))
+    yield "words in its name", min(len(claim.name), 8) / 8
+    yield "words in their name", min(len(names.own), 12) / 12
+    yield "words in both names", min(len(specific(claim.name) & (names.own | names.scope)), 4) / 4
     yield "in the statements", candidate is not None and candidate.stated
     yield "standard", candidate is not None and candidate.standard
+
+
+def _scope(case: Case, finding: Finding) -> _Pairs:
+    """Whether a part's figure may have been given as the whole's."""
+    claim, evidence, candidate = case.claim, finding.evidence, finding.evidence.candidate
+    is_a_part = bool(evidence.names.scope - claim.name)
+    same = [one for one in case.findings if _is_the_same_figure(one, finding)]
+    is_the_whole = any(one.evidence.candidate and one.evidence.candidate.company_wide for one in same)
+    is_a_total = candidate is not None and candidate.is_total
+    rivals = [one for one in case.rivals if one.fit.score >= finding.fit.score - 0.1 and one.fit.scope >= 0]
+    rows = [(one.evidence, one.evidence.candidate) for one in rivals if one.evidence.candidate]
+    doubts = {
+        "part": is_a_part,
+        "part elsewhere": any(one.fit.scope < 0 and one.fit.concept >= 0 for one in same),
+        "rival of the whole": any(row.company_wide for _, row in rows),
+        "rival total": not is_a_total and any(row.is_total and one.size > evidence.size for one, row in rows),
+        "rival that is larger": any(one.evidence.size > evidence.size for one in rivals),
+        "rival further up": candidate is not None and any(row.place < candidate.place for _, row in rows),
+    }
+    for name, holds in doubts.items() if not is_the_whole else ():
+        yield name, holds
+        yield f"{name}, for the total", holds and claim.total
+        yield f"{name}, for the company", holds and claim.company_wide
+    yield from (("called the total", claim.total), ("called the company's", claim.company_wide))
+    yield from (("the whole's figure", is_the_whole), ("a total's row", is_a_total))
+
+
+def _is_the_same_figure(first: Finding, second: Finding) -> bool:
+    a, b = first.evidence, second.evidence
+    is_equal = abs(a.size - b.size) <= max(a.step, b.step, 1e-6) / 2 and first.verdicts.year >= 0
+    return first is second or (is_equal and first.fit.said >= 0.5)
 
 
 def _points(finding: Finding) -> _Pairs:
@@ -109,6 +157,12 @@ def _wording(claim: Claim, finding: Finding) -> _Pairs:
     yield "loss left unsaid", evidence.polarity < 0 and not claim.polarity
     yield "change left unsaid", is_a_change and claim.role == "any"
     yield "change in a sentence with none", is_a_change and not claim.sentence.directions and not claim.signed
+    is_plain = claim.role != "change" and not claim.moves and not claim.subordinate
+    yield "change given as a plain amount, unsaid", is_a_change and is_plain and claim.quantity.kind != "percent"
+    is_negative = evidence.fact is not None and evidence.fact.value.amount < 0 and not is_a_change
+    yield from (("negative cell", is_negative), ("negative cell, called a profit", is_negative and claim.polarity > 0))
+    yield from (("called a profit", claim.polarity > 0), ("called a loss", claim.polarity < 0))
+    yield from (("a level", claim.role == "level"), ("their level", evidence.role == "level"), ("moves", claim.moves))
     yield "change unconfirmed", claim.role == "change" and evidence.role == "any"
     yield "direction unconfirmed", claim.direction != 0 and not finding.verdicts.direction
     yield from (("timeless", claim.timeless), ("forecast", claim.forecast), ("compared with", claim.earlier))
@@ -116,25 +170,46 @@ def _wording(claim: Claim, finding: Finding) -> _Pairs:
     yield "contradicts itself", claim.contradicts_itself
 
 
-def _retelling(claim: Claim, finding: Finding) -> _Pairs:
-    """A sentence with just the numbers of one of the filing's should keep that one's years, items and directions."""
+def _quoted(claim: Claim, finding: Finding) -> _Pairs:
     if not (quote := finding.evidence.quote):
         return
     ours, theirs = claim.sentence, quote.sentence
     yield "same noun", bool(claim.noun & quote.noun)
     yield "quote is timeless", quote.timeless or quote.forecast
     yield "forecast on one side", claim.forecast != quote.forecast
+    yield "duration on one side", claim.duration != quote.duration
     yield "year not in the quote", bool(ours.years_back - theirs.years_back) and bool(theirs.years_back)
-    if ours.values == theirs.values:
-        alike = len(claim.context & quote.context) / max(1, len(claim.context | quote.context))
-        yield "retold", alike
-        yield (
-            "retold with another year",
-            alike * (bool(theirs.years_back) and bool(ours.years_back - theirs.years_back)),
-        )
-        yield "retold with another concept", alike * bool(ours.concepts - theirs.concepts)
-        turned = len(ours.directions) == len(theirs.directions) and ours.directions != theirs.directions
-        yield "retold with another direction", alike * turned
+    yield "quote may be a change", quote.role == "any" and bool(theirs.directions) and claim.role == "level"
+    yield from (("quote is subordinate", quote.subordinate), ("quote's name is borrowed", quote.borrowed))
+    yield "words shared with the quote", len(ours.words & theirs.words) / max(1, len(ours.words))
+    yield "retold", _likeness(ours, theirs) * (ours.values == theirs.values)
+
+
+def _retelling(case: Case) -> _Pairs:
+    """A sentence that is nearly one of the filing's should keep that one's years, items and directions."""
+    claim, ours = case.claim, case.claim.sentence
+    quotes = [one.evidence.quote for one in case.findings if one.evidence.origin == "quote" and one.match == "rounded"]
+    alike = [one for one in quotes if one and one.sentence.values == ours.values]
+    if (best := max((_likeness(ours, one.sentence) for one in alike), default=0)) < _NEARLY_THE_SAME:
+        return
+    originals = [one for one in alike if _likeness(ours, one.sentence) == best]
+    yield "retold with another year", best * all(_has_another_year(claim, one) for one in originals)
+    yield "retold with another concept", best * all(claim.concepts_beside - one.concepts_beside for one in originals)
+    yield "retold with another direction", best * all(_is_turned(claim, one) for one in originals)
+
+
+def _likeness(ours: Sentence, theirs: Sentence) -> float:
+    return len(ours.words & theirs.words) / max(1, len(ours.words | theirs.words))
+
+
+def _has_another_year(claim: Claim, quote: Claim) -> bool:
+    pairs = list(zip(claim.years_beside, quote.years_beside, strict=True))
+    return all(bool(a) == bool(b) for a, b in pairs) and any(a != b for a, b in pairs)
+
+
+def _is_turned(claim: Claim, quote: Claim) -> bool:
+    ours, theirs = claim.sentence.directions, quote.sentence.directions
+    return len(ours) == len(theirs) and ours != theirs and (claim.moves or claim.direction != quote.direction)
 
 
 def _rivals(case: Case, finding: Finding) -> _Pairs:
@@ -153,6 +228,17 @@ def _rivals(case: Case, finding: Finding) -> _Pairs:
         "rival in the same place",
         any(one.evidence.place == finding.evidence.place and one.fit.score >= own for one in case.rivals),
     )
+    yield (
+        "rival has more of its words",
+        max(0, max((one.fit.said for one in case.rivals), default=0) - finding.fit.said),
+    )
+    yield "rival has its partner", any(one.partners > finding.partners for one in case.rivals)
+    yield (
+        "rival of like size",
+        any(
+            one.fit.score >= own and 0.75 < one.evidence.size / (case.quantity.value or 1) < 1.33 for one in case.rivals
+        ),
+    )
     yield "rival beside its neighbours", any(one.company > finding.company for one in case.rivals)
 
 
@@ -169,4 +255,10 @@ def _peers(case: Case, finding: Finding) -> _Pairs:
         against = [one.fit.score for one in peers if getattr(one.verdicts, point) < 0]
         is_silent = not getattr(finding.verdicts, point) or (point == "year" and not finding.evidence.dated)
         yield f"{point} denied elsewhere", is_silent and max(against, default=0) >= max(0.5, own - 0.15)
-    yield "elsewhere a part", any(one.fit.scope < 0 and one.fit.concept > 0 for one in peers) and finding.fit.scope <= 0
+        agree = [one.fit.score for one in peers if getattr(one.verdicts, point) > 0]
+        yield f"{point} no in a peer", max(0, max(against, default=0) - max(agree, default=0) / 2)
+        yield f"{point} yes in a peer", max(agree, default=0) * (getattr(finding.verdicts, point) <= 0)
+    yield "another fits better", max((one.fit.score for one in peers), default=own) - own
+    yield "places with the number", min(len({one.evidence.place for one in peers}), 8) / 8
+    stated = [one for one in peers if one.evidence.candidate and one.evidence.candidate.stated]
+    yield "another concept's in the statements", any(one.fit.concept < 0 <= one.verdicts.year for one in stated)

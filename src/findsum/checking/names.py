@@ -1,6 +1,8 @@
 """How well the item that a claim names fits the one that the filing names."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from findsum.checking.claims import Claim
@@ -20,9 +22,16 @@ _LOOSELY = {
     "STOCK_PAY": "compensation", "debt": "loans notes bonds debentures",
 }  # fmt: skip
 _STANDS_FOR = {concept: terms_of(f"{words} ; gain") - {"gain"} for concept, words in _LOOSELY.items()}
+_CAN_MEAN = {
+    word: [concept for concept, own in _STANDS_FOR.items() if word in own]
+    for words in _STANDS_FOR.values()
+    for word in words
+}
 # A name with one of these is another item than the name without it.
 _QUALIFIERS = terms_of("adjusted forma organic noncontrolling discontinued accumulated")
 _PAIRS = (terms_of("basic diluted"), terms_of("current noncurrent"), terms_of("domestic international"))
+_FITTERS_KEPT = 3
+_NO_PART = terms_of("other reportable operating")
 _OFTEN_ADDED = frozenset({"REVENUE", "SELLING"})
 
 
@@ -53,12 +62,15 @@ class Fit(NamedTuple):
 class Vocabulary:
     """The words of a filing's row names, and the names of the company's parts. Other words are likely to be chatter."""
 
-    def __init__(self, words: Terms, parts: Collection[Terms], company: Terms) -> None:
-        self._parts = [part for one in parts if (part := one - TERMS - GENERIC) and not part <= company]
+    def __init__(self, words: Terms, parts: Collection[Terms], company: Terms, acronyms: Mapping[str, Terms]) -> None:
+        self._parts = {part for one in parts if (part := one - TERMS - GENERIC) and not part <= company | _NO_PART}
+        self._acronyms = acronyms
+        self._fitters: dict[object, Callable[[Names], Fit]] = {}  # The numbers of one item come one after another.
+        self.parts_in = cache(self._parts_in)
         self._weights = dict.fromkeys(words, _WEIGHTS["word"]) | dict.fromkeys(GENERIC, _WEIGHTS["generic"])
         self._weights |= dict.fromkeys(company - GENERIC, _WEIGHTS["stray"]) | dict.fromkeys(TERMS, _WEIGHTS["concept"])
 
-    def parts_in(self, terms: Terms) -> Terms:
+    def _parts_in(self, terms: Terms) -> Terms:
         return frozenset().union(*(part for part in self._parts if part <= terms))
 
     def full_name(self, claim: Claim) -> Terms:
@@ -68,15 +80,33 @@ class Vocabulary:
         label = claim.label if not claim.label & TERMS and claim.name & TERMS and not claim.total else frozenset()
         return claim.name | (self.parts_in(claim.label) or label & self._weights.keys() or self.parts_in(claim.heading))
 
-    def fit(self, claim: Claim, names: Names) -> Fit:
+    def other_names(self, name: Terms) -> list[Terms]:
+        """The name with one of the filing's acronyms spelled out, or put in."""
+        spelled_out = [name - {short} | self._acronyms[short] for short in sorted(name & self._acronyms.keys())]
+        return [*spelled_out, *(name - long | {short} for short, long in self._acronyms.items() if long <= name)]
+
+    def fitter(self, claim: Claim) -> Callable[[Names], Fit]:
+        """How well names fit the claim, under the best of its own."""
+        key = (claim.name, claim.context, claim.concept, claim.total, claim.in_a_list)
+        if key not in self._fitters:
+            self._fitters = {**dict(list(self._fitters.items())[-_FITTERS_KEPT:]), key: self._fitter(claim)}
+        return self._fitters[key]
+
+    def _fitter(self, claim: Claim) -> Callable[[Names], Fit]:
+        wordings = [claim, *(replace(claim, name=name) for name in self.other_names(claim.name))]
+        if len(wordings) == 1:
+            return cache(lambda names: self._fit(claim, names))
+        return cache(lambda names: max((self._fit(one, names) for one in wordings), key=lambda fit: fit.score))
+
+    def _fit(self, claim: Claim, names: Names) -> Fit:
         said = self._share(claim.name, names.own | names.scope, names.around)
         named = self._share(names.own, claim.name, claim.context)
         return Fit(said, named, _concept(claim, names), self._scope(claim, names), _qualifier(claim, names))
 
     def _share(self, terms: Terms, others: Terms, context: Terms) -> float:
-        found = total = 0.0
+        found, total, implied = 0.0, 0.0, _implied_by(others)
         for term in terms:
-            credit = 1.0 if term in others else _IN_CONTEXT if term in context or _is_implied(term, others) else 0.0
+            credit = 1.0 if term in others else _IN_CONTEXT if term in context or term in implied else 0.0
             weight = self._weights.get(term, _WEIGHTS["word" if credit else "stray"])
             found, total = found + credit * weight, total + weight
         return found / total if total else 0.0
@@ -89,10 +119,11 @@ class Vocabulary:
         return 0
 
 
-def _is_implied(term: str, others: Terms) -> bool:
-    if term in _STANDS_FOR:
-        return not others & TERMS and not others.isdisjoint(_STANDS_FOR[term])
-    return any(term in _STANDS_FOR.get(other, ()) for other in others)
+@lru_cache(maxsize=16384)
+def _implied_by(terms: Terms) -> Terms:
+    """The plain words of their concepts; and, if they have no concept, those that their words can stand for."""
+    words = frozenset(word for term in terms for word in _STANDS_FOR.get(term, ()) if word not in _STANDS_FOR)
+    return words if terms & TERMS else words.union(*(_CAN_MEAN.get(term, ()) for term in terms))
 
 
 def _concept(claim: Claim, names: Names) -> int:
@@ -101,7 +132,7 @@ def _concept(claim: Claim, names: Names) -> int:
         is_shared = claim.concept in own or (said & own and (claim.in_a_list or claim.concept in _OFTEN_ADDED))
         return 1 if is_shared else 0 if said & own else -1
     if said:
-        return -1 if not said & names.around and names.around & TERMS and not _is_implied(min(said), names.own) else 0
+        return -1 if not said & names.around and names.around & TERMS and min(said) not in _implied_by(names.own) else 0
     return 0
 
 

@@ -14,7 +14,7 @@ from findsum.checking.names import Names, Vocabulary
 from findsum.checking.numbers import Source
 from findsum.checking.prose import Words, spelled, with_digits
 from findsum.checking.shorthand import in_full
-from findsum.facts.concepts import terms_of
+from findsum.facts.concepts import TERMS, terms_of
 from findsum.facts.prose_unit import prose_power, scaled
 from findsum.facts.reading import Reading
 from findsum.language.passages import lines_of
@@ -22,10 +22,11 @@ from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences
 from findsum.language.terms import Terms
 from findsum.language.time import implied_years_back, lengths_in, mentions
-from findsum.records import Segment
+from findsum.records import TABLE_TOKEN, Segment
 
 _SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
 _A_SEGMENT = re.compile(r" [Ss]egment\b(?!s)")
+_AN_ACRONYM = re.compile(r"\((?:the |or )?[“\" ]?([A-Z]{3,6})s?[”\"]?\)")
 _A_NAME = re.compile(r"(?<=[a-z,] )(?:[A-Z][\w&.-]*,? (?:and |& )?){1,4}$")
 
 
@@ -46,7 +47,7 @@ class Prose:
         ]
         self.power = prose_power(reading, (quantity for quantity, _ in self.quantities))
         self.lower = cache(lambda index: self.lines[index].text.lower())
-        self.spelling = cache(self._spelling)
+        self.spelling, self.implied_years_back = cache(self._spelling), cache(self._implied_years_back)
         self._keys = cache(
             lambda index: {
                 _key(in_full(Words.added(with_digits(one))).text): one for one in sentences(self.lines[index].text)
@@ -58,6 +59,21 @@ class Prose:
         texts = (line.text for line in self.lines if "egment" in line.text)
         ends = ((text, one.start() + 1) for text in texts for one in _A_SEGMENT.finditer(text))
         return {terms_of(name[0]) for text, end in ends if (name := _A_NAME.search(text, max(0, end - 60), end))}
+
+    def acronyms(self) -> dict[str, Terms]:
+        """Those that the prose defines, as in "average selling price (ASP)", each with the terms that it stands for."""
+        found = {}
+        for text in (line.text for line in self.lines if ")" in line.text):
+            for match in _AN_ACRONYM.finditer(text):
+                short, long = terms_of(match[1]), terms_of(_spelled_out(match[1], text[: match.start()][-120:]))
+                if len(short) == 1 < len(long) and not short & TERMS:
+                    found[min(short)] = long
+        return found
+
+    def table_headings(self) -> dict[int, list[str]]:
+        """The headings above each table, the nearest first."""
+        tokens = ((TABLE_TOKEN.match(line.text), line.headings) for line in self.lines)
+        return {int(token[1]): [self.lines[at].text for at in reversed(above)] for token, above in tokens if token}
 
     def copied(self, sentence: str, index: int) -> Source | None:
         """The sentence of that line, if it is the same word for word."""
@@ -73,7 +89,7 @@ class Prose:
         if index > (line.headings[-1] + 1 if line.headings else 0):
             above = sentences(self.lines[index - 1].text)
             for sentence in dict.fromkeys((*above[:1], *above[-1:])):
-                reader.read(sentence)
+                reader.skim(sentence)
         found = [
             self._of_claim(claim, index, Source(segment=line.segment.id, sentence=sentence), vocabulary)
             for at, sentence in enumerate(sentences(line.text))
@@ -81,7 +97,7 @@ class Prose:
         ]
         return [*found, *(one for pair in pairwise(found) for one in _changes_between(*pair))]
 
-    def implied_years_back(self, sentence: str) -> set[int]:
+    def _implied_years_back(self, sentence: str) -> set[int]:
         """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
         passages = self._reading.passages
         years_back = {implied_years_back(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
@@ -132,6 +148,13 @@ class Prose:
             for at, sentence in enumerate(passage.sentences):
                 places[" ".join(sentence.split())].append((index, at))
         return places
+
+
+def _spelled_out(acronym: str, before: str) -> str:
+    """The last words of `before`, if the acronym is their initials."""
+    initials = r"[\s-]+(?:(?:and|of|from|&)\s+)?".join(rf"{letter}\w*,?" for letter in acronym)
+    found = re.search(rf"(?i)\b{initials}\s*$", before)
+    return found[0] if found else ""
 
 
 def _changes_between(first: Evidence, second: Evidence) -> Iterator[Evidence]:

@@ -22,9 +22,10 @@ _A_SPAN = re.compile(r"[^$%;]{0,40} to \$?\d")
 _AN_ARROW = re.compile(r"[^$%;,]{0,16}→")
 _AGAINST = re.compile(r"\b(?:after|following|below|above|ahead of)\b")
 _BEFORE_A_MOVE = re.compile(
-    r"\)?(?:,? or \S+?,?| \(\S+\))? (?:(?:net|overall|yoy|year.over.year|of|in|an?|revenue|sales) )?"
+    r"\)?(?:,? or \S+?(?: percent)?,?| \(\S+\))? (?:(?:net|overall|yoy|year.over.year|of|in|an?|revenue|sales) )?"
 )
 _AFTER_A_MOVE = re.compile(r"(?: (?:\w+ly|yoy|qoq|an?|another|just|only|further|was|were|#+))*\W*")
+_OPENS_A_VALUE = re.compile(r"\b(?:to|from|of|was|were) \($")
 _NEGATION = re.compile(r"(?:\bnot|n['’]t|\bnever|\bfailed to|\bno)(?: \w+ly)? $")
 
 
@@ -44,7 +45,7 @@ def read_role(number: DatedNumber, context: Context, improves: bool) -> int:
     moving = _direction(last, improves) if last else moving
     against = COMPARISON.search(before) or _AGAINST.search(before)
     number.earlier = bool(linked and against and not re.search(r"#,|# to $", before[against.end() :]))
-    number.earlier |= bool(linked and re.search(r"\(#+: $", before))
+    number.earlier |= bool(linked and re.search(r"\(#+: $|#['’]s $", before))
     if move := _move_after(before, after):
         number.role, number.direction = "change", _direction(move, improves)
         number.earlier = linked.earlier if linked and number.link == "restated" else number.earlier
@@ -92,8 +93,9 @@ def _is_an_adjective(move: re.Match[str]) -> bool:
 
 
 def _direction(move: re.Match[str], improves: bool) -> int:
-    direction = direction_of(move) or (improves and move[0].startswith("improv") and "loss" not in move.string)
-    return -direction if _NEGATION.search(move.string, max(0, move.start() - 24), move.start()) else int(direction)
+    for_the_better = move[0].startswith("improv") - move[0].startswith(("worsen", "deterior"))
+    direction = direction_of(move) or for_the_better * (improves and "loss" not in move.string)
+    return -direction if _NEGATION.search(move.string, max(0, move.start() - 24), move.start()) else direction
 
 
 def _move_after(before: str, after: str) -> re.Match[str] | None:
@@ -114,5 +116,7 @@ def read_sign(quantity: Quantity, text: str) -> int:
     start, end, printed = quantity.start, quantity.end, quantity.text
     before = text[max(0, start - 2) : start]
     bracketed = before.endswith("(") and (")" in printed or (text[end : end + 1] == ")" and printed[-1].isdigit()))
+    # Brackets that stand where the sentence needs a number are no aside.
+    bracketed |= text[end : end + 1] == ")" and bool(_OPENS_A_VALUE.search(text, max(0, start - 8), start))
     inside = re.search(r"[-−(]\D*\d", printed[:5]) and not printed[0].isdigit()
     return -1 if inside or bracketed or re.fullmatch(r"[ (:]?[-−]", before) else int(before.endswith("+"))

@@ -3,19 +3,21 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple, get_args
 
 from findsum.checking import compounds
-from findsum.checking.agreement import Match, Verdicts, is_unscaled, match_of, reach, rescaled, same_unit, verdicts
+from findsum.checking.agreement import Match, Verdicts, is_unscaled, matcher, reach, rescaled, same_unit, verdicts
 from findsum.checking.candidates import Candidate, candidates_of
 from findsum.checking.claims import Claim
 from findsum.checking.evidence import Evidence, evidence_of
-from findsum.checking.names import Fit, Vocabulary
+from findsum.checking.names import Fit, Names, Vocabulary
 from findsum.checking.numbers import Source
 from findsum.checking.quotes import Prose
+from findsum.checking.scopes import assign_scopes
 from findsum.checking.sentences import Located, Statement
 from findsum.facts.concepts import terms_of
 from findsum.facts.prose_unit import scaled
@@ -25,10 +27,12 @@ from findsum.language.terms import specific
 from findsum.records import SECTIONS
 
 TELLING_DIGITS = 3  # A number with fewer recurs by chance.
+EXACT = ("rounded", "hedged", "of rounded", "as printed")
 
 _MOST_ROWS = 30
 _MOST_LINES = 6
 _MOST_FINDINGS = 12
+_NEIGHBOURS = 4  # On each side of a number.
 _LEAST_FIT = 0.35
 _RIVAL_FIT = 0.55
 _MATCHES = get_args(Match)
@@ -42,6 +46,8 @@ class Finding(NamedTuple):
     fit: Fit
     verdicts: Verdicts
     company: int = 0
+    partners: int = 0  # The other figures of its item, such as its growth, that its row or line bears out.
+    tablemates: int = 0  # The other numbers of the sentence that its table bears out.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,8 @@ class Case:
     copy: Source | None  # The filing's sentence, where the claim's is a copy of it.
     occurs: bool  # The number is somewhere in the filing.
     absent: float = 0.0  # The share of its sentence's other numbers that nothing in the filing gives.
+    partners: int = 0  # The other figures of its item that something in the filing bears out.
+    scale_is_unknown: bool = False  # The filing has no statements, and its tables declare no scale.
 
 
 class _Index:
@@ -76,17 +84,19 @@ class Search:
         self._standard = reading.accounts.standard
         self._candidates = [*candidates_of(reading.accounts), *compounds.measures(self._standard)]
         self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(self._standard))
+        parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
+        words = frozenset().union(*(one.names.own | one.names.scope for one in self._candidates))
+        self._vocabulary = Vocabulary(words, parts, terms_of(reading.example.company or ""), self.prose.acronyms())
+        assign_scopes(self._candidates, self.prose.table_headings(), self._vocabulary)
         self._by_term: dict[str, list[int]] = defaultdict(list)
         self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
         for at, candidate in enumerate(self._candidates):
             self._by_table[candidate.table].append(candidate)
             for term in candidate.names.own | candidate.names.scope:
                 self._by_term[term].append(at)
-        parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
-        company = terms_of(reading.example.company or "")
-        self._vocabulary = Vocabulary(frozenset(self._by_term), parts, company)
         scales = Counter(cell.scale for _, cell in reading.cells if cell.unit == "money" and cell.scale)
         self._scale = max(scales, key=scales.__getitem__) if 4 * scales.total() > len(reading.cells) else 0
+        self._scale_is_unknown = not self._scale and all(one.place != "statements" for one in reading.example.tables)
         self._of_row = cache(lambda at: list(evidence_of(self._candidates[at], self.calendar)))
         self._of_line = cache(lambda at: self.prose.evidence_of(at, self._vocabulary))
         self._cells = _Index((size, at) for at, one in enumerate(self._candidates) for size in _sizes(one))
@@ -99,22 +109,21 @@ class Search:
         numbers = [self._in_full(one) for one in statement.numbers]
         places = [self._places(one[1]) if one else set() for one in numbers]
         cases = [
-            one and self.case(*one, statement.text, [*places[max(0, at - 4) : at], *places[at + 1 : at + 5]])
+            one
+            and self.case(
+                *one, statement.text, [*places[max(0, at - _NEIGHBOURS) : at], *places[at + 1 : at + 1 + _NEIGHBOURS]]
+            )
             for at, one in enumerate(numbers)
         ]
-        absent = [not (one and any(each.fit.score >= _LEAST_FIT for each in one.findings)) for one in cases]
-        share = sum(absent) / max(2, len(cases) - 1)
-        return [
-            one and replace(one, absent=share - own / max(2, len(cases) - 1))
-            for one, own in zip(cases, absent, strict=True)
-        ]
+        return _among_each_other(cases, is_a_row=not statement.text)
 
     def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
         """`others` are the rows and lines that have each of the numbers beside it."""
         readings = dict.fromkeys((quantity, claim.quantity, scaled(quantity, self.prose.power)))
         wanted = [*readings, *self._unscaled(claim)]
         lines = self._likely_lines(claim, wanted, sentence, others)
-        named = self._named_rows(claim)
+        fit_of = self._vocabulary.fitter(claim)
+        named = self._named_rows(claim, fit_of)
         rows = dict.fromkeys([*named, *self._likely_rows(claim, wanted, others)])
         findings: list[Finding] = []
         rivals: list[Finding] = []
@@ -125,16 +134,21 @@ class Search:
             (one for candidate in self._compounds(claim, named) for one in evidence_of(candidate, self.calendar)),
         ):
             if not any(_settles(claim, one) for one in findings):
-                more, more_rivals = self._sorted(claim, readings, pool, others)
+                more, more_rivals = self._sorted(claim, readings, pool, others, fit_of)
                 findings, rivals = findings + more, rivals + more_rivals
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
-        occurs = any(index.near(one, exactly=True) for index in (self._cells, self._lines) for one in readings)
-        return Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
+        occurs = any(map(self.prints, readings))
+        found = Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
+        return replace(found, scale_is_unknown=self._scale_is_unknown)
+
+    def prints(self, quantity: Quantity) -> bool:
+        """Whether some cell or sentence has the number."""
+        return any(index.near(quantity, exactly=True) for index in (self._cells, self._lines))
 
     def _unscaled(self, claim: Claim) -> list[Quantity]:
-        """The amount in the unit of most of the filing's tables."""
-        is_scaled = claim.quantity.kind == "money" and 0 < self._scale <= claim.quantity.power
-        return [rescaled(claim.quantity, -self._scale)] if is_scaled else []
+        """The amount in the unit of most of the filing's tables, or in either usual one where that is unknown."""
+        quantity, scales = claim.quantity, (3, 6) if self._scale_is_unknown else (self._scale,)
+        return [rescaled(quantity, -one) for one in scales if quantity.kind == "money" and 0 < one <= quantity.power]
 
     def _in_full(self, located: Located) -> tuple[Claim, Quantity] | None:
         if not (claim := located.claim):
@@ -149,11 +163,12 @@ class Search:
         rows = (self._candidates[at].place for at in self._cells.near(quantity, exactly=True))
         return {*rows, *self._lines.near(quantity, exactly=True)}
 
-    def _named_rows(self, claim: Claim) -> list[int]:
+    def _named_rows(self, claim: Claim, fit_of: Callable[[Names], Fit]) -> list[int]:
         """The rows that the claim's words fit, best first."""
         terms = specific(claim.name) | ({"NET_INCOME", "OPERATING_INCOME"} if "income" in claim.name else set())
+        terms = terms.union(*map(specific, self._vocabulary.other_names(claim.name)))
         touched = {at for term in terms for at in self._by_term.get(term, ())}
-        fits = sorted((-self._vocabulary.fit(claim, self._candidates[at].names).score, at) for at in touched)
+        fits = sorted((-fit_of(self._candidates[at].names).score, at) for at in touched)
         return [at for fit, at in fits[:_MOST_ROWS] if -fit >= _LEAST_FIT]
 
     def _likely_rows(self, claim: Claim, readings: Iterable[Quantity], others: Sequence[set[object]]) -> list[int]:
@@ -201,18 +216,22 @@ class Search:
         yield from compounds.sums(claim, spelled_out)
 
     def _sorted(
-        self, claim: Claim, readings: Iterable[Quantity], pool: Iterable[Evidence], others: Sequence[set[object]]
+        self,
+        claim: Claim,
+        readings: Iterable[Quantity],
+        pool: Iterable[Evidence],
+        others: Sequence[set[object]],
+        fit_of: Callable[[Names], Fit],
     ) -> tuple[list[Finding], list[Finding]]:
         """The evidence that has the claim's number, and its rivals."""
         findings, rivals, unscaled = [], [], self._unscaled(claim)
-        fit_of = cache(lambda names: self._vocabulary.fit(claim, names))
+        matchers = [matcher(claim, one) for one in readings]
         for evidence in (one for one in pool if same_unit(claim, one)):
-            match = min(
-                filter(None, (match_of(claim, one, evidence) for one in readings)), key=_MATCHES.index, default=None
-            )
-            match = match or ("unscaled" if unscaled and is_unscaled(unscaled[0], evidence) else None)
+            matches = [found for match_of in matchers if (found := match_of(evidence))]
+            match = min(matches, key=_MATCHES.index) if matches else None
+            match = match or ("unscaled" if any(is_unscaled(one, evidence) for one in unscaled) else None)
             fit = fit_of(evidence.names)
-            if match or fit.score >= _RIVAL_FIT:
+            if match or (fit.said >= _RIVAL_FIT and fit.score >= _RIVAL_FIT):
                 company = sum(evidence.place in places for places in others)
                 finding = Finding(evidence, match, fit, verdicts(claim, evidence, self.calendar), company)
                 if match:
@@ -220,6 +239,39 @@ class Search:
                 elif _is_a_rival(claim, finding):
                     rivals.append(finding)
         return findings, rivals
+
+
+def _among_each_other(cases: Sequence[Case | None], is_a_row: bool) -> list[Case | None]:
+    """The cases of one sentence, each with what the findings for its neighbours say of its own."""
+    absent = [not (one and any(each.fit.score >= _LEAST_FIT for each in one.findings)) for one in cases]
+    places = [{each.evidence.place for each in one.findings if _bears_out(each)} if one else set() for one in cases]
+    tables = [{_table_of(place) for place in own} - {None} for own in places]
+    items = list(accumulate(not is_a_row and (one is None or one.claim.link == "new") for one in cases))
+
+    def placed(at: int, case: Case) -> Case:
+        near = [
+            other for other in range(max(0, at - _NEIGHBOURS), min(len(cases), at + _NEIGHBOURS + 1)) if other != at
+        ]
+        partners = [places[other] for other in near if items[other] == items[at] and places[other]]
+
+        def counted(one: Finding) -> Finding:
+            place = one.evidence.place
+            tablemates = sum(_table_of(place) in tables[other] for other in near)
+            return one._replace(partners=sum(place in each for each in partners), tablemates=tablemates)
+
+        share = (sum(absent) - absent[at]) / max(2, len(cases) - 1)
+        findings, rivals = list(map(counted, case.findings)), list(map(counted, case.rivals))
+        return replace(case, findings=findings, rivals=rivals, absent=share, partners=len(partners))
+
+    return [one and placed(at, one) for at, one in enumerate(cases)]
+
+
+def _bears_out(finding: Finding) -> bool:
+    return finding.match in EXACT and min(finding.verdicts.year, finding.verdicts.length, finding.verdicts.measure) >= 0
+
+
+def _table_of(place: object) -> object:
+    return place[0] if isinstance(place, tuple) else None
 
 
 def _sizes(candidate: Candidate) -> Iterator[float]:
@@ -247,7 +299,7 @@ def _is_a_rival(claim: Claim, finding: Finding) -> bool:
     if finding.fit.said < _RIVAL_FIT or abs(evidence.size - claim.quantity.value) <= evidence.step / 2:
         return False
     role = "level" if claim.role == "any" and not quote else claim.role
-    is_its_year = claim.dated or min(claim.years_back, default=0) in evidence.years_back
+    is_its_year = claim.dated or (claim.link != "listed" and min(claim.years_back, default=0) in evidence.years_back)
     return finding.verdicts.period > 0 and is_its_year and evidence.role == role and _has_its_unit(claim, evidence)
 
 

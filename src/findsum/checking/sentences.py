@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from findsum.checking.claims import Claim, Reader
 from findsum.checking.prose import ADDED, Paragraph, Words, joined, paragraphs
 from findsum.checking.shorthand import in_full
+from findsum.facts.concepts import TERMS, terms_of
 from findsum.language.lexicon import CHANGE_HEADER
 from findsum.language.quantities import SCALE_WORDS, quantities
 from findsum.language.sentences import sentences
@@ -99,7 +100,7 @@ def _of_row(cells: Sequence[Words], header: Sequence[Words]) -> Iterator[tuple[W
         is_rate = re.search(r"%|percent", names) and re.fullmatch(r"[-−+(]?[\d.]+\)?", cell.text)
         if CHANGE_HEADER.search(columns[index]):
             rising = re.match(r"[$€£]? ?\d", cell.text) and not re.search(r"(?i)^decr|decline", columns[index])
-            item = f"{label} {_measure_before(columns, index)}"
+            item = f"{label} {_measure_of(columns, index)}"
             lead = f"{item} changed {_periods(columns, index)} by {'+' if rising else ''}"
         else:
             lead = f"{label} in {columns[index] or 'the prior year' * (index == 2 and not header)} was "
@@ -111,9 +112,12 @@ def _signed(cell: Words) -> Words:
     return joined([Words.added("-"), cell[1:-1]]) if re.fullmatch(r"\([^()]*\)", cell.text) else cell
 
 
-def _measure_before(columns: Sequence[str], index: int) -> str:
+def _measure_of(columns: Sequence[str], index: int) -> str:
     """What a column of changes is about, where the columns name measures and the rows name segments."""
-    return "" if index < 2 or re.search(r"\d|(?i:prior|year|change)", columns[index - 1]) else columns[index - 1]
+    own = " ".join(re.findall(r"[A-Za-z&]{3,}", CHANGE_HEADER.sub("", columns[index])))
+    before = re.sub(r"\b(?:Q[1-4]|FY ?\d+) (?=\w)", "", columns[index - 1])
+    is_a_measure = index > 1 and not terms_of(own) & TERMS and not re.search(r"\d|(?i:prior|year|change)", before)
+    return f"{own * bool(terms_of(own))} {CHANGE_HEADER.sub('', before) * is_a_measure}"
 
 
 def _periods(columns: Sequence[str], index: int) -> str:

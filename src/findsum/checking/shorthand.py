@@ -33,6 +33,7 @@ _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
     (r" ?(?:-{1,2}>|=>|[⟶➔➜⇒→]) ?", lambda _: " → "),
     (r"(?<![\d%KMB])(?<![\d%KMBn] )[–‒](?=[$€£]?\d)", lambda _: "-"),
     (r"\b(?:pp?|pg)\. ?(?=\d)", lambda _: "page "),
+    (r"(?<=\d USD) (?=\()", lambda _: ",  "),
     (r" ?/ ?(?:sh|shr|share)\b", lambda _: " per share"),
     (r"(?i)\b(?:the year before|a year (?:before|prior)|(?-i:PY|LY))\b", lambda _: "the prior year"),
     (r"(?i)\b(?:year[ -](?:over|on)[ -]year|y/y)\b", lambda _: "yoy"),

@@ -1,6 +1,5 @@
 """`read_filing`: every step from a file to a `Filing`."""
 
-import gc
 import os
 import re
 from collections import Counter
@@ -25,6 +24,7 @@ from findsum.filings.tables.drafts import PlacedSheet
 from findsum.filings.tables.layout import Block, Sheet, resolve
 from findsum.filings.text.paragraphs import read_plain
 from findsum.filings.xbrl import Xbrl
+from findsum.garbage import collector_paused
 from findsum.records import SECTIONS, Filing, Item, Section, Segment, table_token
 
 SEGMENT_WORDS = 250
@@ -41,17 +41,13 @@ def read_filing(path: str | os.PathLike[str]) -> Filing:
 
     Raises `FindsumError`, naming the file and the cause, for anything else.
     """
-    collecting = gc.isenabled()
-    gc.disable()  # A filing makes a great many small objects and no cycles, so looking for them only costs time.
     try:
-        return _read(Path(path))
+        with collector_paused():
+            return _read(Path(path))
     except FilingError as error:
         raise FilingError(error.reason, f"{os.fspath(path)}: {error.message}") from None
     except MemoryError:
         raise FilingError("unreadable", f"{os.fspath(path)}: there is not enough memory to read it") from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:

@@ -4,8 +4,8 @@ import re
 
 from findsum.records import TABLE_TOKEN
 
-# The second kind is in tokenised text.
-_BOUNDARY = re.compile(r"[.!?][\"”’)]* +(?=[\"“(]?[A-Z$\d])|(?<=[^.] )\. (?=[a-z])")
+# The second kind is in tokenised text, where a year keeps its stop: "in 2019. the increase".
+_BOUNDARY = re.compile(r"[.!?][\"”’)]* +(?=[\"“(]?[A-Z$\d])|(?:(?<=[^.] )|(?<= (?:19|20)\d\d))\. (?=[a-z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Corp|Co|Ltd|Nos?|Mr|Mrs|Ms|Dr|St|vs|approx|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov"
     r"|Dec|Jr|Sr|Fig|sq|ft)"

@@ -20,6 +20,10 @@ _SINCE = re.compile(
     r"\)? (?:(?P<quarter>qoq|sequentially|from the (?:prior|previous|last) quarter)|yoy|from a year ago)"
 )
 _HALF = re.compile(r"\b(?:second[ -]half|half[ -]year|h2|2h)\b")
+_ANOTHER_TIME = re.compile(
+    r"\b(?:after|following|above|below|than|close to|similar to|in line with|unchanged|flat with"
+    r"|and (?:is|are) (?:expected|estimated|projected))\b"
+)
 _JOINED = 24  # Characters between two lengths of one phrase, as in "three and nine months".
 
 
@@ -66,10 +70,12 @@ class Timeline:
             if not number.dated and (own := _own_mention(numbers, index, named, text)):
                 number.years_back, number.dated = self._of_run(named, own.run), True
         lead = [one for one in named if numbers and one.end <= numbers[0].quantity.start and not one.base]
+        lead = [one for one in lead if not _is_of_another_clause(text, one, numbers[0])]
         usual = self._of_run(lead, lead[0].run) if lead else frozenset()
         for group in _groups(numbers):
             stated = self._date_group(group, named, usual)
-            usual = usual or stated
+            # "A year earlier" dates its own figure, and not the rest of the sentence.
+            usual = usual or (frozenset() if all(one.relative for one in named) else stated)
         _date_bare_lists(numbers)
         self._measure(numbers, text)
         self._move_on(numbers, named)
@@ -110,7 +116,9 @@ class Timeline:
             own = _nearest(numbers, index, lengths, text)
             number.months, number.measured = own or self._latest_months or self._usual_months, bool(own)
             which = _nearest(numbers, index, quarters, text) if own == {3} else frozenset()
-            number.quarter = min(which) if len(which) == 1 else None
+            is_compared = not number.earlier and any(one.earlier for one in numbers[index + 1 : index + 2])
+            is_its_own = not is_compared or any(at < numbers[index + 1].quantity.start for at, _ in quarters)
+            number.quarter = min(which) if len(which) == 1 and is_its_own else None
             if since := _SINCE.match(text, number.quantity.end):
                 number.sequential = bool(since["quarter"])
         if lengths and self._calendar.quarterly:
@@ -190,6 +198,12 @@ def _leads(text: str, mention: Mention, start: int) -> bool:
     return text[mention.end : start] in (": ", "'s ", "’s ")
 
 
+def _is_of_another_clause(text: str, mention: Mention, number: DatedNumber) -> bool:
+    """As in "much as it did a year earlier, with $5 million of cash"."""
+    is_parted = mention.start > _JOINED and "," in text[mention.end : number.quantity.start]
+    return mention.relative and is_parted and not number.earlier
+
+
 def _opens_the_next(text: str, between: str, mention: Mention, end: int) -> bool:
     """Whether a period belongs to the number at `end`, and not to the one that `between` parts it from."""
     in_brackets = between.endswith("(") and ")" not in text[mention.end : end]
@@ -206,7 +220,8 @@ def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Men
         if number.quantity.end <= mention.start < end:
             between = text[number.quantity.end : mention.start]
             opens_the_next = _opens_the_next(text, between, mention, end)
-            if not (CLAUSE_BREAK.search(between) or COMPARISON.search(between) or opens_the_next or mention.base):
+            is_apart = any(one.search(between) for one in (CLAUSE_BREAK, COMPARISON, _ANOTHER_TIME))
+            if not (is_apart or opens_the_next or mention.base):
                 return mention
             if not (mention.base and text.startswith(" to ", mention.end)):
                 break
@@ -217,5 +232,5 @@ def _own_mention(numbers: Sequence[DatedNumber], index: int, named: Sequence[Men
             of_the_last = index and not re.search(
                 r"[,;]|\b(?:and|while|but|compared|from|versus)\b", text[start : mention.start]
             )
-            return None if of_the_last else mention
+            return None if of_the_last or _is_of_another_clause(text, mention, number) else mention
     return None
