@@ -42,8 +42,8 @@ def loss(recipe, stock):
     """Without dropout, whose draws differ."""
     network = make_network(recipe, stock)
     with torch.no_grad():
-        batch = network.batch([random_tokens(recipe.input_tokens)], [random_tokens(recipe.target_tokens)])
-        return network.model.eval()(**batch).loss.item()
+        sample = [random_tokens(recipe.input_tokens)], [random_tokens(recipe.target_tokens)]
+        return network.summed_loss(network.model.eval(), *sample).item() / recipe.target_tokens
 
 
 def encoder(recipe):

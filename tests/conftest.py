@@ -78,7 +78,8 @@ def backbones(dataset, tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("backbones")
     tokenizer = tiny.make_tokenizer(pair.target for pair in open_dataset(dataset).pairs("roo", "train"))
-    for kind in tiny.CONFIGS:
+    for kind in (*tiny.CONFIGS, "chat"):
+        tokenizer.chat_template = tiny.CHAT_TEMPLATE if kind == "chat" else None
         tiny.make_model(kind, len(tokenizer)).save_pretrained(folder / kind)
         tokenizer.save_pretrained(folder / kind)
     return folder
@@ -125,3 +126,27 @@ def corpus():
     with (folder / "manifest.csv").open(newline="") as manifest:
         rows = sorted(csv.DictReader(manifest), key=lambda row: row["sha1"])
     return [row | {"path": folder / row["file"]} for row in rows]
+
+
+@pytest.fixture
+def command(dataset, backbones, tmp_path):
+    """The arguments of a tiny run."""
+    import tiny
+
+    from findsum.selection.storage import DEFAULT
+
+    def make(method="cg", kind="led", output="run", **settings):
+        recipe = tiny.write_recipe(tmp_path / f"{output}.toml", method=method, backbone=backbones / kind, **settings)
+        return [
+            "train",
+            "--recipe",
+            recipe,
+            "--dataset",
+            dataset,
+            "--selectors",
+            DEFAULT,
+            "--output",
+            tmp_path / output,
+        ]
+
+    return make

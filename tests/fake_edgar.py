@@ -1,6 +1,8 @@
 """An EDGAR of made-up companies that pages, throttles, blocks, stalls and cuts off."""
 
+import gzip
 import json
+import math
 import re
 import time
 from collections import defaultdict
@@ -13,13 +15,15 @@ TICKERS = dict(zip(("KETL", "FERY", "SEED-B", "LANT", "NONE"), COMPANIES, strict
 # Newest first, as EDGAR lists them. The last two are on a second page.
 FORMS = {2024: "10-K", 2023: "10-Q", 2022: "10-K/A", 2021: "10-K", 2001: "10-K405"}
 STALL = 0.6
+BLOCK = 600
 
 
 @dataclass
 class State:
     address: str = ""
     requests: list = field(default_factory=list)
-    blocked: bool = False  # After a 429 with no Retry-After, every request gets the same.
+    most_a_second: float = math.inf  # EDGAR's is 10. Most tests lift it, to be quick.
+    blocked_until: float = 0  # Until then each request gets a 429 with no Retry-After, and extends the block.
     faults: dict = field(default_factory=lambda: defaultdict(list))  # By a part of the path; each is used once.
 
 
@@ -61,14 +65,18 @@ def _content(path):
 
 class Edgar(Handler):
     def answer(self):
-        self.state.requests.append((time.monotonic(), self.path, self.headers["User-Agent"]))
+        now, agent = time.monotonic(), self.headers["User-Agent"]
+        self.state.requests.append((now, self.path, agent))
         fault = next(
             (faults.pop(0) for part, faults in self.state.faults.items() if part in self.path and faults), None
         )
         data = _content(self.path)
-        self.state.blocked |= fault == 429
-        if self.state.blocked:
+        too_fast = sum(now - moment < 1 for moment, *_ in self.state.requests) > self.state.most_a_second
+        if fault == 429 or too_fast or now < self.state.blocked_until:
+            self.state.blocked_until = now + BLOCK
             self.send(429, b"<html><title>SEC.gov | Request Rate Threshold Exceeded</title></html>")
+        elif "@" not in (agent or ""):
+            self.send(403, b"<html><title>SEC.gov | Your Request Originates from an Undeclared Automated Tool</title>")
         elif isinstance(fault, tuple):
             self.send(fault[0], b"", {"Retry-After": fault[1]})
         elif isinstance(fault, int) or data is None:
@@ -81,4 +89,8 @@ class Edgar(Handler):
             time.sleep(STALL)
             self.close_connection = True
         else:
-            self.send(200, data[: len(data) // 2] if fault == "short" else data)
+            self.send_whole(data[: len(data) // 2] if fault == "short" else data)
+
+    def send_whole(self, data):
+        packed = "gzip" in self.headers.get("Accept-Encoding", "")
+        self.send(200, gzip.compress(data, 1) if packed else data, {"Content-Encoding": "gzip"} if packed else None)

@@ -11,6 +11,7 @@ from loopback import Handler
 
 TOKEN = "hf_made_up"
 PART_BYTES = 100_000
+FULL = "Private repository storage limit reached, please upgrade your plan to increase your private storage limit"
 
 
 @dataclass
@@ -36,18 +37,20 @@ class State:
     blobs: dict = field(default_factory=dict)
     parts: dict = field(default_factory=dict)
     broken: str = ""  # Requests whose path holds this fail.
+    failure: tuple = (400, b"{}")  # How they fail: the status, the body, and perhaps headers.
+    downloads: list = field(default_factory=list)
 
 
 class Hub(Handler):
     def answer(self):
         path = unquote(urlsplit(self.path).path)
         if self.state.broken and self.state.broken in path:
-            return self.send(400, b"{}")
+            return self.send(*self.state.failure)
         if found := re.fullmatch(r"/upload/(\w+)(?:/(\d+))?", path):
             return self.upload(*found.groups())
         allowed = self.headers.get("Authorization") == f"Bearer {TOKEN}"
         if self.command == "POST" and not allowed:
-            return self.send(401, b"{}", {"X-Error-Message": "Invalid credentials in Authorization header"})
+            return self.send(*error(401, "Invalid credentials in Authorization header"))
         if path == "/api/validate-yaml":
             return self.json({})
         if path == "/api/repos/create":
@@ -69,7 +72,7 @@ class Hub(Handler):
     def create(self, request):
         name = f"{request['organization']}/{request['name']}"
         if request["organization"] != "me":
-            return self.send(403, b"{}")
+            return self.send(*error(403, f"You don't have the rights to create {name} under that namespace"))
         key = (request.get("type", "model"), name)
         known = key in self.state.repos
         self.state.repos.setdefault(key, Repo(request.get("visibility") == "private"))
@@ -89,6 +92,7 @@ class Hub(Handler):
         if path not in repo.commits[sha]:
             return self.send(404, b"", {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": sha})
         data = repo.commits[sha][path]
+        self.state.downloads += [path] * (self.command == "GET")
         return self.send(200, data, {"ETag": f'"{etag(data)}"', "X-Repo-Commit": sha})
 
     def preupload(self, *_):
@@ -127,6 +131,11 @@ class Hub(Handler):
                 )
         repo.commit(files)
         self.json({"commitOid": repo.head, "commitUrl": f"{self.base}/{name}/commit/{repo.head}"})
+
+
+def error(status, reason):
+    """The Hub gives its reason twice, in a header and in the body."""
+    return status, json.dumps({"error": reason}).encode(), {"X-Error-Message": reason}
 
 
 def etag(data):

@@ -6,11 +6,12 @@ from support import income, read_markup, report
 
 from findsum.dataset.example import make_example
 from findsum.language.quantities import quantities
-from findsum.models.neural.constraint import AllowedNumbers
+from findsum.models.neural.allowed_numbers import AllowedNumbers
 from findsum.models.neural.inputs import Piece
 from findsum.models.neural.joining import whole_sentences, within, without_repeats
 from findsum.models.neural.network import Network
 from findsum.models.neural.repeats import NoRepeatedWords
+from findsum.models.neural.storage import network_from_backbone
 from findsum.models.recipes import make_recipe
 from findsum.selection.document import Document
 
@@ -121,7 +122,7 @@ def test_a_number_of_several_tokens_is_steered_to_the_true_one(allowed, backbone
     settings = {"method": "text", "backbone": str(backbones / "bart"), "steps": 80, "dropout": 0, "learning_rate": 1e-2}
     recipe = make_recipe(tiny.RECIPE | settings | {"batch_size": 3, "target_tokens": 32, "beams": 5}, "test")
     torch.manual_seed(0)
-    network = Network.from_backbone(recipe)
+    network = network_from_backbone(recipe)
     source, texts = network.source("Part:", []), [f"Up $134.{digit} million." for digit in "776"]
     samples = [(source, network.target(text)) for text in texts]
     train_network(make_accelerator(recipe), network, samples, samples, tmp_path)

@@ -17,7 +17,7 @@ import findsum
 from findsum.dataset.example import reference_segments
 from findsum.dataset.rows import make_row
 from findsum.dataset.splits import company_ids, split_of
-from findsum.dataset.store import open_dataset
+from findsum.dataset.store import FORMAT, open_dataset
 
 
 def test_stock_load_dataset_works_without_our_code_and_streams(dataset):
@@ -183,6 +183,6 @@ def test_a_newer_or_damaged_dataset_gets_one_line(dataset, tmp_path, refusal):
     next((folder / "roo").glob("test*")).write_text("broken")
     assert "missing or damaged" in refusal("stats", "--dataset", folder)
     card = folder / "README.md"
-    card.write_text(card.read_text().replace("findsum_format: 2", "findsum_format: 99"))
+    card.write_text(card.read_text().replace(f"findsum_format: {FORMAT}", "findsum_format: 99"))
     assert "upgrade findsum" in refusal("stats", "--dataset", folder)
     assert "no dataset here" in refusal("stats", "--dataset", tmp_path)

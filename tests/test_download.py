@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from support import FERRIES, KETTLES
 import findsum
 from findsum.dataset.store import open_dataset
 from findsum.edgar import gateway
-from findsum.edgar.wanted import make_wanted
+from findsum.edgar.download import download
+from findsum.edgar.wanted import Wanted, make_wanted
 
 IDENTITY = "Made-Up Co. desk@example.com"
 LATEST = accession(KETTLES, 2024)
@@ -99,9 +101,25 @@ def test_a_block_stops_this_run_and_the_next_until_it_is_over(edgar, run, refusa
     assert edgar.requests[-1][1].endswith(f"{accession(KETTLES, 2021)}.txt") and list(saved()) == [LATEST]
     edgar.requests.clear()
     assert "extends the block" in refusal("summarize", "FERY") and not edgar.requests
-    edgar.blocked = False
+    edgar.blocked_until = 0
     monkeypatch.setattr(gateway, "BLOCK", 0)
     assert "2 fetched, 1 already there" in run("download", "KETL")[1]
+
+
+def test_a_run_that_is_too_fast_is_blocked_and_sends_nothing_more(edgar, refusal):
+    edgar.most_a_second = 1
+    assert "wait 10 min" in refusal("build", "KETL", "FERY")
+    assert len(edgar.requests) == 2 and not Path("findsum").exists()
+
+
+def test_downloads_side_by_side_share_one_pace(edgar, monkeypatch):
+    monkeypatch.setattr(gateway, "PAUSE", REAL_PAUSE)
+    edgar.most_a_second = 10
+    listed = [(one.cik, accession(one, year)) for one in (KETTLES, FERRIES) for year in (2024, 2021, 2001)]
+    wanted = [Wanted(filings=tuple(listed))] * 3
+    with ThreadPoolExecutor(3) as pool:
+        done = pool.map(download, wanted, map(Path, "abc"), [IDENTITY] * 3, [pytest.fail] * 3)
+    assert [one.fetched for one in done] == [6, 6, 6] and not edgar.blocked_until
 
 
 def test_a_submission_with_no_wrapper_is_fetched_once_unless_it_is_cut(edgar, run):

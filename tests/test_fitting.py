@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -139,10 +140,17 @@ def test_a_damaged_or_too_new_selector_file_gets_one_line(tmp_path, refusal):
         (data[:9000], "damaged"),
         (flipped, "damaged"),
         (b"", "damaged"),
-        (data.replace(b'format\\": 1', b'format\\": 9'), "upgrade"),
+        (data.replace(b'format\\": ', b'format\\":9'), "upgrade"),
     ):
         (tmp_path / "s").write_bytes(bad)
         assert cause in refusal("summarize", path_of(KETTLES), "--model", tmp_path / "s")
+
+
+def test_xgboost_without_openmp_gets_one_line(dataset, tmp_path, refusal, monkeypatch):
+    (tmp_path / "xgboost.py").write_text("raise ValueError('XGBoost Library (libxgboost.dylib) could not be loaded.')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "xgboost", raising=False)
+    assert "brew install libomp" in refusal("fit", "--dataset", dataset, "--output", tmp_path / "s", "--workers", 1)
 
 
 def test_fit_does_not_overwrite_another_file(dataset, tmp_path, refusal):

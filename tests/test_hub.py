@@ -1,15 +1,19 @@
+import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 import tiny
-from fake_hub import Repo
+from fake_hub import FULL, Repo, error
 from huggingface_hub import constants
-from support import FILINGS, KETTLES, path_of
+from huggingface_hub.utils import are_progress_bars_disabled, disable_progress_bars
+from support import FILINGS, KETTLES, ROOT, path_of
 
 import findsum
+from findsum.models.checkpoint import locate, read_manifest, write_manifest
 from findsum.selection.storage import DEFAULT
 
 
@@ -26,6 +30,15 @@ def checkpoint(run, dataset, backbones, tmp_path):
         return tmp_path / name
 
     return train
+
+
+@pytest.fixture
+def published(hub, run, tmp_path):
+    """A checkpoint with checksums, pushed to me/model."""
+    folder = shutil.copytree(ROOT / "tests" / "released" / "checkpoint", tmp_path / "published")
+    write_manifest(folder, read_manifest(folder))
+    assert run("push", folder, "me/model")[0] == 0
+    return folder
 
 
 def python(code, tmp_path):
@@ -63,6 +76,60 @@ def test_a_broken_upload_changes_nothing(run, refusal, hub, dataset, broken):
     assert list(hub.repos["dataset", "me/findsum"].files) == [".gitattributes"]
     hub.broken = ""
     assert run("push", dataset, "me/findsum")[0] == 0
+
+
+@pytest.mark.parametrize("broken", ["/objects/batch", "/upload/", "/commit/"])
+@pytest.mark.parametrize("failure", [error(403, FULL), (403, json.dumps({"message": FULL}).encode())])
+def test_a_full_quota_is_not_blamed_on_the_token(refusal, hub, dataset, broken, failure):
+    hub.broken, hub.failure = broken, failure
+    assert refusal("push", dataset, "me/findsum") == (
+        f"findsum: me/findsum: the Hub answered HTTP 403: {FULL}; nothing was changed\n"
+    )
+
+
+def test_the_hubs_reason_stays_one_short_harmless_line(refusal, hub, dataset):
+    assert "rights to create other/findsum" in refusal("push", dataset, "other/findsum")
+    hub.broken, hub.failure = "/commit/", (400, json.dumps({"error": "Bad\n\x1b[2Jcard. " * 1000}).encode())
+    line = refusal("push", dataset, "me/findsum")
+    assert "HTTP 400: Bad" in line and "\x1b" not in line and len(line) < 500
+
+
+def test_a_refused_download_gives_the_hubs_reason(refusal, hub, published):
+    hub.broken, hub.failure = "/resolve/", error(403, "This token may not read gated repositories")
+    assert "may not read gated" in refusal("summarize", path_of(KETTLES), "--model", "me/model")
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_is_shown_on_a_terminal_only(hub, run, published, dataset, capsys, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    # transformers turns the client's bars off with its own.
+    with disable_progress_bars() if terminal else contextlib.nullcontext():
+        before = are_progress_bars_disabled()
+        pushing = run("push", dataset, "me/findsum")[2]
+        locate("me/model")
+        assert are_progress_bars_disabled() == before
+    for shown in (pushing, capsys.readouterr().err):
+        assert "%|" in shown if terminal else shown == ""
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json", "findsum.json"])
+def test_a_file_damaged_in_the_cache_is_downloaded_again(hub, published, name, monkeypatch):
+    cached, whole = locate("me/model") / name, (published / name).read_bytes()
+    cached.write_bytes(whole[:-1] + b"?")
+    with monkeypatch.context() as offline, pytest.raises(findsum.FindsumError, match=f"{name}: .* is damaged"):
+        offline.setattr(constants, "HF_HUB_OFFLINE", True)
+        locate("me/model")
+    hub.downloads.clear()
+    assert (locate("me/model") / name).read_bytes() == whole and hub.downloads == [name]
+
+
+def test_a_damaged_checkpoint_is_not_pushed_and_one_on_the_hub_is_refused(refusal, hub, published):
+    (published / "config.json").write_text("{}")
+    assert "config.json: this file of the checkpoint is damaged" in refusal("push", published, "me/model")
+    repo = hub.repos["model", "me/model"]
+    repo.commit(repo.files | {"config.json": b"{}"})
+    assert "config.json: this file" in refusal("summarize", path_of(KETTLES), "--model", "me/model")
+    assert hub.downloads.count("config.json") == 2
 
 
 def test_a_push_keeps_to_its_own_repositories(run, refusal, hub, dataset, monkeypatch, tmp_path):

@@ -6,23 +6,38 @@ import shutil
 
 import pytest
 import tiny
-from support import KETTLES, path_of
+from hypothesis import given
+from hypothesis import strategies as st
+from support import KETTLES, path_of, read_markup, report, table
 
 import findsum
 from findsum.cli import main
 from findsum.dataset.example import SEGMENT_COUNTS, make_example
 from findsum.dataset.store import open_dataset
-from findsum.dataset.tokenised import SEPARATOR, tokenise
+from findsum.dataset.tokenised import SEPARATOR, as_released, sentence_lines, tokenise
+from findsum.language.sentences import sentences
 from findsum.selection.document import Document
 
 TUPLE = ["current assets", "", "2.4 & 2,390,944", "2020", 2, 1]
 
 
 def tuples_of(table):
-    return [
-        [row.lower().replace(" > ", " & "), column.lower(), text.translate({ord(c): "" for c in "$()"}), date[:4], *at]
-        for row, column, text, date, _, *at in table.tuples()
-    ]
+    """Between two neighbours in a row stands their difference, with the first's date and the second's position."""
+    found, last = [], None
+    for cell in table.cells:
+        if not cell.value:
+            continue
+        text = cell.text.strip("$() -")
+        size = float(text.replace(",", "").strip("%)"))
+        power = (len(str(int(size))) - 1) // 3
+        rounded, name = round(size / 1000**power, 1) if power else size, cell.row_name.lower().replace(" > ", " & ")
+        if last and last[0].row == cell.row:
+            found.append([name, "", f"{round(abs(rounded - last[1]), 1):g}", found[-1][3], cell.row, cell.column])
+        found.append(
+            [name, "", f"{rounded:g} & {text}" if power else text, (cell.date or "")[:4], cell.row, cell.column]
+        )
+        last = cell, rounded
+    return found
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +97,82 @@ def test_rows_keep_their_split_their_segments_and_their_bare_tuples(imported):
     assert pair.example.tables[0].tuples()[0][2] == TUPLE[2]
 
 
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("Sales rose in 2019. The increase was 5%.", "sales rose in 2019. the increase was 5 % ."),
+        ("We bought Made-Up, Inc. and Ferry Corp. in 2019.", "we bought made-up , inc. and ferry corp. in 2019 ."),
+        ("The Company’s U.S. sales: $1,250.5 million.", "the company 's u.s. sales : $ 1,250.5 million ."),
+        ("It was $1.50. Zinc. See Item 1A (“Risks”).", "it was $ 1.50 . zinc . see item 1a ( “ risks ” ) ."),
+        ("Kettles, Inc., and/or a 10-K", "kettles , inc. , and/or a 10-k"),
+    ],
+)
+def test_text_gets_the_releases_tokens(text, tokens):
+    assert tokenise(text) == tokens
+
+
+@given(st.lists(st.sampled_from([*"aZ1 .,$%'(-/:\n", "Inc", "2019", "U.S", "’s"])).map("".join))
+def test_tokenising_moves_only_spaces(text):
+    assert "".join(tokenise(text).split()) == "".join(text.lower().replace("’", "'").split())
+
+
+def test_a_sentence_may_end_in_a_stop_that_is_no_token():
+    lines = ["it rose in 2019.", "kettles inc. and ferry corp. paid $ 1.5 to seeds inc.", "the rest fell .", "so"]
+    assert sentence_lines(" ".join(lines)).splitlines() == lines
+
+
+def test_a_tokenised_sentence_may_end_in_a_year():
+    assert sentences("it fell in 2019. we repaid it . so") == ["it fell in 2019.", "we repaid it .", "so"]
+
+
+ROWS = [
+    ["cash", "", "56.4 & 56,427", "2023", 1, 1],
+    ["cash", "", "9.2", "2023", 1, 2],
+    ["cash", "", "47.2 & 47,151", "2022", 1, 2],
+    ["stockholders equity net", "", "2 & 2,012,729", "2023", 2, 1],
+    ["stockholders equity net", "", "870", "2023", 2, 2],
+    ["stockholders equity net", "", "872", "2022", 2, 2],
+]
+
+
+def imported_row(folder, summaries, tuples):
+    folder.mkdir()
+    for part, summary in enumerate(summaries):
+        (folder / f"test_roo_segment_{part}_input_2_1000.csv").write_text(f"document,summary\nsome text .,{summary}\n")
+    record = {"stock_name": "KETL", "report_id": "9990000001-24-000001", "mda_result_tables": [tuples]}
+    empty = dict.fromkeys(("before_mda_tables", "mda_before_result_tables", "mda_after_result_tables"), ())
+    (folder / "test_roo_all_tuples_diff_sec.txt").write_text(json.dumps(record | empty | {"after_mda_tables": []}))
+    assert main(["import", str(folder), "--output", str(folder.with_name("findsum"))]) == 0
+    return next(open_dataset(folder.with_name("findsum")).pairs("roo", "test"))
+
+
+def test_differences_get_a_column_of_their_own_unless_they_mix_scales(tmp_path):
+    cells = imported_row(tmp_path / "in", ["a .", "b ."], ROWS).example.tables[0].cells
+    assert [(one.text, one.column_name, one.row, one.column) for one in cells] == [
+        ("56.4 & 56,427", "", 1, 1),
+        ("47.2 & 47,151", "", 1, 2),
+        ("9.2", "change", 1, 5),
+        ("2 & 2,012,729", "", 2, 1),
+        ("872", "", 2, 2),
+    ]
+
+
+def test_a_raw_filing_gets_the_cells_that_an_import_gives(tmp_path):
+    rows = table("|2023|2022", "Cash|$56,427|$47,151", "Stockholders’ equity, net|2,012,729|(872)")
+    example = make_example(read_markup(report(statements=f"<p>(In thousands)</p>{rows}")), "roo", None)
+    raw = as_released(example, [[], []]).tables[0].cells
+    cells = imported_row(tmp_path / "in", ["a .", "b ."], ROWS).example.tables[0].cells
+    assert [(one.row_name, one.text, one.value, one.date) for one in raw] == [
+        (one.row_name, one.text, one.value, one.date) for one in cells
+    ]
+
+
+def test_a_sentence_that_two_segments_share_is_whole_in_the_target(tmp_path):
+    pair = imported_row(tmp_path / "in", ["it fell in 2019. we repaid", "the loan ."], ROWS)
+    assert pair.target == "it fell in 2019.\nwe repaid the loan ."
+    assert pair.reference_segments == ("it fell in 2019. we repaid", "the loan .")
+
+
 def test_fit_benchmark_stats_and_score_work_on_it(imported, run, tmp_path):
     selectors = tmp_path / "selectors.safetensors"
     assert run("fit", "--dataset", imported, "--output", selectors)[0] == 0
@@ -137,3 +228,14 @@ def test_misaligned_or_damaged_files_are_refused_with_file_and_row(release, tmp_
     path.unlink()
     assert f"{path.name} is missing" in refusal("import", tmp_path / "in", "--output", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_imported_row_has_plain_text_columns_and_exports_its_own_selection(imported, tmp_path, run, refusal):
+    row = next(open_dataset(imported).rows("roo", "test"))
+    assert row["summary"] == " ".join(row["reference_segments"]) and "replace_table" not in row["summary"]
+    assert all(text in row["document"] for text in ("only part0", "only part1", "| current assets | 2.4 & 2,390,944 |"))
+    arguments = ("export", "--dataset", imported, "--section", "roo", "--output", tmp_path / "inputs")
+    assert run(*arguments, "--input", "cg", "--segments", "--split", "test")[0] == 0
+    first, second, *_ = (tmp_path / "inputs" / "test.jsonl").read_text().splitlines()
+    assert "part0" in first and "part1" not in first and "part1" in second and "part0" not in second
+    assert "--input cg" in refusal(*arguments)

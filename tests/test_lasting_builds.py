@@ -78,6 +78,41 @@ def test_a_lost_worker_costs_one_filing_until_the_next_build(tmp_path, dataset, 
     assert snapshot(tmp_path / "out") == snapshot(dataset)
 
 
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_a_script_with_no_main_guard_builds_however_processes_start(tmp_path, dataset, method):
+    """macOS and Windows spawn, and Python 3.14 on Linux uses a fork server. Both would run the script again."""
+    script = f"""
+import multiprocessing, multiprocess
+for library in (multiprocessing, multiprocess):
+    library.set_start_method({method!r}, force=True)
+print("started", flush=True)
+from findsum.cli import main
+from findsum.findsum import Findsum
+builder = Findsum(config_name="roo", data_dir={str(FILINGS)!r}, cache_dir="cache")
+builder.download_and_prepare(num_proc=2)
+print(*builder.as_dataset("train")["id"])
+main(["build", {str(FILINGS)!r}, "--output", "out", "--workers", "1"])
+"""
+    (tmp_path / "script.py").write_text(script)
+    done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0 and done.stdout.count("started") == 1, done.stderr
+    assert done.stdout.splitlines()[1].split() == open_dataset(dataset).column("roo", "train", "id")
+    assert snapshot(tmp_path / "out") == snapshot(dataset)
+
+
+@pytest.mark.parametrize("suffix", ["json", "roo", "liquidity"])
+def test_a_damaged_cache_entry_is_named_and_parsed_again(tmp_path, dataset, capsys, suffix):
+    folder = shutil.copytree(dataset, tmp_path / "out")
+    record = next(one for one in folder.glob(".findsum.parsed/*.json") if KETTLES.cik in one.read_text())
+    path = record.with_suffix(f".{suffix}")
+    data = bytearray(path.read_bytes())
+    data[data.index(KETTLES.cik.encode()) if suffix == "json" else len(data) // 2] ^= 1
+    path.write_bytes(data)
+    assert parsed_by_a_build(FILINGS, folder) == [str(relative_path(KETTLES))]
+    assert f"{path}: this cached file is damaged" in capsys.readouterr().out
+    assert snapshot(folder) == snapshot(dataset)
+
+
 def test_a_write_that_the_system_refuses_damages_nothing(tmp_path, dataset):
     folder = shutil.copytree(dataset, tmp_path / "out")
     done = subprocess.run(

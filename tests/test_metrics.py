@@ -13,8 +13,9 @@ from support import path_of
 
 import findsum
 from findsum.dataset.store import open_dataset
-from findsum.metrics.number_metrics.number_sets import numbers_in, score_sets
+from findsum.metrics.number_metrics.number_sets import doubts, numbers_in, score_sets
 from findsum.metrics.predictions import read_predictions
+from findsum.metrics.rouge import Rouge
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.metrics.statistics import longest_matches
 
@@ -107,6 +108,48 @@ def test_intervals_resample_companies_and_the_test_is_paired():
     assert p_values(scores[::-1], scores, companies)["ns"] == 1
 
 
+@pytest.mark.parametrize(("count", "least"), [(1, 1), (2, 0.5), (5, 0.0625), (6, 0.03125)])
+def test_a_few_companies_cannot_give_a_small_p_value(count, least):
+    companies = [str(index % count) for index in range(30)]
+    assert p_values([[9.0]] * 30, [[1.0]] * 30, companies, ["ns"]) == {"ns": least}
+
+
+@pytest.mark.parametrize("stem", [False, True])
+def test_stemming_and_lsum_equal_rouge_score(stem):
+    from rouge_score.rouge_scorer import RougeScorer
+
+    reference = ["Revenues increased by 4%.", "The companies were selling kettles.", "Costs fell."]
+    summary = ["Cost falls.", "The company sells a kettle, and its revenue increases by 4%."]
+    rouge = Rouge(stem, lsum=True)
+    theirs = RougeScorer(list(rouge.names), use_stemmer=stem).score("\n".join(reference), "\n".join(summary))
+    assert rouge(" ".join(reference), " ".join(summary)) == pytest.approx([one.fmeasure for one in theirs.values()])
+    assert theirs["rougeLsum"].fmeasure > theirs["rougeL"].fmeasure
+
+
+def test_the_signature_names_stemming_and_lsum(dataset, tmp_path, run):
+    (tmp_path / "p.txt").write_text("Revenues increasing\n" * 2)
+    arguments = ("score", tmp_path / "p.txt", "--dataset", dataset, "--section", "roo", "--format", "json")
+    plain, stemmed = (json.loads(run(*arguments, *flags)[1]) for flags in ((), ("--stem", "--lsum")))
+    assert "|rouge:f1,nostem|" in plain["signature"] and "|rouge:f1,porter,lsum|" in stemmed["signature"]
+    assert stemmed["scores"].keys() - plain["scores"].keys() == {"rougeLsum"}
+    assert stemmed["scores"]["rouge1"]["mean"] > plain["scores"]["rouge1"]["mean"]
+
+
+@pytest.mark.parametrize(
+    ("references", "sources", "sign"),
+    [
+        ("summary", "document", None),
+        ("summary", "source", "shorter than their references"),
+        ("summary", "target", "hold the text of their references"),
+        ("summary", "summary", "hold the text of their references"),
+        ("target", "document", "table placeholders"),
+    ],
+)
+def test_the_wrong_column_gets_a_warning(dataset, references, sources, sign):
+    found = doubts(*(open_dataset(dataset).column("roo", "train", name) for name in (references, sources)))
+    assert [sign in one for one in found] == [True] * bool(sign)
+
+
 @given(st.lists(st.sampled_from("abc"), max_size=12), st.lists(st.sampled_from("abd"), max_size=25))
 def test_longest_matches_equal_a_direct_search(summary, document):
     direct = [
@@ -140,16 +183,16 @@ WAYS = {
     "lines": lambda records: "".join(json.dumps(record) + "\n" for record in records).encode(),
     "windows": lambda records: "\r\n\r\n".join(map(json.dumps, records)).encode("utf-16"),
     "array": lambda records: json.dumps(records, indent=2).encode("utf-8-sig"),
+    "one a line": lambda records: "".join(f"{' '.join(one['prediction'].split())}\r\n" for one in records).encode(),
+    "empty lines after": lambda records: WAYS["one a line"](records) + b"\n\n\n",
     "no ids": lambda records: "\n".join(json.dumps(record["prediction"]) for record in records).encode(),
 }
 
 
 @pytest.mark.parametrize("way", WAYS)
 def test_score_gives_the_reference_100(dataset, perfect, tmp_path, run, way):
-    (tmp_path / "p.jsonl").write_bytes(WAYS[way](perfect))
-    result = json.loads(
-        run("score", tmp_path / "p.jsonl", "--dataset", dataset, "--section", "roo", "--format", "json")[1]
-    )
+    (tmp_path / "p").write_bytes(WAYS[way](perfect))
+    result = json.loads(run("score", tmp_path / "p", "--dataset", dataset, "--section", "roo", "--format", "json")[1])
     assert result["rows"] == {"test": 2} and "dates:no" in result["signature"]
     assert all(score == pytest.approx({"mean": 100, "low": 100, "high": 100}) for score in result["scores"].values())
 
@@ -181,6 +224,11 @@ def test_score_says_why_a_packed_copy_of_a_filing_has_no_row(dataset, tmp_path, 
         (lambda lines: ['{"id": "x", "prediction": ""}'], "no roo row with the id 'x'"),
         (lambda lines: [lines[0].replace("prediction", "answer")], 'under "prediction"'),
         (lambda lines: ["[" * 100_000], "not valid JSON"),
+        (lambda lines: ["Sales rose.", "Sales fell."], "not valid JSON"),
+        (lambda lines: ['"Sales rose."'] * 3, "3 predictions without"),
+        (lambda lines: [line.replace("{", '{"segment": 1, ', 1) for line in lines], "each of its 2 segments"),
+        (lambda lines: [lines[0].replace("{", '{"segment": 0, ', 1)], "from 1 to 2"),
+        (lambda lines: [lines[0].replace('"prediction"', '"document": "", "summary"')], "is the reference"),
     ],
 )
 def test_bad_predictions_get_one_line(dataset, perfect, tmp_path, refusal, change, cause):

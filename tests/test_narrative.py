@@ -116,7 +116,7 @@ def test_fit_then_benchmark(tmp_path, run, refusal):
 
 def test_a_damaged_or_newer_ranker_gets_one_line(report, tmp_path, refusal):
     data, path = DEFAULT.read_bytes(), tmp_path / "ranker.safetensors"
-    for changed, cause in ((data[:-1] + b"?", "damaged"), (data.replace(b'format\\": 1', b'format\\": 9'), "upgrade")):
+    for changed, cause in ((data[:-1] + b"?", "damaged"), (data.replace(b'format\\": ', b'format\\":9'), "upgrade")):
         path.write_bytes(changed)
         assert cause in refusal("narrative", report, "--model", path).partition("safetensors: ")[2]
 

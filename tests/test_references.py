@@ -1,12 +1,9 @@
 """Reference summaries: what they keep of a section, and where they end."""
 
-import shutil
-
-import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import FILLER, read_markup, report, table
+from support import FILLER, ROOT, read_markup, report, table
 
 from findsum.dataset.example import reference_segments
 from findsum.dataset.rows import make_row
@@ -86,12 +83,9 @@ def test_every_segment_ends_at_a_sentence_within_the_budget(lines):
     assert len(" ".join(segments).split()) <= 700 and "replace_table" not in "".join(segments)
 
 
-def test_the_signature_names_the_references_of_each_format(dataset, tmp_path):
+def test_the_signature_names_the_references_of_each_format(dataset):
     assert "|references:v2|" in signature(False, open_dataset(dataset))
-    shutil.copytree(dataset, tmp_path / "old")
-    for path in (tmp_path / "old").glob("*/*.parquet"):
-        pq.write_table(pq.read_table(path).drop_columns(["reference_version", "close_choice"]), path)
-    old = open_dataset(tmp_path / "old")
+    old = open_dataset(ROOT / "tests" / "released" / "dataset")
     pair = next(old.pairs("roo", "test"))
     assert "|references:v1|" in signature(False, old) and pair.reference == " ".join(pair.reference_segments)
 

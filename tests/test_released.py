@@ -1,4 +1,4 @@
-"""What earlier releases stored must still open. `released/` holds one of each format, of version 1."""
+"""What earlier releases stored must still open. `released/` holds one of each earlier format."""
 
 import json
 
@@ -7,6 +7,8 @@ from madeup.uk import sections
 from support import KETTLES, ROOT, path_of
 
 import findsum
+from findsum.dataset.example import read_example
+from findsum.dataset.rows import completed
 from findsum.dataset.store import open_dataset
 from findsum.facts.accounts import Accounts
 
@@ -20,6 +22,15 @@ def test_a_dataset_without_tags_gives_its_facts_by_their_labels():
     items = Accounts(example).standard
     found = [items[name].current.amount / 1000 for name in ("revenue", "net_income", "total_assets")]
     assert found == [right["revenue"], right["net"], right["assets"]]
+
+
+@pytest.mark.parametrize("section", ["roo", "liquidity"])
+def test_a_dataset_of_format_2_gets_the_plain_text_columns_as_it_is_read(section):
+    rows = list(open_dataset(RELEASED / "dataset-2").rows(section, "test"))
+    assert len(rows) == 2 and not {"section", "document", "summary"} & rows[0].keys()
+    for stored, row in ((row, completed(row, section)) for row in rows):
+        assert row.items() >= stored.items() and row["summary"] == "\n".join(stored["reference_segments"])
+        assert read_example(stored).section == section and "| Total assets | " in row["document"]
 
 
 def test_released_selectors_rank_about_as_well_as_they_did(run):

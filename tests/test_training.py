@@ -19,10 +19,10 @@ import findsum
 from findsum import train
 from findsum.dataset.store import open_dataset
 from findsum.dataset.tokenised import part_segments
+from findsum.models.neural.allowed_numbers import AllowedNumbers
 from findsum.models.neural.backbones import load_pretrained
-from findsum.models.neural.constraint import AllowedNumbers
 from findsum.models.neural.methods import Neural, describing
-from findsum.models.neural.network import Network
+from findsum.models.neural.storage import network_from_backbone
 from findsum.models.neural.tuple_pairs import tuple_pairs
 from findsum.models.recipes import load_recipe, make_recipe, shipped_names
 from findsum.selection.document import Document
@@ -30,27 +30,6 @@ from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 
 FILING = path_of(KETTLES)
-
-
-@pytest.fixture
-def command(dataset, backbones, tmp_path):
-    """The arguments of a tiny run."""
-
-    def make(method="cg", kind="led", output="run", **settings):
-        recipe = tiny.write_recipe(tmp_path / f"{output}.toml", method=method, backbone=backbones / kind, **settings)
-        return [
-            "train",
-            "--recipe",
-            recipe,
-            "--dataset",
-            dataset,
-            "--selectors",
-            DEFAULT,
-            "--output",
-            tmp_path / output,
-        ]
-
-    return make
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +49,13 @@ def weights(folder):
 @pytest.mark.parametrize("method", ["text", "cg", "gcg", "gc", "tuples"])
 def test_train_save_push_download_and_generate(run, command, hub, generator, tmp_path, method, kind):
     settings = {"generator": generator} if method in ("gc", "gcg") else {}
+    # Random weights may end their one sentence inside a number, and the constraint would then leave nothing.
     status, out, _ = run(
-        *command(method, kind, min_tokens=6, **settings), "--push-to-hub", "me/model", "--format", "json"
+        *command(method, kind, min_tokens=6, constrained=False, **settings),
+        "--push-to-hub",
+        "me/model",
+        "--format",
+        "json",
     )
     assert status == 0
     files = hub.repos["model", "me/model"].files
@@ -95,7 +79,7 @@ def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, 
     settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 200, "learning_rate": 4e-3}
     settings |= {"batch_size": 4, "micro_batch_size": 4, "target_tokens": 48, "no_repeat_ngram": 0}
     recipe = make_recipe(tiny.RECIPE | settings | ({"generator": "x"} if method in ("gc", "gcg") else {}), "test")
-    network, pairs = Network.from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
+    network, pairs = network_from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
     # The made-up filings differ in a few digits only, which is too little for so small a model.
     for at, inputs in enumerate((["Revenue. " * 30, "Expenses. " * 30], ["Cash. " * 30, "Taxes. " * 30])):
         pairs[at] = replace(pairs[at], example=replace(pairs[at].example, segments=tuple(part_segments(inputs))))
@@ -241,7 +225,7 @@ def test_no_kernel_is_fetched_from_the_hub(backbones, tmp_path):
 
 
 def test_credentials_are_checked_before_training(refusal, command, hub, monkeypatch, tmp_path):
-    assert "write access" in refusal(*command(), "--push-to-hub", "other/model")
+    assert "rights to create" in refusal(*command(), "--push-to-hub", "other/model")
     monkeypatch.delenv("HF_TOKEN")
     assert "no Hub token" in refusal(*command(), "--push-to-hub", "me/model")
     assert not (tmp_path / "run").exists()
@@ -269,7 +253,8 @@ def test_the_papers_recipes_have_its_settings():
             assert (recipe.batch_size, recipe.beams, recipe.no_repeat_ngram, recipe.learning_rate) == (16, 5, 3, 5e-5)
             assert (recipe.text_selector, recipe.constrained, "large" in recipe.backbone) == ("mmrg", False, True)
             assert name.endswith(recipe.section)
-        assert recipe.constrained or recipe.method == "narrative" or not name.startswith(("best", "cpu"))
+        is_ours = name.startswith(("best", "cpu")) and "paper" not in name and recipe.method != "narrative"
+        assert recipe.constrained == is_ours or name.startswith("tuples-")
         assert not recipe.generator or recipes[recipe.generator].section == recipe.section
 
 
@@ -283,11 +268,9 @@ def test_the_schedule_warms_up_and_each_epoch_sees_each_sample_once():
 
 
 def test_tuples_keep_their_budget_and_the_hidden_prose_is_never_read(dataset, backbones):
-    recipe = make_recipe(
-        tiny.RECIPE | {"method": "cg", "backbone": str(backbones / "led"), "input_tokens": 400, "tuple_tokens": 200},
-        "test",
-    )
-    network = Network.from_backbone(recipe)
+    settings = {"method": "cg", "input_tokens": 400, "tuple_tokens": 200, "constrained": False}
+    recipe = make_recipe(tiny.RECIPE | settings | {"backbone": str(backbones / "led")}, "test")
+    network = network_from_backbone(recipe)
     model = Neural(recipe, load_selectors(DEFAULT)["roo"], [network], None)
     example = next(open_dataset(dataset).pairs("roo", "train")).example
     for source in model.sources(Document(example)):

@@ -18,6 +18,11 @@ CONFIGS = {
     "pegasus": (transformers.PegasusConfig, LAYERS),
     "t5": (transformers.T5Config, {"num_layers": 1, "num_heads": 2, "d_kv": 16, "d_ff": 64}),
 }
+CHAT_SHAPE = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+CHAT_TEMPLATE = (
+    "{% for turn in messages %}<s>{{ turn.role }}\\n{{ turn.content }}</s>\\n{% endfor %}"
+    "{% if add_generation_prompt %}<s>assistant\\n{% endif %}"
+)
 RECIPE = {
     "section": "roo",
     "input_tokens": 128,
@@ -49,6 +54,9 @@ def make_tokenizer(texts):
 
 def make_model(kind, vocabulary=800, **changes):
     transformers.set_seed(0)
+    if kind == "chat":
+        config = transformers.LlamaConfig(vocab_size=vocabulary, initializer_range=0.2, **CHAT_SHAPE | changes)
+        return transformers.AutoModelForCausalLM.from_config(config)
     config, settings = CONFIGS[kind]
     return transformers.AutoModelForSeq2SeqLM.from_config(config(vocab_size=vocabulary, **SHAPE | settings | changes))
 

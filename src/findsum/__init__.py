@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from findsum.checking.numbers import Number, Source
     from findsum.dataset.statements import read_facts
     from findsum.filings.reader import read_filing
+    from findsum.metrics.results import Benchmark, Scores
     from findsum.models.base import Summarizer
+    from findsum.models.benchmark import benchmark, score
     from findsum.models.loading import load_summarizer
     from findsum.models.narrative.base import Extractor, Narrative
     from findsum.models.narrative.loading import load_extractor
@@ -21,21 +23,25 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "NUMBER_METRICS",
+    "Benchmark",
     "Cell",
     "Extractor",
     "Filing",
     "FindsumError",
     "Narrative",
     "Number",
+    "Scores",
     "Source",
     "Summarizer",
     "Summary",
     "Table",
+    "benchmark",
     "check",
     "load_extractor",
     "load_summarizer",
     "read_facts",
     "read_filing",
+    "score",
 ]
 
 NUMBER_METRICS = str(Path(__file__).parent / "metrics" / "number_metrics")
@@ -43,17 +49,21 @@ NUMBER_METRICS = str(Path(__file__).parent / "metrics" / "number_metrics")
 
 # Each name is imported when it is first used, so that a command loads only what it needs.
 _MODULES = {
+    "Benchmark": "metrics.results",
     "Extractor": "models.narrative.base",
     "Narrative": "models.narrative.base",
     "Number": "checking.numbers",
+    "Scores": "metrics.results",
     "Source": "checking.numbers",
     "Summarizer": "models.base",
     "Summary": "models.summary",
+    "benchmark": "models.benchmark",
     "check": "checking.checker",
     "load_extractor": "models.narrative.loading",
     "load_summarizer": "models.loading",
     "read_facts": "dataset.statements",
     "read_filing": "filings.reader",
+    "score": "models.benchmark",
 }
 
 if not TYPE_CHECKING:

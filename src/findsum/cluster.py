@@ -23,7 +23,7 @@ _QUEUED_A_CORE = 4
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    """With no `address`, it is $RAY_ADDRESS, or else a new cluster on this machine."""
+    """Runs jobs on the Ray cluster at `address`, or else at $RAY_ADDRESS, or else on a new one on this machine."""
 
     address: str
 
@@ -45,7 +45,7 @@ class Cluster:
 
 
 def _within_limit(work: Callable[[Job], Result], job: Job, seconds: float, home: str | None) -> Result:
-    """A watchdog outside the interpreter ends a worker that hangs, even in C."""
+    """Return the job's result. After `seconds` a watchdog thread ends the worker, even if it hangs in C."""
     os.environ.update({"HOME": home} if home else {})  # Where a store's credentials are.
     faulthandler.dump_traceback_later(seconds, exit=True, file=2)
     try:

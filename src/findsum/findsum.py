@@ -57,7 +57,8 @@ class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
         super().__init__(data_dir=str(data_dir if is_url(str(data_dir)) else Path(data_dir).resolve()), **options)
 
     def download_and_prepare(self, *arguments: Any, **options: Any) -> None:
-        self._workers = options.get("num_proc") or 1
+        # Only parsing is parallel. On Windows, a pool of datasets' own would run the user's script again.
+        self._workers = options.pop("num_proc", None) or 1
         with tempfile.TemporaryDirectory(prefix="findsum-") as store:
             self._store = Path(store)
             super().download_and_prepare(*arguments, **options)

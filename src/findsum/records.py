@@ -202,9 +202,3 @@ class Example:
     @property
     def text(self) -> str:
         return "\n".join(segment.text for segment in self.segments)
-
-    @property
-    def evidence(self) -> str:
-        """D of the number metrics: the text, and each cell as printed and as rounded."""
-        cells = (f"{cell.text} ; {cell.rounded or ''}" for table in self.tables for cell in table.cells)
-        return "\n".join((self.text, *cells))

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ from tqdm import tqdm
 from findsum.errors import FindsumError
 from findsum.models.neural.network import Network, Tokens, advice_on_memory
 from findsum.models.recipes import Recipe
+from findsum.progress import progress
 from findsum.training.state import Snapshots
 
 Sample = tuple[Tokens, Tokens]
@@ -37,9 +39,17 @@ class Trained:
 
 
 def train_network(
-    accelerator: Accelerator, network: Network, train: Sequence[Sample], validation: Sequence[Sample], folder: Path
+    accelerator: Accelerator,
+    network: Network,
+    train: Sequence[Sample],
+    validation: Sequence[Sample],
+    folder: Path,
+    steps_before: int = 0,
 ) -> Trained:
-    """Leaves the network with the weights that had the lowest validation loss."""
+    """Leaves the network with the weights that had the lowest validation loss.
+
+    `steps_before` are those of the run's earlier networks: wandb drops what is logged at a step that has passed.
+    """
     recipe, name = network.recipe, folder.name
     steps = recipe.steps or math.ceil(recipe.epochs * len(train) / recipe.batch_size)
     interval = math.ceil(len(train) / recipe.batch_size) if recipe.validate_every == "epoch" else recipe.validate_every
@@ -47,36 +57,44 @@ def train_network(
         model, optimizer = prepare(accelerator, network)
         snapshots = Snapshots(folder, accelerator, network.model, optimizer)
         done, losses = snapshots.restore()
-        bar = tqdm(None, name, steps, initial=done, unit="step", disable=None if accelerator.is_main_process else True)
 
         def validate(step: int) -> None:
             loss = losses[str(step)] = validation_loss(accelerator, network, validation)
-            accelerator.log({f"{name}/validation_loss": loss}, step)
+            accelerator.log({f"{name}/validation_loss": loss}, steps_before + step)
             if accelerator.is_main_process:
-                tqdm.write(f"{name}: step {step:,} of {steps:,}, validation loss {loss:.4f}", file=sys.stderr)
+                said = f"{name}: step {step:,} of {steps:,}, validation loss {loss:.4f}"
+                tqdm.write(f"{said}\n  it writes {network.sample(validation[0][0])!r}", file=sys.stderr)
+            if not math.isfinite(loss) and accelerator.mixed_precision == "fp16":
+                raise FindsumError(f"this model overflows in fp16, at step {step}; set precision to bf16 or no")
             if step:
                 snapshots.keep_if_best(step, loss)
 
-        with bar:
-            if not done:
-                validate(0)
-            for step in range(done + 1, steps + 1):
-                rate = learning_rate(recipe, step, steps)
-                samples = [train[index] for index in batch_indexes(recipe, step, len(train))]
-                torch.manual_seed(_seed(recipe.seed, step, accelerator.process_index))
-                loss = train_step(accelerator, network, model, optimizer, samples, rate)
-                if not math.isfinite(loss) and accelerator.scaler is None:
-                    raise FindsumError(f"the loss is {loss} at step {step}; lower learning_rate")
-                accelerator.log({f"{name}/loss": loss, f"{name}/learning_rate": rate}, step)
-                bar.set_postfix(loss=f"{loss:.3f}", refresh=False)
-                bar.update()
-                if step % interval == 0 or step == steps:
-                    validate(step)
-                if step % recipe.save_every == 0 or step == steps:
-                    snapshots.save(step, losses)
+        if not done:
+            validate(0)
+        saved = time.monotonic()
+        left = range(done + 1, steps + 1)
+        for step in progress(left, name, len(left), "step") if accelerator.is_main_process else left:
+            rate = learning_rate(recipe, step, steps)
+            samples = [train[index] for index in batch_indexes(recipe, step, len(train))]
+            torch.manual_seed(_seed(recipe.seed, step, accelerator.process_index))
+            loss = train_step(accelerator, network, model, optimizer, samples, rate)
+            if not math.isfinite(loss) and accelerator.scaler is None:
+                raise FindsumError(f"the loss is {loss} at step {step}; lower learning_rate")
+            accelerator.log({f"{name}/loss": loss, f"{name}/learning_rate": rate}, steps_before + step)
+            if step % interval == 0 or step == steps:
+                validate(step)
+            if step == steps:
+                snapshots.finish(step, losses)
+            elif _is_time_to_save(recipe, step, time.monotonic() - saved):
+                snapshots.save(step, losses)
+                saved = time.monotonic()
         best_step = snapshots.load_best()
     accelerator.free_memory()
     return Trained(len(train), steps, best_step, losses)
+
+
+def _is_time_to_save(recipe: Recipe, step: int, seconds: float) -> bool:
+    return step % recipe.save_every == 0 if recipe.save_every else seconds >= 60 * recipe.save_minutes
 
 
 def prepare(accelerator: Accelerator, network: Network) -> tuple[Any, Any]:
@@ -148,4 +166,4 @@ def _own_micro_batches(accelerator: Accelerator, recipe: Recipe, samples: Sequen
 
 def _summed_loss(network: Network, model: Any, part: Sequence[Sample]) -> Any:
     sources, targets = zip(*part, strict=True)
-    return model(**network.batch(sources, targets), use_cache=False).loss * sum(map(len, targets))
+    return network.summed_loss(model, sources, targets)

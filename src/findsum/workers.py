@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
 from findsum.errors import FindsumError
@@ -23,7 +25,7 @@ MOST_SECONDS = 600.0  # For one job. The largest filings take under a minute.
 
 @dataclass(frozen=True, slots=True)
 class Lost:
-    """The result of a job that cost its worker."""
+    """What a job gives in place of a result if its worker died or ran out of time."""
 
     reason: str
     message: str
@@ -31,12 +33,15 @@ class Lost:
 
 class Runner(Protocol):
     def __call__(self, work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[tuple[int, Result | Lost]]:
-        """Each job's index and result, as they finish."""
+        """Yield each job's index and result, as they finish."""
 
 
 @dataclass(frozen=True, slots=True)
 class Processes:
-    """A worker has one job at a time, so its death costs only that. The standard pools lose all the jobs, or hang."""
+    """A pool in which a worker's death loses only its own job. The standard pools then lose all the jobs, or hang.
+
+    The work must be a function of an importable module, since a worker never imports the user's script.
+    """
 
     count: int | None = None
 
@@ -66,14 +71,16 @@ class _Worker:
     def _start(self) -> None:
         self.pipe, theirs = multiprocessing.Pipe()
         self._process = multiprocessing.Process(target=_serve, args=(self._work, theirs), daemon=True)
-        self._process.start()
+        with _without_main_script():
+            self._process.start()
         theirs.close()
 
     def give(self, index: int, job: object) -> None:
         if not self._process.is_alive():
             self._start()
         self.job, self.deadline = index, time.monotonic() + MOST_SECONDS
-        self.pipe.send(job)
+        with contextlib.suppress(ConnectionError):  # It has just died, which `take` reports.
+            self.pipe.send(job)
 
     def take(self) -> tuple[int, Any]:
         index, self.job = self.job or 0, None
@@ -92,6 +99,20 @@ class _Worker:
         self.pipe.close()
 
 
+@contextlib.contextmanager
+def _without_main_script() -> Iterator[None]:
+    """Hide the user's script while a worker starts. On macOS and Windows the worker would run it again.
+
+    A script with no `if __name__ == "__main__"` would then wait, in each worker, for a lock that its parent holds.
+    """
+    script = sys.modules["__main__"]
+    sys.modules["__main__"] = ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
+
+
 def _serve(work: Callable[[Any], Any], pipe: Connection) -> None:
     _follow_parent()
     with contextlib.suppress(EOFError, BrokenPipeError):
@@ -104,7 +125,7 @@ def _cores() -> int:
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], workers: int | None) -> Iterator[Result]:
-    """The results, in the order of the jobs. By default there is one worker a core."""
+    """Yield the results, in the order of the jobs. By default there is one worker a core."""
     count = min(workers or _cores(), len(jobs))
     if count <= 1:
         yield from map(work, jobs)
@@ -124,7 +145,7 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], workers: int
 
 
 def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that was killed."""
+    """Make this worker leave Ctrl-C to its parent, and exit when the parent does, even if that is killed."""
 
     def leave() -> None:
         if parent := multiprocessing.parent_process():

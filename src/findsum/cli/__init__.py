@@ -3,14 +3,13 @@
 import argparse
 import gc
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from findsum import __version__
-from findsum.cli.output import warn
+from findsum.cli.output import standard_streams, warn
 from findsum.errors import FindsumError
 
 COMMANDS = (
@@ -22,6 +21,7 @@ COMMANDS = (
     "download",
     "build",
     "import",
+    "export",
     "stats",
     "fit",
     "train",
@@ -40,6 +40,7 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
+@standard_streams()
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(
         prog="findsum", description="Summarize financial reports, and build and score the FINDSum dataset."
@@ -63,7 +64,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except FindsumError as error:
         warn(str(error))
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python reports it again on exit.
+        pass  # The reader has had enough, as `head` does.
     except OSError as error:
         warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsum.charts import check_chart_path, save_chart
-from findsum.cli.output import add_dataset_argument, natural, positive
-from findsum.cli.score_tables import print_comparison, print_means, print_narratives
+from findsum.cli.output import add_dataset_argument, natural, positive, warn
+from findsum.cli.score_tables import add_metric_arguments, print_comparison, print_means, print_narratives
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
@@ -16,7 +16,8 @@ from findsum.records import SECTIONS
 if TYPE_CHECKING:
     from findsum.dataset.rows import Pair
     from findsum.dataset.store import Dataset
-    from findsum.models.benchmark import System
+    from findsum.models.benchmark import Task
+    from findsum.models.systems import System
     from findsum.selection.selectors import Selectors
 
 SYSTEMS = ("lead", "lexrank", "textrank", "grounded-no-tables", "grounded-no-text", "grounded", "oracle")
@@ -29,9 +30,7 @@ _APPLIES_TO = {
     "limit": (*_OF_MODELS, "narrative"),
     "section": _OF_FILINGS,
     "split": _OF_FILINGS,
-    "baseline": _COMPARISONS,
-    "dates": _COMPARISONS,
-    "chart": _COMPARISONS,
+    **dict.fromkeys(("predictions", "baseline", "dates", "stem", "lsum", "chart", "save"), _COMPARISONS),
     "selectors": ("summaries", "text"),
     "vectors": ("cells",),
     "seed": ("cells",),
@@ -50,16 +49,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--models",
         nargs="+",
         metavar="MODEL",
-        help=f"default: {' '.join(SYSTEMS)}; also checkpoints, and files from `findsum fit`",
+        help=f"default: {' '.join(SYSTEMS)}; also checkpoints, endpoints' URLs, and files from `findsum fit`",
     )
     parser.add_argument(
-        "--baseline", metavar="MODEL", help="what the others are tested against (default: lexrank, or else the first)"
+        "--predictions",
+        nargs="+",
+        metavar="FILE",
+        help="add a row for each file of your own system's summaries, as `score` takes them; needs --section",
+    )
+    parser.add_argument(
+        "--baseline",
+        metavar="MODEL",
+        help="the model or file that the others are tested against (default: lexrank, or else the first)",
     )
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: the shipped selectors)"
     )
+    add_metric_arguments(parser)
     parser.add_argument(
-        "--dates", action="store_true", default=None, help="count years and the days of dates as numbers"
+        "--save", type=Path, metavar="FOLDER", help="write each system's summaries and their scores, row by row"
     )
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the summaries' scores to this .png or .svg")
     parser.add_argument("--vectors", type=Path, metavar="FILE", help="for cells: GloVe's text file, to add those rows")
@@ -100,33 +108,60 @@ def _narrative(options: argparse.Namespace) -> int:
 
 
 def _compare(options: argparse.Namespace, dataset: "Dataset") -> None:
-    from findsum.metrics.scoring import signature
-    from findsum.models.benchmark import chart, compare
+    from findsum.metrics.comparison_chart import chart
+    from findsum.metrics.saved_rows import check_folder, save_rows
+    from findsum.models.benchmark import BASELINE
 
-    systems, results, baselines = _systems(options, dataset), {}, {}
-    sizes = _sizes(options, dataset, {name: system.only for name, system in systems.items()})
-    for section in sizes:
-        own = {name: system for name, system in systems.items() if system.only in (None, section)}
-        baselines[section] = next(name for name in (options.baseline, "lexrank", *own) if name in own)
-        results[section] = compare(_rows(options, dataset, section), own, baselines[section], bool(options.dates))
-    print_comparison(results, sizes, baselines, signature(bool(options.dates), dataset), options)
+    systems, results = _systems(options, dataset), {}
+    sections = {
+        section: {name: system for name, system in systems.items() if system.only in (None, section)}
+        for section in _sizes(options, dataset, {name: system.only for name, system in systems.items()})
+    }
+    for section, own in sections.items() if options.save else ():
+        check_folder(options.save, section, own)
+    for section, own in sections.items():
+        baseline = next(name for name in (options.baseline, BASELINE, *own) if name in own)
+        results[section] = _task(options, dataset, section).compare(own, baseline)
+        if options.save:
+            save_rows(options.save, section, results[section])
+    print_comparison(results, options)
     if options.chart:
         save_chart(chart(results), options.chart)
 
 
-def _systems(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "System"]:
-    from findsum.models.benchmark import make_system
+def _task(options: argparse.Namespace, dataset: "Dataset", section: str) -> "Task":
+    from findsum.metrics.rouge import Rouge
+    from findsum.models.benchmark import Task
 
-    selectors, names = _selectors(options, dataset), options.models or SYSTEMS
+    rouge = Rouge(bool(options.stem), bool(options.lsum))
+    return Task(dataset, section, options.split, options.limit, bool(options.dates), rouge)
+
+
+def _systems(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "System"]:
+    """Return the table's rows by name: the models, the files of predictions, and the baseline if it is neither."""
+    from findsum.models.benchmark import names_predictions
+    from findsum.models.systems import make_system
+
+    selectors, names, files = _selectors(options, dataset), options.models or SYSTEMS, options.predictions or ()
+
+    def system(name: str) -> "System":
+        if name not in files and not names_predictions(name):
+            return make_system(name, lambda: selectors)
+        if not options.section:
+            raise FindsumError(f"{name}: say with --section whether these summaries are of {' or '.join(SECTIONS)}")
+        return _task(options, dataset, options.section).system_of_file(Path(name), warn)
+
+    of_files = {name: system(name) for name in files}  # First, since a model can take long to load.
     if options.what == "summaries":
-        systems = {name: make_system(name, selectors) for name in names}
+        systems = {name: system(name) for name in names if name not in files} | of_files
     else:
         from findsum.models.neural.studies import ablations, load_for, ratios
 
         vary = ratios if options.what == "ratios" else ablations
         systems = {label: one for name in names for label, one in vary(name, load_for(options.what, name)).items()}
+        systems |= of_files
     if options.baseline and options.baseline not in systems:
-        systems[options.baseline] = make_system(options.baseline, selectors)
+        systems[options.baseline] = system(options.baseline)
     return systems
 
 
@@ -170,7 +205,7 @@ def _selectors(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "Se
 
 
 def _sizes(options: argparse.Namespace, dataset: "Dataset", own_sections: Mapping[str, str | None]) -> dict[str, int]:
-    """The sections to run, each with its number of rows."""
+    """Return the sections to run, each with its number of rows. `own_sections` has each model's only section."""
     for name, section in own_sections.items():
         if options.section and section not in (None, options.section):
             raise FindsumError(f"{name}: this model was trained to summarize {section}, not {options.section}")

@@ -41,16 +41,15 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _concepts(options: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from findsum.dataset.store import open_dataset
     from findsum.facts.concept_model import check_output, save_model
     from findsum.facts.fitting import fit_concepts
+    from findsum.progress import progress
 
     dataset = open_dataset(options.dataset)
     check_output(options.output)
     section = next(iter(dataset.files))
-    pairs = tqdm(dataset.pairs(section, "train"), "Reading", dataset.size(section, "train"), unit="row", disable=None)
+    pairs = progress(dataset.pairs(section, "train"), "Reading", dataset.size(section, "train"))
     model, counts = fit_concepts((pair.company_id, pair.example) for pair in pairs)
     save_model(model, {"statements": counts}, options.output)
     fitted = f"Fitted on {sum(counts.values()):,} tagged statements."

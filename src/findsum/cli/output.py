@@ -1,10 +1,12 @@
 """What the commands share: messages, and running over several files."""
 
 import argparse
+import contextlib
 import json
+import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,12 +20,32 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """Text from a file, or a file's name, must not steer the terminal."""
+    """Return the text with its control characters replaced, so that a file cannot send commands to the terminal."""
     return _CONTROL.sub("\ufffd", text)
 
 
 def warn(message: str) -> None:
-    print("findsum:", printable(" ".join(message.splitlines())), file=sys.stderr)
+    with contextlib.suppress(OSError):  # The work goes on if nobody reads its messages.
+        print("findsum:", printable(" ".join(message.splitlines())), file=sys.stderr)
+
+
+@contextlib.contextmanager
+def standard_streams() -> Iterator[None]:
+    """Put the null device in place of a closed standard stream, and at the end of one that cannot be written."""
+    # In this order each takes its own descriptor, which would otherwise go to the next file that we write.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode, encoding="utf-8", errors="replace"))
+    try:
+        yield
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again on exit, and print the exception.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def positive(text: str) -> int:
@@ -48,7 +70,7 @@ def add_report_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def start_report(options: argparse.Namespace, paths: Sequence[str]) -> "Contents | None":
-    """The page that `--report` asks for, if it does. A bad name or too many filings are refused before any work."""
+    """Return the empty page for `--report`, or None. A bad name or too many filings are refused before any work."""
     if not options.report:
         return None
     from findsum.report.contents import Contents
@@ -59,7 +81,7 @@ def start_report(options: argparse.Namespace, paths: Sequence[str]) -> "Contents
 
 
 def finish_report(options: argparse.Namespace, contents: "Contents | None") -> None:
-    """Writes the page, unless none was asked for or no filing could be read."""
+    """Write the page, unless none was asked for or no filing could be read."""
     if contents and not contents.is_empty:
         from findsum.report.page import write_page
 

@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _metric(repo: str) -> tuple["Kind", dict[str, Path]]:
-    """`evaluate.load` looks in a Space, for a script with the Space's name."""
+    """Return the metric's files as a Space, where `evaluate.load` looks for a script with the Space's name."""
     from findsum.hub import Kind
 
     folder, mark = Path(NUMBER_METRICS), "number_sets.py"

@@ -3,22 +3,25 @@
 import argparse
 import json
 from collections import Counter
-from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, warn
+from findsum.cli.score_tables import add_metric_arguments, scores_record
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "predictions", type=Path, help='JSON Lines of {"id", "prediction"}, or the output of summarize --format json'
+        "predictions",
+        type=Path,
+        help='JSON Lines of {"id", "prediction"}, the output of summarize --format json, or one summary a line',
     )
     add_dataset_argument(parser)
     parser.add_argument("--section", choices=SECTIONS, required=True)
     parser.add_argument("--split", choices=SPLITS, help="score exactly this split (default: the rows predicted)")
-    parser.add_argument("--dates", action="store_true", help="count years and the days of dates as numbers")
+    add_metric_arguments(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json adds each row's scores"
     )
@@ -27,31 +30,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
     from findsum.metrics.predictions import read_predictions
-    from findsum.metrics.score_table import one_systems_table
-    from findsum.metrics.scoring import METRICS, Scorer, estimates, signature
+    from findsum.metrics.results import scores_text
+    from findsum.metrics.rouge import Rouge
+    from findsum.metrics.scoring import too_few
+    from findsum.models.benchmark import Task
+    from findsum.models.systems import System
 
-    dataset = open_dataset(options.dataset)
-    predictions = read_predictions(options.predictions, dataset, options.section, options.split)
+    dataset, section = open_dataset(options.dataset), options.section
+    predictions = read_predictions(options.predictions, dataset, section, options.split)
     for note in predictions.notes:
         warn(note)
-    scores, companies, splits = {}, [], Counter[str]()
-    for split in dataset.splits(options.section):
-        for pair in dataset.pairs(options.section, split, only=predictions.texts):
-            scores[pair.id] = Scorer(pair, options.dates)(predictions.texts[pair.id])
-            companies.append(pair.company_id)
-            splits[split] += 1
-    results = estimates(list(scores.values()), companies)
+    texts = predictions.texts
+    splits = Counter(
+        split for split in dataset.splits(section) for row_id in dataset.column(section, split, "id") if row_id in texts
+    )
+    rows = chain.from_iterable(dataset.rows(section, split, texts) for split in splits)
+    rouge = Rouge(bool(options.stem), bool(options.lsum))
+    task = Task(dataset, section, options.split or "test", None, bool(options.dates), rouge)
+    scores = task.compare_on(rows, len(texts), {"": System.of_texts(texts, section)}, "")[""]
     if options.format == "json":
         record = {
-            "section": options.section,
+            "section": section,
             "rows": splits,
-            "scores": {name: asdict(estimate) for name, estimate in results.items()},
-            "signature": signature(options.dates, dataset),
-            "per_example": [{"id": row_id, **dict(zip(METRICS, one, strict=True))} for row_id, one in scores.items()],
+            "scores": scores_record(scores),
+            "signature": scores.signature,
+            "per_example": [{name: row[name] for name in ("id", *scores.means)} for row in scores.rows],
+            "companies": scores.companies,
+            "warnings": too_few(scores.companies),
         }
         print(json.dumps(record))
         return 0
-    print(f"{options.section}, rows scored: {', '.join(f'{count:,} {split}' for split, count in splits.items())}\n")
-    table = one_systems_table({METRICS[name]: one for name, one in results.items()}, options.format)
-    print(f"{table}\n\n{signature(options.dates, dataset)}")
+    print(f"{section}, rows scored: {', '.join(f'{count:,} {split}' for split, count in splits.items())}\n")
+    print(scores_text(scores, options.format))
     return 0

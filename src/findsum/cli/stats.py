@@ -16,10 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     from findsum.dataset.store import open_dataset
     from findsum.metrics.statistics import TABLE_1, TABLE_2, fragment_figure, means, measure
+    from findsum.progress import progress
 
     dataset = open_dataset(options.dataset)
     if options.chart:
@@ -28,7 +27,7 @@ def run(options: argparse.Namespace) -> int:
     for section in dataset.files:
         pairs = (pair for split in dataset.splits(section) for pair in dataset.pairs(section, split))
         total = sum(dataset.size(section, split) for split in dataset.splits(section))
-        measures[section] = [measure(pair) for pair in tqdm(pairs, desc=section, total=total, unit="row", disable=None)]
+        measures[section] = [measure(pair) for pair in progress(pairs, section, total)]
     results = {section: means(rows) for section, rows in measures.items()}
     if options.chart:
         save_chart(fragment_figure(measures), options.chart)

@@ -1,11 +1,22 @@
 """Summarize a 10-K's or a 10-Q's results of operations and liquidity."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
 from findsum.checking.numbers import as_record, verdict
 from findsum.cli.edgar import add_ticker_arguments, filing_path
-from findsum.cli.output import add_report_argument, finish_report, for_each_file, positive, start_report, title_of, warn
+from findsum.cli.output import (
+    add_report_argument,
+    finish_report,
+    for_each_file,
+    positive,
+    printable,
+    start_report,
+    title_of,
+    warn,
+)
+from findsum.cli.summary_files import SummaryFiles, filings_in
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
@@ -15,7 +26,9 @@ from findsum.text_tables import escape_markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q; or a ticker in capitals")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a 10-K or 10-Q, a folder of them, or a ticker in capitals"
+    )
     parser.add_argument("--section", choices=SECTIONS, help="default: both")
     parser.add_argument(
         "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
@@ -23,11 +36,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         default="grounded",
-        help=f"{', '.join(NAMES)}, a file from `findsum fit`, or a checkpoint's folder or Hub id (default: grounded)",
+        help=f"{', '.join(NAMES)}, a file from `findsum fit`, a checkpoint's folder or Hub id, or an endpoint's URL "
+        "(default: grounded)",
     )
     parser.add_argument("--revision", help="a branch, tag or commit of a checkpoint on the Hub")
     parser.add_argument(
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
+    )
+    parser.add_argument(
+        "--output", type=Path, metavar="FOLDER", help="write a file for each filing there, and print only their names"
     )
     add_report_argument(parser)
     add_ticker_arguments(parser)
@@ -37,7 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    page = start_report(options, options.files)
+    paths = filings_in(options.files)
+    page = start_report(options, paths)
+    files = SummaryFiles(options.output, options.files, options.format) if options.output else None
     summarizer = load_summarizer(options.model, revision=options.revision)
     section, hidden = options.section or summarizer._only, options.hide or summarizer._only
     require_section(summarizer, section)
@@ -66,9 +85,15 @@ def run(options: argparse.Namespace) -> int:
             }
         if options.format == "markdown":
             return f"# {escape_markdown(title_of(filing, path))}\n\n{summary.markdown}"
-        alone = options.section and len(options.files) == 1
+        alone = options.section and len(paths) == 1 and not files
         return str(summary) if alone else f"{title_of(filing, path)}\n\n{summary}"
 
-    status = for_each_file(options.files, options.format, work)
+    def save(path: str) -> None:
+        assert files
+        target = files.claim(path)
+        files.write(target, path, work(path))
+        print(printable(str(target)), flush=True)
+
+    status = for_each_file(paths, "text", save) if files else for_each_file(paths, options.format, work)
     finish_report(options, page)
     return status

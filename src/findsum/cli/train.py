@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from findsum.cli.output import add_dataset_argument, printable
+from findsum.cli.output import add_dataset_argument, printable, warn
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
 
@@ -19,7 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_dataset_argument(parser, or_fns=True)
     parser.add_argument("--output", type=Path, help="the checkpoint's folder (default: runs/RECIPE)")
     parser.add_argument(
-        "--set", type=_setting, action="append", default=[], metavar="KEY=VALUE", help="change a key of the recipe"
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change a key of the recipe; generator.KEY is its generator's",
     )
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: fit them in this run)"
@@ -43,14 +48,17 @@ def _setting(text: str) -> tuple[str, Any]:
 
 def run(options: argparse.Namespace) -> int:
     require_extra("train", "training")
-    from findsum.models.recipes import load_recipe, shipped_names
+    from findsum.models.recipes import is_recipe, load_recipe, shipped_names, split_settings
 
     if options.list:
         print("\n".join(shipped_names()))
         return 0
     if options.private and not options.push_to_hub:
         raise FindsumError("--private goes with --push-to-hub")
-    recipe = load_recipe(options.recipe, dict(options.set))
+    settings, of_generator = split_settings(dict(options.set))
+    recipe = load_recipe(options.recipe, settings)
+    if settings != dict(options.set) and not (recipe.generator and is_recipe(recipe.generator)):
+        raise FindsumError("--set generator.KEY goes with a recipe that trains its own generator")
 
     from findsum import hub
     from findsum.models.checkpoint import KIND, checkpoint_files
@@ -64,7 +72,7 @@ def run(options: argparse.Namespace) -> int:
 
     folder = options.output or Path("runs", Path(options.recipe).stem)
     accelerator = make_accelerator(recipe, options.tracker, folder / "logs")
-    training = Run(recipe, Inputs(options.dataset, options.selectors, options.vectors), folder, say)
+    training = Run(recipe, Inputs(options.dataset, options.selectors, options.vectors), folder, say, of_generator)
     if options.push_to_hub and accelerator.is_main_process:
         hub.claim(options.push_to_hub, KIND, options.private)
     with training.claiming(accelerator):
@@ -74,6 +82,8 @@ def run(options: argparse.Namespace) -> int:
     if not accelerator.is_main_process:
         return 0
     assert manifest.test
+    for warning in manifest.test.get("warnings", ()):
+        warn(warning)
     record = {"checkpoint": str(folder), "networks": manifest.training["networks"], **manifest.test}
     if options.format == "text":
         print(f"{scores_table(manifest.test, 'text')}\n\n{manifest.test['signature']}\n")

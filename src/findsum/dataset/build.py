@@ -15,9 +15,9 @@ from findsum.workers import Runner
 
 
 def build(inputs: Sequence[Input], location: str, runner: Runner, on_error: Callable[[str], None]) -> dict[str, Any]:
-    """Returns the build report."""
+    """Write the dataset of these filings to `location`, and return the build report."""
     with claimed(location) as output:
-        filings = collect(inputs, output.parsed, runner)
+        filings = collect(inputs, output.parsed, runner, on_error)
         for error in filter(None, (filing.error for filing in filings)):
             on_error(error)
         report = build_report(filings)

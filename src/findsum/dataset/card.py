@@ -23,6 +23,9 @@ The release of Liu, Cao, Yang and Wen (2022), under the ODC-BY licence, with its
 `findsum import`. Its text is already selected for each segment of the summary, in lower case and tokenised. Its cells
 have no sign or unit.
 
+`document` is that text for all the segments, followed by the tables. `summary` is the release's segments joined,
+without their table placeholders, and is exactly what `findsum score` scores against.
+
 {_COUNTS_MARK}
 
 """
@@ -74,6 +77,6 @@ def _section_report(filings: Sequence[Parsed], section: str) -> dict[str, Any]:
 
 
 def _template() -> str:
-    """The wheel carries a copy of the card. An editable install reads it at the repository's root."""
+    """Return `dataset_card.md`, from the wheel or, in an editable install, from the repository's root."""
     packaged = resources.files("findsum") / "dataset_card.md"
     return (packaged if packaged.is_file() else Path(__file__).parents[3] / "dataset_card.md").read_text("utf-8")

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
@@ -20,13 +21,13 @@ from findsum.language.sentences import tokens
 from findsum.records import SECTIONS
 from findsum.workers import Lost, Runner
 
-# Faults of the moment, not of the file. The next build tries it again.
+# Failures that may not recur. They are not cached, so the next build tries the file again.
 _PASSING = ("missing", "unreadable", "worker_died", "timed_out")
 
 
 @dataclass(slots=True)
 class Parsed:
-    """What is kept in memory of one file. Its rows wait on disk, beside `stem`."""
+    """One parsed file's identity, and why it has no row for a section. Its rows are on disk, at `stem`.<section>."""
 
     id: str = ""
     cik: str | None = None
@@ -49,11 +50,13 @@ class Parsed:
         return table
 
 
-def collect(inputs: Sequence[Input], store: Path, runner: Runner) -> list[Parsed]:
-    """`store` keeps each file's rows, so a file that it has is not parsed again."""
+def collect(
+    inputs: Sequence[Input], store: Path, runner: Runner, on_error: Callable[[str], None] = lambda _: None
+) -> list[Parsed]:
+    """Return a record of each input. `store` caches the rows, so only new files and damaged entries are parsed."""
     inputs = in_order(inputs)
     stems = [store / _key(one) for one in inputs]
-    known = {index: parsed for index, stem in enumerate(stems) if (parsed := _recall(stem))}
+    known = {index: parsed for index, stem in enumerate(stems) if (parsed := _recall(stem, on_error))}
     new = [index for index in range(len(inputs)) if index not in known]
     with tqdm(None, "Parsing", len(inputs), initial=len(known), unit="filing", disable=None) as bar:
         for job, result in runner(parse, [inputs[index] for index in new]) if new else ():
@@ -79,7 +82,7 @@ def members(filings: Sequence[Parsed], section: str, split: str) -> list[Parsed]
 
 
 def parse(source: Input) -> tuple[Parsed, dict[str, bytes]]:
-    """The one job of every worker, here or on a cluster: a file to its rows, as Arrow files."""
+    """Return a file's record, and its row for each section as an Arrow file. This is what the workers run."""
     try:
         with source.on_disk() as path:
             filing = read_filing(path)
@@ -116,7 +119,7 @@ def _key(source: Input) -> str:
 
 @cache
 def code_digest() -> str:
-    """Rows that other code made are not reused."""
+    """Return a digest of the code that makes rows. It is in the cache's keys, so an upgrade parses again."""
     package = Path(__file__).parent.parent
     folders = (package / name for name in ("language", "filings", "dataset"))
     paths = sorted(
@@ -129,24 +132,40 @@ def code_digest() -> str:
 
 
 def _remember(stem: Path, parsed: Parsed, files: dict[str, bytes]) -> Parsed:
-    """The record is written last, so one that exists has its rows."""
+    """Cache a file's rows, and then its record with the checksums, so a record that exists has its rows."""
     for section, data in files.items():
         write_atomically(stem.with_suffix(f".{section}"), data)
     if not set(parsed.dropped.values()).intersection(_PASSING):
-        write_atomically(stem.with_suffix(".json"), json.dumps(asdict(parsed)).encode())
+        record = {"parsed": asdict(parsed), "rows": {name: zlib.crc32(data) for name, data in files.items()}}
+        write_atomically(stem.with_suffix(".json"), json.dumps([record, _record_checksum(record)]).encode())
     return parsed
 
 
-def _recall(stem: Path) -> Parsed | None:
+def _recall(stem: Path, on_error: Callable[[str], None]) -> Parsed | None:
+    """Return a file's cached record, or None if that or one of its rows is missing or damaged."""
+    path = stem.with_suffix(".json")
     try:
-        parsed = Parsed(**json.loads(stem.with_suffix(".json").read_bytes()))
-    except (OSError, ValueError, TypeError):
+        record, checksum = json.loads(path.read_bytes())
+        if checksum != _record_checksum(record):
+            raise ValueError
+        for section, checksum in record["rows"].items():
+            path = stem.with_suffix(f".{section}")
+            if checksum != zlib.crc32(path.read_bytes()):
+                raise ValueError
+        return Parsed(**record["parsed"])
+    except FileNotFoundError:
         return None
-    return parsed if all(stem.with_suffix(f".{section}").is_file() for section in parsed.fingerprints) else None
+    except (OSError, ValueError, TypeError):
+        on_error(f"{path}: this cached file is damaged, so its filing is parsed again")
+        return None
+
+
+def _record_checksum(record: object) -> int:
+    return zlib.crc32(json.dumps(record).encode())
 
 
 def _drop_duplicates(filings: list[Parsed], section: str) -> None:
-    """The same accession, the same company and period, or the same reference. An original wins over its amendment."""
+    """Drop a row with an earlier one's accession, company and period, or reference. Amendments come last."""
     seen: set[object] = set()
     for filing in sorted(filings, key=lambda filing: filing.amended):
         if section in filing.dropped:

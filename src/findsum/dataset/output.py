@@ -15,9 +15,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
-from findsum.dataset.inputs import file_system, filing_id, is_url, plain_errors
+from findsum.dataset.inputs import file_system, is_url, plain_errors
 from findsum.dataset.rows import SCHEMA
-from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, split_card
+from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, shard_checksum, split_card
 from findsum.errors import FindsumError
 from findsum.files import cache_folder, decode, write_atomically
 from findsum.records import SECTIONS
@@ -31,7 +31,7 @@ _SHARD_GROUPS = 80
 
 @dataclass(slots=True)
 class Output:
-    """For a URL, `work` is in the user's cache. Otherwise it is the dataset's own folder."""
+    """A dataset being written to `location`. `work` is that same folder, or for a URL one in the user's cache."""
 
     location: str
     work: Path
@@ -43,7 +43,7 @@ class Output:
         return self.work / _PARSED
 
     def add(self, section: str, split: str, rows: Iterable[pa.Table]) -> None:
-        """A shard is named by its content, so a new build never writes over a file that the old card lists."""
+        """Stage a split's shards. Each is named by its checksum, so it replaces no file with other content."""
         staging, remaining = self.work / _STAGING, iter(rows)
         groups = iter(lambda: list(islice(remaining, _GROUP_ROWS)), [])
         for number, first in zip(count(), groups):
@@ -53,13 +53,13 @@ class Output:
                         writer.write_table(pa.concat_tables(group))
                 file.flush()
                 os.fsync(file.fileno())
-            name = f"{section}/{split}-{number:05d}-{filing_id(staging / 'shard')}.parquet"
+            name = f"{section}/{split}-{number:05d}-{shard_checksum(staging / 'shard')}.parquet"
             (staging / section).mkdir(exist_ok=True)
             (staging / "shard").replace(staging / name)
             self.shards.setdefault(section, {}).setdefault(split, []).append(name)
 
     def publish(self, card: str, report: Mapping[str, Any], accessions: Iterable[tuple[str, str]]) -> None:
-        """Every byte is staged first, so that a full disk stops nothing halfway."""
+        """Move the staged shards and the card into place. All is staged first, so a full disk changes nothing."""
         listed = "".join(f"{cik},{accession}\n" for cik, accession in [("cik", "accession"), *sorted(set(accessions))])
         texts = {CARD: card, REPORT: json.dumps(report, indent=1), ACCESSIONS: listed}
         for name, text in texts.items():
@@ -80,6 +80,7 @@ class Output:
 
 @contextlib.contextmanager
 def claimed(location: str) -> Iterator[Output]:
+    """Yield the output, locked against other builds. What is staged and not published is then removed."""
     require_ours(location)
     work = cache_folder() / hashlib.sha256(location.encode()).hexdigest()[:16] if is_url(location) else Path(location)
     created = not work.exists()
@@ -103,7 +104,7 @@ def claimed(location: str) -> Iterator[Output]:
 def require_ours(location: str) -> None:
     system, root = _system(location)
     with plain_errors(location):
-        if system.isfile(root):
+        if system.exists(root) and not system.isdir(root):
             raise FindsumError(f"{location}: this is a file; name a folder with --output")
         card = decode(system.cat_file(f"{root}/{CARD}")) if system.isfile(f"{root}/{CARD}") else None
         version = split_card(card or "")[0].get(FORMAT_KEY)
@@ -118,7 +119,7 @@ def _system(location: str) -> tuple[Any, str]:
 
 
 def _files_in(location: str) -> Iterator[str]:
-    """Those that are not hidden, two folders deep. A deeper folder stands for what it holds."""
+    """Yield the names in the folder and in its subfolders, leaving out the folder's hidden entries."""
     system, root = _system(location)
     for entry in system.ls(root, detail=True) if system.exists(root) else ():
         name = entry["name"].rstrip("/").rpartition("/")[2]

@@ -17,12 +17,12 @@ from findsum import __version__
 from findsum.dataset.card import render_card
 from findsum.dataset.example import SEGMENT_COUNTS
 from findsum.dataset.output import claimed
-from findsum.dataset.rows import SCHEMA
+from findsum.dataset.rows import SCHEMA, completed
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import FORMAT, FORMAT_KEY
-from findsum.dataset.tokenised import SEPARATOR, part_segments, unsigned
+from findsum.dataset.tokenised import SEPARATOR, part_segments, sentence_lines, unsigned, with_changes_apart
 from findsum.errors import FindsumError
-from findsum.records import SECTIONS, TABLE_TOKEN
+from findsum.records import SECTIONS, TABLE_TOKEN, Cell, Table, table_record
 
 _SPLITS = dict(zip(SPLITS, ("train", "val", "test"), strict=True))
 _TOPICS = {"roo": "result", "liquidity": "liquidity"}
@@ -30,7 +30,7 @@ _MOST_CHARACTERS = 50 * 10**6  # Of one row.
 
 
 def import_release(folder: Path, location: str) -> dict[str, Any]:
-    """Returns the build report. A section or split that the folder lacks altogether is left out."""
+    """Write the release as a dataset, and return the build report. A section or split with no files is left out."""
     files = _find(folder)
     counts: dict[str, dict[str, int]] = {section: dict.fromkeys(SPLITS, 0) for section in SECTIONS}
     companies: dict[str, set[str]] = {section: set() for section in SECTIONS}
@@ -42,7 +42,7 @@ def import_release(folder: Path, location: str) -> dict[str, Any]:
             companies[section].add(row["company_id"])
             if re.fullmatch(r"[\w.-]+ \d{10}-\d\d-\d{6}", f"{row['company_id']} {row['accession']}"):
                 accessions.add((row["company_id"], row["accession"]))
-            yield pa.Table.from_pylist([row], SCHEMA)
+            yield pa.Table.from_pylist([completed(row, section)], SCHEMA)
 
     with claimed(location) as output:
         for section, split in files:
@@ -63,7 +63,7 @@ def import_release(folder: Path, location: str) -> dict[str, Any]:
 
 
 def _find(folder: Path) -> dict[tuple[str, str], list[Path]]:
-    """For each section and split, its segments' files and then its tuples' file."""
+    """Return, for each section and split, its segments' files and then its tuples' file."""
     by_name = {path.name: path for path in sorted(folder.rglob("*_*.*")) if "__MACOSX" not in path.parts}
     found = {}
     for section in SECTIONS:
@@ -81,7 +81,7 @@ def _find(folder: Path) -> dict[tuple[str, str], list[Path]]:
 
 
 def _rows(section: str, paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
-    """Row r of every file is one report."""
+    """Yield a row for each report, which has the same row number in every file."""
     csv.field_size_limit(_MOST_CHARACTERS)
     readers = [*map(_texts, paths[:-1]), _tuples(paths[-1], section)]
     for number, parts in enumerate(zip_longest(*readers), 1):
@@ -96,14 +96,14 @@ def _rows(section: str, paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
             "form": "10-K",
             "source": f"{paths[-1].name}:{number}",
             "segments": [{"id": one.id, "text": one.text} for one in part_segments([text for text, _ in texts])],
-            "target": "\n".join(summaries).replace(" . ", " .\n"),
+            "target": sentence_lines(" ".join(filter(None, summaries))),  # A segment may end in mid-sentence.
             "reference_segments": [" ".join(TABLE_TOKEN.sub(" ", summary).split()) for summary in summaries],
         }
 
 
 @contextlib.contextmanager
 def _opened(path: Path, place: list[int]) -> Iterator[Iterator[str]]:
-    """`place` holds the number of the row that is being read."""
+    """Yield a file's lines. An error in reading them is reported with the row number that `place` holds."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             yield iter(lambda: file.readline(_MOST_CHARACTERS), "")
@@ -139,24 +139,15 @@ def _tuples(path: Path, section: str) -> Iterator[dict[str, Any]]:
                 "company": str(record["stock_name"]),
                 "accession": str(record["report_id"]),
                 "tables": [
-                    {"id": index, "place": where, "title": "", "cells": [_cell(*one) for one in table]}
+                    table_record(Table(index, where, "", tuple(with_changes_apart([_cell(*one) for one in table]))))
                     for index, (where, table) in enumerate(found)
                 ],
             }
             place[0] += 1
 
 
-def _cell(row_name: str, column_name: str, text: object, date: object, row: int, column: int) -> dict[str, Any]:
-    if not (0 <= int(row) < 2**31 and 0 <= int(column) < 2**31):
+def _cell(row_name: str, column_name: str, text: object, date: object, row: int, column: int) -> Cell:
+    if not (0 <= int(row) < 2**30 and 0 <= int(column) < 2**30):
         raise ValueError("a tuple's position is out of range")
-    return {
-        "row_name": str(row_name),
-        "column_name": str(column_name),
-        "text": str(text),
-        "value": unsigned(str(text)),
-        "unit": None,
-        "scale": 0,
-        "date": str(date) if re.fullmatch(r"[0-9]{4}", str(date)) else None,
-        "row": int(row),
-        "column": int(column),
-    }
+    year = str(date) if re.fullmatch(r"[0-9]{4}", str(date)) else None
+    return Cell(str(row_name), str(column_name), str(text), unsigned(str(text)), None, 0, year, int(row), int(column))

@@ -1,15 +1,16 @@
 """A dataset row: its schema, how a filing becomes one, and how one becomes an example again."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pyarrow as pa
 
-from findsum.dataset.example import SEGMENT_COUNTS, make_example, prose_words, reference_segments
+from findsum.dataset.document import document_of
+from findsum.dataset.example import SEGMENT_COUNTS, Row, make_example, prose_words, read_example, reference_segments
 from findsum.dataset.references import REFERENCE_VERSION, has_discussion
-from findsum.records import Cell, Example, Filing, Segment, Table, Tag, is_quarterly, table_record
+from findsum.records import Example, Filing, Segment, is_quarterly, table_record
 
 MIN_INPUT_WORDS = 1000
 MAX_INPUT_WORDS = 100_000
@@ -48,6 +49,7 @@ SCHEMA = pa.schema(
         "period_start": pa.string(),
         "reference_version": pa.int8(),
         "close_choice": pa.string(),
+        **dict.fromkeys(("section", "document", "summary"), pa.string()),
     }
 )
 _IDENTITY = ("company", "cik", "accession", "form", "fiscal_year", "period_end", "period_start")
@@ -55,7 +57,7 @@ _IDENTITY = ("company", "cik", "accession", "form", "fiscal_year", "period_end",
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A row as the code uses it."""
+    """A row, read into the input that a summarizer sees and the reference that it is scored against."""
 
     id: str
     company_id: str
@@ -63,14 +65,21 @@ class Pair:
     target: str
     reference_segments: tuple[str, ...]
     reference_version: int = REFERENCE_VERSION
+    stored_document: str | None = None  # Formats 1 and 2 have none.
 
     @property
     def reference(self) -> str:
-        return ("\n" if self.reference_version > 1 else " ").join(self.reference_segments)
+        """The row's `summary`."""
+        return _joined(self.reference_segments, self.reference_version)
+
+    @property
+    def document(self) -> str:
+        """The row's `document`, which is the source of the number metrics."""
+        return self.stored_document or document_of(self.example)
 
 
 def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
-    """The row, less the fields that depend on where the file lies; or the name of the reason why there is none."""
+    """Return the filing's row, or the reason why it has none. The build adds `id`, `company_id` and `source`."""
     if is_quarterly(filing.form):
         return "not_annual_report"
     target = filing.sections[section]
@@ -86,52 +95,45 @@ def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
     example = make_example(filing, section, hide=section)
     if prose_words(example.text) < MIN_INPUT_WORDS:
         return "short_input"
+    example = replace(example, segments=tuple(_cut(example.segments)))
     return {
         **{name: getattr(filing, name) for name in _IDENTITY},
-        "segments": [asdict(segment) for segment in _cut(example.segments)],
+        "segments": [asdict(segment) for segment in example.segments],
         "tables": list(map(table_record, example.tables)),
         "target": target.text,
         "reference_segments": reference,
         "reference_version": REFERENCE_VERSION,
         "close_choice": target.close_choice,
+        "section": section,
+        "document": document_of(example),
+        "summary": _joined(reference, REFERENCE_VERSION),
     }
 
 
-def read_row(row: Mapping[str, Any], section: str) -> Pair:
-    """A row of any format. What format 1 lacks is None, and its reference stays as it was stored."""
-    tables = (
-        Table(table["id"], table["place"], table["title"], tuple(map(_read_cell, table["cells"])))
-        for table in row["tables"]
-    )
-    example = Example(
-        section,
-        section,
-        row["company"],
-        row["fiscal_year"],
-        row["period_end"],
-        tuple(map(_read_segment, row["segments"])),
-        tuple(tables),
-        row["form"] or "10-K",
-        row.get("period_start"),
-    )
+def read_row(row: Row, section: str) -> Pair:
+    """Return the pair of a row of any format. A reference stays as it was stored."""
+    example, version = read_example({**row, "section": section}), row.get("reference_version") or 1
     reference = tuple(row["reference_segments"])
-    return Pair(row["id"], row["company_id"], example, row["target"], reference, row.get("reference_version") or 1)
+    return Pair(row["id"], row["company_id"], example, row["target"], reference, version, row.get("document"))
 
 
-def _read_cell(cell: dict[str, Any]) -> Cell:
-    if tag := cell.get("tag"):
-        tag = Tag(tag["concept"], tuple(tag["dimensions"]), tag["negative"], tuple(tag["other_concepts"]))
-        cell = {**cell, "tag": tag}
-    return Cell(**cell)
+def completed(row: Row, section: str) -> dict[str, Any]:
+    """Return a row with `section`, `document` and `summary`, which are made from its other columns if it lacks them."""
+    if row.get("document"):
+        return dict(row)
+    pair = read_row(row, section)
+    return {**row, "section": section, "document": pair.document, "summary": pair.reference}
 
 
-def _read_segment(segment: Mapping[str, Any]) -> Segment:
-    spans = segment.get("headings")
-    return Segment(segment["id"], segment["text"], None if spans is None else tuple((a, b) for a, b in spans))
+def _joined(reference: Iterable[str], version: int) -> str:
+    return ("\n" if version > 1 else " ").join(reference)
 
 
 def _cut(segments: tuple[Segment, ...]) -> list[Segment]:
-    """Shorten the longest places from their ends. Cutting the report's end instead would lose all the notes."""
+    """Return the segments that fit in `MAX_INPUT_WORDS`, dropping the last ones of the longest parts of the report.
+
+    Cutting the report's end instead would lose all the notes to the statements.
+    """
     depths: Counter[str] = Counter()
     ranked = []
     for index, segment in enumerate(segments):

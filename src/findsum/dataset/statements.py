@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def read_facts(*filings: Filing | str | os.PathLike[str], everything: bool = False) -> "pd.DataFrame":
-    """The three statements in standard form, one row for each concept and period, of filings or folders of them.
+    """Return the three statements of filings or folders of them, with one row for each concept and period.
 
     Several filings of a company make one series. `everything` adds segments, products and the other named rows.
     """
@@ -40,7 +40,7 @@ def read_report(source: str, filing: Filing, everything: bool, model: "ConceptMo
 
 
 def files_in(locations: Iterable[str]) -> list[str]:
-    """Each folder gives way to the filings under it."""
+    """Return the locations, with each folder replaced by the filings under it."""
     from findsum.dataset.inputs import find_inputs
 
     found = []

@@ -1,4 +1,4 @@
-"""A built dataset on disk. Its card lists its Parquet files, so replacing the card switches builds in one step."""
+"""Reading a built dataset. Its card lists its Parquet shards, and each shard's name holds its checksum."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,10 +13,10 @@ import yaml
 from findsum.dataset.rows import Pair, read_row
 from findsum.dataset.splits import SPLITS
 from findsum.errors import FindsumError
-from findsum.files import read_text
+from findsum.files import file_digest, read_text
 from findsum.hub import Kind
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_KEY = "findsum_format"
 CARD = "README.md"
 REPORT = "build_report.json"
@@ -26,8 +26,13 @@ SHARD_NAME = re.compile(rf"(?:{'|'.join(SPLITS)})-\d{{5}}-[0-9a-f]{{16}}\.parque
 KIND = Kind("dataset", "dataset", REPORT, rf"\w+/{SHARD_NAME.pattern}")
 
 
+def shard_checksum(path: Path) -> str:
+    """Return the digits that end the name of an undamaged shard."""
+    return file_digest(path)[:16]
+
+
 def split_card(text: str) -> tuple[dict[str, Any], str]:
-    """A card's YAML header, empty if there is none, and its body."""
+    """Return a card's YAML header, empty if there is none, and its body."""
     match = re.match(r"---\r?\n(.*?)\n---\r?\n", text, re.S)
     try:
         header = yaml.safe_load(match[1]) if match else None
@@ -55,13 +60,17 @@ class Dataset:
 
     def pairs(self, section: str, split: str, only: Collection[str] | None = None) -> Iterator[Pair]:
         """One row at a time, or `only` those with these ids."""
+        return (read_row(row, section) for row in self.rows(section, split, only))
+
+    def rows(self, section: str, split: str, only: Collection[str] | None = None) -> Iterator[dict[str, Any]]:
+        """The same rows as they are stored."""
         for batch in self._batches(section, split, None):
             for index, row_id in enumerate(batch["id"].to_pylist()):
                 if only is None or row_id in only:
-                    yield read_row(batch.slice(index, 1).to_pylist()[0], section)
+                    yield batch.slice(index, 1).to_pylist()[0]
 
     def published_files(self) -> dict[str, Path]:
-        """Opening each shard keeps a damaged dataset, or a card that points outside it, from being published."""
+        """Return the files to push, by name. A damaged shard, or a card that points outside the folder, is refused."""
         shards = [path for splits in self.files.values() for paths in splits.values() for path in paths]
         if not all(path.parent.parent == self.folder and SHARD_NAME.fullmatch(path.name) for path in shards):
             raise FindsumError(f"{self.folder / CARD}: its list of configs is damaged; build the dataset again")
@@ -75,12 +84,20 @@ class Dataset:
         if split not in self.splits(section):
             raise FindsumError(f"{self.folder}: this dataset has no {section} rows in its {split} split")
         for path in self.files[section][split]:
-            try:
-                with pq.ParquetFile(path) as file:
-                    for group in range(file.num_row_groups):
-                        yield from file.read_row_group(group, columns, use_threads=False).to_batches()
-            except (OSError, pa.ArrowException):
-                raise FindsumError(f"{path}: this part of the dataset is missing or damaged; build it again") from None
+            yield from _read_shard(path, columns)
+
+
+def _read_shard(path: Path, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
+    """A shard that has been renamed has no checksum, and is read as it is."""
+    damaged = FindsumError(f"{path}: this part of the dataset is missing or damaged; build or download it again")
+    try:
+        if SHARD_NAME.fullmatch(path.name) and not path.stem.endswith(shard_checksum(path)):
+            raise damaged
+        with pq.ParquetFile(path) as file:
+            for group in range(file.num_row_groups):
+                yield from file.read_row_group(group, columns, use_threads=False).to_batches()
+    except (OSError, ValueError, pa.ArrowException):
+        raise damaged from None
 
 
 def open_dataset(folder: Path) -> Dataset:

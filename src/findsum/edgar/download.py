@@ -36,7 +36,7 @@ class Downloaded:
 
 
 def download(wanted: Wanted, folder: Path, identity: str, on_error: Callable[[str], None]) -> Downloaded:
-    """Files that are already there are kept, so a second run fetches only what is missing."""
+    """Download the wanted filings that `folder` lacks, and return all their paths and the failures."""
     done, in_a_row = Downloaded(), 0
 
     def fail(message: str) -> None:
@@ -86,7 +86,10 @@ class _Index:
         yield from (pair for pair in self._sampled(fail) if pair[1] not in seen)
 
     def _sampled(self, fail: Callable[[str], None]) -> Iterable[tuple[str, str]]:
-        """Of the companies that have a ticker and a report in those years. One that joins EDGAR moves no other."""
+        """Yield the filings of a random sample of the companies that have a ticker and a report in those years.
+
+        Each company's rank depends only on the seed and its CIK, so the sample changes little as EDGAR's list grows.
+        """
         left, seed = self._wanted.sample, self._wanted.seed
         ciks = set(self._tickers().values()) if left else ()
         for cik in sorted(ciks, key=lambda cik: random.Random(f"{seed} {cik}").random()):
@@ -125,7 +128,7 @@ class _Index:
         return [one for one in found if re.fullmatch(r"\d{10}-\d\d-\d{6}", one)]
 
     def _through_us(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """The library has no hook for its requests, so its one function that makes them is replaced for the call."""
+        """Call a function of the library with its requests sent through our gateway. It has no hook, so we patch it."""
         with patch("sec_edgar_downloader._sec_gateway._call_sec", lambda url, *_: _Page(self._page(url))):
             try:
                 return function(*arguments)
@@ -153,7 +156,7 @@ class _Page:
 
 
 def _is_whole(path: Path) -> bool:
-    """For a file that sec-edgar-downloader itself left, which may have been cut off."""
+    """Return whether a file that sec-edgar-downloader left is complete. It writes in place, so one may be cut off."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -167,7 +170,7 @@ def _ends_match(head: bytes, tail: bytes) -> bool:
 
 
 def _save(path: Path, chunks: Iterator[bytes]) -> None:
-    """With no time in the gzip header, the same filing is the same bytes, and so has the same id in a dataset."""
+    """Save a complete submission as gzip. The header has no time, so a filing always gets the same id in a dataset."""
     path.parent.mkdir(parents=True, exist_ok=True)
     head, tail, size = b"", b"", 0
     with replacing(path) as part, part.open("wb") as raw, gzip.GzipFile("", "wb", 6, raw, mtime=0) as file:
@@ -180,7 +183,7 @@ def _save(path: Path, chunks: Iterator[bytes]) -> None:
 
 
 def _apart(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """The network's errors are `OSError`s too, and must not pass for the disk's."""
+    """Yield the chunks, raising a network error as `Incomplete`. As an `OSError` it would be blamed on the disk."""
     try:
         yield from chunks
     except OSError:

@@ -26,11 +26,11 @@ _IDENTITY = re.compile(r"(?=.*[A-Za-z]{2}.* )[ -~]*[\w.+-]+@[\w-]+(?:\.[\w-]+)+[
 
 
 class Refused(FindsumError):
-    """EDGAR will answer no further request either."""
+    """A refusal that holds for every request, and so ends the run."""
 
 
 class Incomplete(Exception):
-    """An answer that another try may mend."""
+    """An answer that was cut off, and is worth asking for again."""
 
 
 class Gateway(contextlib.AbstractContextManager["Gateway"]):
@@ -46,7 +46,7 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
         self._session.close()
 
     def fetch(self, url: str, keep: Callable[[Iterator[bytes]], None]) -> None:
-        """`keep` takes the body, anew on each try, and raises `Incomplete` if it is not whole."""
+        """Request a page and pass its body to `keep`, which raises `Incomplete` to have it requested again."""
         for attempt in range(_TRIES):
             wait = BACKOFF * 2**attempt
             with self._turn:  # Held while waiting, so that all of this user's processes share the one pace.

@@ -45,7 +45,7 @@ def company(text: str) -> str:
 
 
 def names_a_company(argument: str) -> bool:
-    """Only in capitals, so that a mistyped file name is not sent to EDGAR."""
+    """Return whether this is a CIK or a ticker. A ticker must be in capitals, or a mistyped file name would be one."""
     return bool(re.fullmatch(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?|[0-9]{1,10}", argument)) and not Path(argument).exists()
 
 
@@ -112,7 +112,7 @@ def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
 
 
 def _entries(line: str) -> list[tuple[str, str]]:
-    """Without a header, a company's name could pass for tickers, so a line with one is refused."""
+    """Return the companies on a line of a list with no header. A name is refused, or its words would be tickers."""
     words = re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", line.partition("#")[0]))
     if len(words) > 1 and any(word.istitle() and len(word) > 2 for word in words):
         raise FindsumError('it seems to hold a name; add a first line that calls one column "ticker" or "cik"')

@@ -3,7 +3,6 @@
 For each concept, a linear model ranks a statement's rows against each other and against "none of them".
 """
 
-import json
 import math
 import re
 import zlib
@@ -15,22 +14,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 from numpy.typing import NDArray
 
-from findsum import __version__
-from findsum.errors import FindsumError
 from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, label_pattern
 from findsum.facts.rows import Row
 from findsum.facts.sums import Addends
-from findsum.files import require_ours, write_atomically
 from findsum.language.labels import tidy
+from findsum.model_files import Arrays, Header, ModelFile
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "concepts.safetensors"
 
-_KEY = "findsum_concepts"
 _MOST_WORDS = 16
 _NAMED = ("revenue", "cost_of_revenue", "gross_profit", "operating_income")
 _ASIDE = re.compile(r"\([^()]*\d[^()]*\)")
@@ -45,7 +39,7 @@ class Ranker:
     weights: NDArray[np.float16]
 
     def chances(self, rows: Sequence[Row], sums: Mapping[int, Addends]) -> dict[Concept, NDArray[np.float64]]:
-        """For each concept, the chance that each row is it. What is left of 1 is the chance that none is."""
+        """Return, for each concept, each row's probability of being it. The remainder is that of "no row"."""
         if not (rows and len(self.features)):
             return {}
         hashed = row_features(rows, sums)
@@ -61,7 +55,7 @@ ConceptModel = Mapping[Statement, Ranker]
 
 
 def row_features(rows: Sequence[Row], sums: Mapping[int, Addends]) -> list[NDArray[np.uint32]]:
-    """Each row's features, hashed. Their spelling is part of the stored format."""
+    """Return each row's features, hashed. Renaming a feature would break the stored models."""
     labels = [_words(row.label) for row in rows]
     sizes = [abs(row.first.value or 0) if row.unit == "money" else 0 for row in rows]
     largest, found = max(sizes, default=0), []
@@ -143,40 +137,22 @@ def _hashed(features: Iterable[str]) -> NDArray[np.uint32]:
     return np.array([zlib.crc32(feature.encode()) for feature in features], np.uint32)
 
 
-def check_output(path: Path) -> None:
-    require_ours(path, _KEY.encode())
+def _passes_old_checksum(arrays: Arrays, header: Header) -> bool:
+    found = zlib.crc32(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
+    return bool(header.get("crc32", found) == found)
+
+
+_FILE = ModelFile("concept model", "findsum_concepts", FORMAT, "findsum fit concepts", _passes_old_checksum)
+check_output = _FILE.check_output
 
 
 def save_model(model: ConceptModel, about: Mapping[str, Any], path: Path) -> None:
     arrays = {f"{kind}.{part}": getattr(one, part) for kind, one in model.items() for part in ("features", "weights")}
-    concepts = {kind: one.concepts for kind, one in model.items()}
-    header = {"format": FORMAT, "findsum_version": __version__, "about": about, "concepts": concepts}
-    check_output(path)
-    write_atomically(path, safetensors.numpy.save(arrays, {_KEY: json.dumps(header | {"crc32": _checksum(arrays)})}))
+    _FILE.save(path, arrays, {"about": about, "concepts": {kind: one.concepts for kind, one in model.items()}})
 
 
 def load_model(path: Path) -> ConceptModel:
-    if not path.is_file():
-        raise FindsumError(f"{path}: no such concept model")
-    damaged = FindsumError(
-        f"{path}: this is not a concept model, or it is damaged; make one with `findsum fit concepts`"
-    )
-    try:
-        with safetensors.safe_open(path, "np") as file:
-            header = json.loads((file.metadata() or {})[_KEY])
-            if header["format"] > FORMAT:
-                raise FindsumError(
-                    f"{path}: this concept model has format {header['format']}; upgrade findsum to use it"
-                )
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if header["crc32"] != _checksum(arrays):
-            raise damaged
-        return {
-            kind: Ranker(tuple(header["concepts"][kind]), arrays[f"{kind}.features"], arrays[f"{kind}.weights"])
-            for kind in STATEMENTS
-        }
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
-        raise damaged from None
+    return _FILE.load(path, _model)
 
 
 @cache
@@ -184,5 +160,8 @@ def default_model() -> ConceptModel:
     return load_model(DEFAULT)
 
 
-def _checksum(arrays: Mapping[str, Any]) -> int:
-    return zlib.crc32(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
+def _model(arrays: Arrays, header: Header) -> ConceptModel:
+    return {
+        kind: Ranker(tuple(header["concepts"][kind]), arrays[f"{kind}.features"], arrays[f"{kind}.weights"])
+        for kind in STATEMENTS
+    }

@@ -30,7 +30,10 @@ _NEAR = 50
 
 
 def score_narrative(text: str, start: int | None, golds: Sequence[Gold]) -> dict[str, float]:
-    """Times 100, but for `words`. A text that is not one passage has no `start`, and no scores for it."""
+    """Return a text's length in `words`, and its scores times 100, as means over the gold summaries.
+
+    `start` is where the text starts in the report. It is None if the text is not one passage, and is then not scored.
+    """
     ours, rows = _skip_grams(text), []
     for gold in golds:
         found = fast_rouge.score(gold.text, text)

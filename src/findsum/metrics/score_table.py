@@ -18,11 +18,11 @@ class Estimate:
         return f"{self.mean:.1f} [{self.low:.1f}, {self.high:.1f}]"
 
 
-Scores = Mapping[str, Estimate | float]  # By the heading of their column.
+Columns = Mapping[str, Estimate | float]  # By the heading of their column.
 
 
-def score_table(corner: str, rows: Mapping[str, Scores], style: str, marked: Collection[tuple[str, str]] = ()) -> str:
-    """`marked` are the rows and columns whose score gets a star."""
+def score_table(corner: str, rows: Mapping[str, Columns], style: str, marked: Collection[tuple[str, str]] = ()) -> str:
+    """Return the table, with `corner` above the rows' names. `marked` has the row and column of each starred score."""
     columns = list(dict.fromkeys(column for scores in rows.values() for column in scores))
     star = r"\*" if style == "markdown" else "*"
 
@@ -34,6 +34,6 @@ def score_table(corner: str, rows: Mapping[str, Scores], style: str, marked: Col
     return format_table(([row, *(cell(row, one) for one in columns)] for row in rows), [corner, *columns], style)
 
 
-def one_systems_table(scores: Scores, style: str) -> str:
-    """A row for each metric."""
+def one_systems_table(scores: Columns, style: str) -> str:
+    """Return one system's scores, with a row for each metric."""
     return score_table("metric", {name: {"mean [95% interval]": score} for name, score in scores.items()}, style)

@@ -1,8 +1,7 @@
 """ROUGE and the number metrics for each example, and their means with bootstrap intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-import fast_rouge
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +12,7 @@ from findsum.checking.weights import default_weights
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics.number_metrics import number_sets
+from findsum.metrics.rouge import PLAIN, Rouge
 from findsum.metrics.score_table import Estimate
 from findsum.records import TABLE_TOKEN
 
@@ -25,32 +25,40 @@ METRICS = {
     "ns": "NS",
     "supported": "Supported",
 }
+HEADINGS = METRICS | {"rougeLsum": "R-Lsum"}  # With the metrics that are given only on request.
 RESAMPLES = 1000
 SEED = 0
+FEWEST_COMPANIES = 20  # With fewer, a 95% bootstrap interval holds the true mean clearly less often than it claims.
+
+
+def metric_names(rouge: Rouge) -> list[str]:
+    """Return the metrics that a `Scorer` gives, in its order."""
+    return [*rouge.names, *(name for name in METRICS if name not in rouge.names)]
 
 
 class Scorer:
     """Scores any number of summaries against one row."""
 
-    def __init__(self, pair: Pair, dates: bool) -> None:
-        self._reference, self._dates = pair.reference, dates
+    def __init__(self, pair: Pair, dates: bool, rouge: Rouge = PLAIN) -> None:
+        self._reference, self._dates, self._rouge = pair.reference, dates, rouge
         self._wanted = number_sets.numbers_in(pair.reference, dates)
-        self._available = number_sets.numbers_in(pair.example.evidence, dates)
+        self._available = number_sets.numbers_in(pair.document, dates)
         self._checker = Checker(pair.example)
 
     def __call__(self, summary: str) -> list[float]:
-        """In the order of `METRICS`, times 100."""
+        """Return the scores, times 100, in the order of `metric_names`."""
         summary = TABLE_TOKEN.sub(" ", summary)
-        rouge = fast_rouge.score(self._reference, summary)
         numbers = number_sets.score_sets(number_sets.numbers_in(summary, self._dates), self._wanted, self._available)
         checked = self._checker.check(summary[:MAX_CHARACTERS])
         supported = sum(number.supported for number in checked) / max(1, len(checked))
-        overlap = (rouge[name].fmeasure for name in ("rouge1", "rouge2", "rougeL"))
-        return [100 * score for score in (*overlap, *numbers, supported)]
+        return [100 * score for score in (*self._rouge(self._reference, summary), *numbers, supported)]
 
 
 def resampled_means(scores: Sequence[Sequence[float]], companies: Sequence[str]) -> NDArray[np.float64]:
-    """Draws whole companies: one company's reports are too alike to count as independent."""
+    """Return the means of each bootstrap sample.
+
+    Draws whole companies: one company's reports are too alike to count as independent.
+    """
     values = np.asarray(scores, dtype=float)
     _, company = np.unique(np.asarray(companies), return_inverse=True)
     sizes = np.bincount(company)
@@ -61,32 +69,45 @@ def resampled_means(scores: Sequence[Sequence[float]], companies: Sequence[str])
     return means
 
 
-def estimates(scores: Sequence[Sequence[float]], companies: Sequence[str]) -> dict[str, Estimate]:
+def estimates(
+    scores: Sequence[Sequence[float]], companies: Sequence[str], names: Iterable[str] = METRICS
+) -> dict[str, Estimate]:
     low, high = np.percentile(resampled_means(scores, companies), [2.5, 97.5], axis=0)
-    columns = zip(METRICS, np.mean(scores, axis=0), low, high, strict=True)
+    columns = zip(names, np.mean(scores, axis=0), low, high, strict=True)
     return {name: Estimate(float(mean), float(lower), float(upper)) for name, mean, lower, upper in columns}
 
 
 def p_values(
-    scores: Sequence[Sequence[float]], baseline: Sequence[Sequence[float]], companies: Sequence[str]
+    scores: Sequence[Sequence[float]],
+    baseline: Sequence[Sequence[float]],
+    companies: Sequence[str],
+    names: Iterable[str] = METRICS,
 ) -> dict[str, float]:
-    """A two-sided paired bootstrap test of the difference in means."""
+    """Return each metric's p-value in a two-sided paired bootstrap test of the difference in means."""
     differences = np.subtract(scores, baseline)
     observed = differences.mean(axis=0)
     as_extreme = np.abs(resampled_means(differences.tolist(), companies) - observed) >= np.abs(observed)
-    if len(set(companies)) < 2:
-        as_extreme[:] = True  # One company has no spread to judge a difference by.
-    return dict(zip(METRICS, ((as_extreme.sum(axis=0) + 1) / (RESAMPLES + 1)).tolist(), strict=True))
+    # By chance alone, all of n companies favour one of the two systems this often. The bootstrap would claim less.
+    least = 2.0 ** (1 - len(set(companies)))
+    found = np.maximum(least, (as_extreme.sum(axis=0) + 1) / (RESAMPLES + 1))
+    return dict(zip(names, found.tolist(), strict=True))
 
 
-def signature(dates: bool, dataset: Dataset) -> str:
-    """Everything that a score depends on, beside the summaries. Scores compare only if their signatures are equal."""
-    settings = f"rouge:f1,nostem|{number_sets.signature(dates)}|bootstrap:{RESAMPLES},companies,seed{SEED}"
+def too_few(count: int, unit: str = "companies") -> list[str]:
+    """Return the warning that intervals and tests over so few companies need, or none."""
+    warning = f"too few {unit} ({count}) to trust an interval or a test; they need at least {FEWEST_COMPANIES}"
+    return [warning] if count < FEWEST_COMPANIES else []
+
+
+def signature(dates: bool, dataset: Dataset, rouge: Rouge = PLAIN) -> str:
+    """Return all that a score depends on, beside the summaries. Scores compare only if their signatures are equal."""
+    numbers = f"{number_sets.signature(dates)}|source:document"
+    settings = f"{rouge.signature}|{numbers}|bootstrap:{RESAMPLES},companies,seed{SEED}"
     return f"findsum:{__version__}|references:{_references(dataset)}|checker:{default_weights().version}|{settings}"
 
 
 def _references(dataset: Dataset) -> str:
-    """The official release's references, or the version of ours. One build writes all its rows alike."""
+    """Return "official" for the authors' release, or else the version of our references, which all rows share."""
     if dataset.imported:
         return "official"
     rows = (pair for name in dataset.files for split in dataset.splits(name) for pair in dataset.pairs(name, split))

@@ -28,7 +28,7 @@ TABLE_2 = {"novel_1": "unigrams", "novel_2": "bigrams", "novel_3": "trigrams", "
 
 
 def measure(pair: Pair) -> dict[str, float]:
-    """A share with nothing to count is left out."""
+    """Return a row's statistics. A share is left out where its denominator is 0."""
     text = pair.example.text
     numbers = numbers_in(pair.reference)
     matches = longest_matches(tokens(pair.reference), tokens(TABLE_TOKEN.sub(" ", text)))

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from findsum.dataset.example import make_example, require_sections
+from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
 from findsum.models.summary import Block, Summary, Text
@@ -17,16 +18,21 @@ class Summarizer(ABC):
         return None
 
     def summarize(
-        self, filing: Filing, section: str | None = None, *, hide: str | None = None, words: int | None = None
+        self, filing: Filing | Row, section: str | None = None, *, hide: str | None = None, words: int | None = None
     ) -> Summary:
         """Summarize `section` ("roo" or "liquidity"), or both under their titles. A checkpoint knows only one.
 
         `hide` takes one section's prose out of the input; hiding the one that is summarized is the paper's task.
         `words` is the most that each section's summary may have.
+
+        `filing` may also be a dataset's row. Then `section` defaults to the row's own, which is hidden, and the
+        summary is the one that `benchmark` scores: it is empty where there is nothing to say.
         """
         require_sections(section, hide)
         if words is not None and words < 1:
             raise FindsumError("words must be above 0")
+        if not isinstance(filing, Filing):
+            return self._of_row(read_example(filing, hide), section, words)
         section = section or self._only
         require_section(self, section)
         sections = (section,) if section else SECTIONS
@@ -35,24 +41,32 @@ class Summarizer(ABC):
         for name, written in zip(sections, self._write(example, sections, words), strict=True):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
-        if not blocks and is_partial_amendment(filing):
-            original = filing.form.removesuffix("/A")
-            raise FindsumError(f"nothing to summarize: this amendment has no MD&A; give the original {original}")
-        if not blocks and "mda_elsewhere" in filing.missing.values():
-            raise FindsumError(
-                "nothing to summarize: MD&A and the statements are in an exhibit; give the full submission"
-            )
         if not blocks:
-            raise FindsumError("nothing to summarize: the filing has no financial statements and no discussion of them")
+            raise FindsumError(f"nothing to summarize: {_why_empty(filing)}")
         return Summary(tuple(self._sourced(blocks, example)))
 
+    def _of_row(self, example: Example, section: str | None, words: int | None) -> Summary:
+        example = replace(example, section=section or example.section)
+        require_section(self, example.section)
+        return Summary(tuple(self._sourced(next(self._write(example, (example.section,), words)), example)))
+
     def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
-        """A summarizer that does not know where its numbers come from finds out here."""
+        """Return the blocks with each number's sources. Override it if `_write` does not record them."""
         return blocks
 
     @abstractmethod
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
-        """The summary of each of `sections`, from the one input. The first is the example's own."""
+        """Yield the summary of each of `sections`. The first of them is `example.section`."""
+
+
+def _why_empty(filing: Filing) -> str:
+    if is_partial_amendment(filing):
+        return f"this amendment has no MD&A; give the original {filing.form.removesuffix('/A')}"
+    if "mda_elsewhere" in filing.missing.values():
+        return "MD&A and the statements are in an exhibit; give the full submission"
+    if any(filing.sections.values()):
+        return "no whole sentence was written; allow more words, or try another model"
+    return "the filing has no financial statements and no discussion of them"
 
 
 def is_partial_amendment(filing: Filing) -> bool:
@@ -60,7 +74,7 @@ def is_partial_amendment(filing: Filing) -> bool:
 
 
 def caveats(filing: Filing) -> list[str]:
-    """What the reader of a summary should know about the filing: the parts that the file lacks, or an odd period."""
+    """Return the warnings that a summary's reader needs: parts that the file lacks, or an unusual period."""
     found = []
     reason = next((reason for reason in filing.missing.values() if reason != "not_in_mda"), None)
     has_statements = any(table.place in ("statements", "item8") for table in filing.tables)
@@ -91,6 +105,6 @@ def require_section(summarizer: Summarizer, section: str | None) -> None:
 
 
 def summarize_example(summarizer: Summarizer, example: Example) -> Summary:
-    """A dataset row's summary. It is empty where there is nothing to say, and so scores 0."""
+    """Return a row's summary, for scoring. It is empty where there is nothing to say, and so scores 0."""
     require_section(summarizer, example.section)
     return Summary(tuple(next(summarizer._write(example, (example.section,), None))))

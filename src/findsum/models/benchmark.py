@@ -1,98 +1,168 @@
-"""The paper's Table 3: summarizers on one split, with intervals and a paired test against a baseline."""
+"""`score` and `benchmark`: systems on the same rows, with intervals and a paired test against a baseline."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
-import numpy as np
-
-from findsum.dataset.rows import Pair
-from findsum.language.sentences import word_count
-from findsum.metrics.score_table import Estimate
-from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
-from findsum.models.base import Summarizer, summarize_example
-from findsum.models.grounded import Grounded
-from findsum.models.grounded.note import write_note
-from findsum.models.loading import load_summarizer
+from findsum.dataset.example import Row, require_sections
+from findsum.dataset.inputs import is_url
+from findsum.dataset.rows import read_row
+from findsum.dataset.splits import sampled
+from findsum.dataset.store import Dataset, open_dataset
+from findsum.errors import FindsumError
+from findsum.metrics.predictions import SUFFIXES, read_predictions, take_predictions
+from findsum.metrics.results import Benchmark, Scores
+from findsum.metrics.rouge import Rouge
+from findsum.metrics.scoring import Scorer, estimates, metric_names, p_values, signature, too_few
+from findsum.models.base import Summarizer
 from findsum.models.summary import Summary
-from findsum.selection.document import Document
-from findsum.selection.salience import passage_overlap, stated_figures
-from findsum.selection.selectors import Prediction, Selectors
+from findsum.models.systems import System, make_system
+from findsum.progress import progress
+from findsum.selection.storage import DEFAULT, load_selectors
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+BASELINE = "lexrank"
+
+Location = str | os.PathLike[str]
+AnySystem = Callable[[dict[str, Any]], str | Summary] | Summarizer | Location | Iterable[Any]
+
+
+def score(
+    system: AnySystem,
+    dataset: Location = "findsum",
+    *,
+    section: str,
+    split: str = "test",
+    limit: int | None = None,
+    dates: bool = False,
+    stem: bool = False,
+    lsum: bool = False,
+) -> Scores:
+    """Return one system's scores on a split of the dataset in the folder `dataset`.
+
+    `system` is a function from a row to its summary; a list of summaries in the split's order, or a dict of them by
+    row id; a file of predictions (.jsonl, .json or .txt); a `Summarizer`; or a model's name.
+    `limit` scores a fixed sample of that many rows. `dates` counts years and days as numbers. `stem` has ROUGE
+    use Porter's stemmer, and `lsum` adds ROUGE-Lsum.
+    """
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum))
+    return _run(task, {"the system": system}, "the system")["the system"]
+
+
+def benchmark(
+    systems: Mapping[str, AnySystem] | Iterable[Location],
+    dataset: Location = "findsum",
+    *,
+    section: str,
+    split: str = "test",
+    baseline: str = BASELINE,
+    limit: int | None = None,
+    dates: bool = False,
+    stem: bool = False,
+    lsum: bool = False,
+) -> Benchmark:
+    """Return the scores of several systems on the same rows, each with a paired test against `baseline`.
+
+    `systems` has anything that `score` takes, by the name that the table shows; or it lists models and files.
+    `baseline` is one of those names, or else a model or a file, which is then added. The rest is as for `score`.
+    """
+    if not isinstance(systems, Mapping):
+        listed = list(systems) if isinstance(systems, Iterable) and not isinstance(systems, str) else [systems]
+        if not all(isinstance(one, str | os.PathLike) for one in listed):
+            raise FindsumError('give each system a name, as in benchmark({"mine": function}, section="roo")')
+        systems = {str(one): one for one in listed}
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum))
+    return _run(task, {baseline: baseline, **systems}, baseline)
 
 
 @dataclass(frozen=True, slots=True)
-class System:
-    write: Callable[[Pair], Summary]
-    only: str | None = None  # The one section that a checkpoint knows.
+class Task:
+    """The rows that systems are scored on, and the settings of the metrics."""
 
-    @classmethod
-    def of(cls, summarizer: Summarizer, **changes: Any) -> "System":
-        """`changes` are made to each example, such as `tables=()`."""
-        return cls(lambda pair: summarize_example(summarizer, replace(pair.example, **changes)), summarizer._only)
+    dataset: Dataset
+    section: str
+    split: str
+    limit: int | None
+    dates: bool
+    rouge: Rouge
 
+    def compare(self, systems: Mapping[str, System], baseline: str) -> Benchmark:
+        """Return the scores of the systems on the split, or on its fixed sample."""
+        ids = sampled(self.dataset.column(self.section, self.split, "id"), self.limit)
+        return self.compare_on(self.dataset.rows(self.section, self.split, set(ids)), len(ids), systems, baseline)
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    scores: dict[str, Estimate]
-    p_values: dict[str, float] | None  # None for the baseline itself.
-
-
-def make_system(name: str, selectors: Mapping[str, Selectors]) -> System:
-    grounded = Grounded(lambda: selectors)
-    variants = {
-        "grounded": System.of(grounded),
-        "grounded-no-tables": System.of(grounded, tables=()),
-        "grounded-no-text": System.of(grounded, segments=()),
-        "oracle": System(lambda pair: _oracle(pair, selectors[pair.example.section])),
-    }
-    return variants.get(name) or System.of(load_summarizer(name))
-
-
-def compare(pairs: Iterable[Pair], systems: Mapping[str, System], baseline: str, dates: bool) -> dict[str, Result]:
-    scores: dict[str, list[list[float]]] = {name: [] for name in systems}
-    companies = []
-    for pair in pairs:
-        scorer = Scorer(pair, dates)
-        companies.append(pair.company_id)
-        for name, system in systems.items():
-            scores[name].append(scorer(system.write(pair).text))
-    return {
-        name: Result(
-            estimates(own, companies), None if name == baseline else p_values(own, scores[baseline], companies)
-        )
-        for name, own in scores.items()
-    }
-
-
-def _oracle(pair: Pair, selectors: Selectors) -> Summary:
-    """`grounded`, with its rankers' guesses replaced by the truth. It reads the reference, so it is only a ceiling."""
-    document = Document(pair.example)
-    overlap, numbers = passage_overlap(document, pair.reference)
-    figures = stated_figures(document, pair.reference).astype(np.float32)
-    truth = Prediction(figures, overlap, np.nan_to_num(numbers), word_count(pair.reference))
-    return Summary(tuple(write_note(document, truth, selectors.lexicons, None)))
-
-
-def chart(results: Mapping[str, Mapping[str, Result]], metrics: Sequence[str] = ("rouge1", "rouge2", "ns")) -> "Figure":
-    from matplotlib.figure import Figure
-
-    height = sum(0.9 + 0.3 * len(systems) for systems in results.values())
-    figure = Figure(figsize=(10, height), layout="constrained")
-    panels = figure.subplots(len(results), len(metrics), sharey="row", sharex="col", squeeze=False)
-    for row, (section, systems) in zip(panels, results.items(), strict=True):
-        for axes, metric in zip(row, metrics, strict=True):
-            scores = [result.scores[metric] for result in systems.values()]
-            errors = [[max(0, one.mean - one.low) for one in scores], [max(0, one.high - one.mean) for one in scores]]
-            colors = ["#0072b2" if name == "grounded" else "#b8c2cc" for name in systems]
-            bars = axes.barh(
-                [name.replace("$", r"\$") for name in systems], [one.mean for one in scores], xerr=errors, color=colors
+    def compare_on(self, rows: Iterable[Row], count: int, systems: Mapping[str, System], baseline: str) -> Benchmark:
+        """Return their scores on `count` rows of the section, which are read once for all the systems."""
+        metrics = metric_names(self.rouge)
+        scored: dict[str, list[dict[str, Any]]] = {name: [] for name in systems}
+        for row in progress(rows, self.section, count):
+            pair = read_row(row, self.section)
+            scorer = Scorer(pair, self.dates, self.rouge)
+            for name, system in systems.items():
+                text = system.write(pair, row)
+                values = dict(zip(metrics, scorer(text), strict=True))
+                scored[name].append({"id": pair.id, "company_id": pair.company_id, "prediction": text, **values})
+        companies = [row["company_id"] for row in scored[baseline]]
+        table = {name: [[row[metric] for metric in metrics] for row in own] for name, own in scored.items()}
+        settings, results = signature(self.dates, self.dataset, self.rouge), {}
+        for name, own in table.items():
+            found = estimates(own, companies, metrics)
+            results[name] = Scores(
+                means={metric: one.mean for metric, one in found.items()},
+                intervals={metric: (one.low, one.high) for metric, one in found.items()},
+                p_values=None if name == baseline else p_values(own, table[baseline], companies, metrics),
+                rows=scored[name],
+                companies=len(set(companies)),
+                signature=settings,
             )
-            axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=8)
-            axes.set_title(f"{section}: {METRICS[metric]}", fontsize=10)
-            axes.margins(x=0.15)
-            axes.spines[["top", "right"]].set_visible(False)
-        row[0].invert_yaxis()
-    return figure
+        return Benchmark(results, baseline)
+
+    def system_of_file(self, path: Path, warn: Callable[[str], None]) -> System:
+        found = read_predictions(path, self.dataset, self.section, self.split, self.limit)
+        for note in found.notes:
+            warn(f"{path}: {note}")
+        return System.of_texts(found.texts, self.section)
+
+
+def names_predictions(name: str) -> bool:
+    """Return whether a system's name is that of a file of predictions, and not that of a model."""
+    return name.lower().endswith(SUFFIXES) and not is_url(name) and not Path(name).is_dir()
+
+
+def _task(dataset: Location, section: str, split: str, limit: int | None, dates: bool, rouge: Rouge) -> Task:
+    require_sections(section)
+    if not isinstance(dataset, str | os.PathLike):
+        raise FindsumError(f"dataset must be the folder that `findsum build` wrote, not a {type(dataset).__name__}")
+    if limit is not None and limit < 1:
+        raise FindsumError("limit must be above 0")
+    return Task(open_dataset(Path(dataset)), section, split, limit, dates, rouge)
+
+
+def _run(task: Task, given: Mapping[str, AnySystem], baseline: str) -> Benchmark:
+    notes: list[str] = []
+    systems = {name: _system(task, name, one, notes.append) for name, one in given.items()}
+    for name, system in systems.items():
+        if system.only not in (None, task.section):
+            raise FindsumError(f"{name}: this model was trained to summarize {system.only}, not {task.section}")
+    results = task.compare(systems, baseline)
+    for note in (*notes, *too_few(results[baseline].companies)):
+        warnings.warn(note, stacklevel=3)
+    return results
+
+
+def _system(task: Task, name: str, given: AnySystem, warn: Callable[[str], None]) -> System:
+    if isinstance(given, Summarizer):
+        return System.of(given)
+    if isinstance(given, str | os.PathLike):
+        if names_predictions(location := os.fspath(given)):
+            return task.system_of_file(Path(location), warn)
+        return make_system(location, cache(partial(load_selectors, DEFAULT)))
+    if callable(given):
+        return System.of_function(name, given)
+    if not isinstance(given, Iterable):
+        raise FindsumError(f"{name}: expected a function, summaries, a file or a model, not a {type(given).__name__}")
+    found = take_predictions(name, given, task.dataset, task.section, task.split, task.limit)
+    return System.of_texts(found.texts, task.section)

@@ -16,12 +16,19 @@ NAMES = ("grounded", "lead", "lexrank", "textrank")
 
 
 def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str | None = None) -> Summarizer:
-    """`model` is "grounded", "lead", "lexrank" or "textrank"; a selector file from `findsum fit`; or a checkpoint,
-    by its folder or its Hub id. `revision` is a branch, tag or commit on the Hub.
+    """`model` is "grounded", "lead", "lexrank" or "textrank"; a selector file from `findsum fit`; a checkpoint,
+    by its folder or its Hub id; or the URL of an OpenAI-compatible endpoint, as "http://localhost:8000/v1#MODEL".
+    `revision` is a branch, tag or commit on the Hub.
     """
     name = os.fspath(model)
+    if name.lower().startswith(("http://", "https://")):
+        from findsum.models.endpoint import Endpoint
+
+        if revision:
+            raise FindsumError("a revision goes with a Hub id, and this is an endpoint")
+        return Endpoint(name)
     if name not in NAMES and not Path(name).is_file():
-        folder = find_checkpoint(name, revision, f"{', '.join(NAMES)}, a file from `findsum fit`")
+        folder = find_checkpoint(name, revision, f"{', '.join(NAMES)}, a file from `findsum fit`, an endpoint's URL")
         from findsum.models.neural.storage import load_neural
 
         return load_neural(folder)

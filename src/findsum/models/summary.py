@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from findsum.checking.numbers import Number, Source
+from findsum.checking.numbers import Number, Source, placed
 from findsum.language.quantities import quantities
+from findsum.records import Example
 from findsum.text_tables import escape_markdown, format_table
 
 
@@ -50,6 +51,23 @@ class Block:
     content: Text
     level: int = 0
     rows: tuple[tuple[Text, ...], ...] = ()
+
+
+def checked(blocks: Sequence[Block], example: Example) -> list[Block]:
+    """The blocks, with the checker's verdict on each number. They are read as one text, for their headings' sake."""
+    from findsum.checking.checker import Checker
+
+    numbers, start, found = Checker(example).check("\n\n".join(block.content.text for block in blocks)), 0, []
+    for block in blocks:
+        text = block.content.text
+        found.append(replace(block, content=Text(text, numbers_within(numbers, start, start + len(text)))))
+        start += len(text) + 2
+    return found
+
+
+def numbers_within(numbers: Iterable[Number], start: int, end: int) -> tuple[Number, ...]:
+    """Those that begin in a span of the text, placed from that span's start."""
+    return tuple(placed(one, one.text, one.start - start) for one in numbers if start <= one.start < end)
 
 
 def table_block(rows: Sequence[Sequence[Text]]) -> Block:

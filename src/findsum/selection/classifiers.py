@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import xgboost
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
+from findsum.errors import FindsumError
 from findsum.selection.scorers import Scorer
 from findsum.selection.vocabulary import Floats
 
@@ -44,11 +44,20 @@ def fit_trees(sample: Sample, seed: int, trees: int = _TREES) -> Scorer:
         "objective": "reg:logistic", "base_score": rate, "max_depth": _DEPTH, "eta": 15 / trees, "min_child_weight": 5,
         "subsample": 0.7, "colsample_bytree": 0.5, "lambda": 10, "max_bin": 64, "seed": seed, "nthread": 1,
     }  # fmt: skip
+    xgboost = _xgboost()
     data = xgboost.QuantileDMatrix(sample.table, sample.targets, weight=sample.weights, max_bin=64, nthread=1)
     return from_booster(xgboost.train(settings, data, trees), sample.names, float(np.log(rate / (1 - rate))))
 
 
-def from_booster(booster: xgboost.Booster, names: tuple[str, ...], bias: float) -> Scorer:
+def _xgboost() -> Any:
+    try:
+        import xgboost
+    except ValueError:  # Its own error class, which cannot be imported without it.
+        raise FindsumError("XGBoost cannot load its library; on macOS it needs OpenMP: brew install libomp") from None
+    return xgboost
+
+
+def from_booster(booster: Any, names: tuple[str, ...], bias: float) -> Scorer:
     trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
     inner = 2**_DEPTH - 1
     features, thresholds = np.zeros((len(trees), inner), np.int16), np.zeros((len(trees), inner), np.float32)

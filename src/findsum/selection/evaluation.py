@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from findsum.dataset.rows import Pair
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
+from findsum.progress import progress
 from findsum.selection import mmrg
 from findsum.selection.choices import CLASSIFIERS
 from findsum.selection.classifiers import fit_classifier
@@ -30,12 +30,13 @@ Results = dict[str, dict[str, float]]  # By method, then by measure.
 
 
 def rows_with_progress(dataset: Dataset, section: str, split: str, limit: int | None = None) -> Iterator[Pair]:
+    """Return a split's rows, or a fixed sample of `limit` of them, and show progress as they are used."""
     ids = sampled(dataset.column(section, split, "id"), limit)
-    yield from tqdm(dataset.pairs(section, split, set(ids)), section, len(ids), leave=False, unit="row", disable=None)
+    return progress(dataset.pairs(section, split, set(ids)), section, len(ids))
 
 
 def text_recalls(dataset: Dataset, section: str, split: str, selectors: Selectors) -> Results:
-    """For each summary segment, the recall of unigrams, and the mean recall of 1-, 2-, 3- and 5-grams."""
+    """Return each text selector's recall of each summary segment: of unigrams, and over 1-, 2-, 3- and 5-grams."""
     if dataset.imported:
         raise FindsumError(f"{dataset.folder}: the official release's text is already selected")
     measured: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -97,7 +98,8 @@ def _fit_all(survey: Survey, sets: list[CellFeatures], seed: int) -> dict[tuple[
         labels = salient_cells(document, pair.reference)
         for features in sets:
             rows[features.name].add_undersampled(features(document, lexicons[fold]), labels)
-    samples = ((name, gathered.take()) for name, gathered in rows.items())
+    fitting = progress(rows.items(), f"{survey.section}: fitting", len(rows), "feature set")
+    samples = ((name, gathered.take()) for name, gathered in fitting)
     return {
         (classifier, name): fit_classifier(classifier, sample, seed)
         for name, sample in samples

@@ -7,12 +7,12 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.language.sentences import tokens, word_count
+from findsum.progress import progress
 from findsum.records import SECTIONS
 from findsum.selection.cell_features import row_label
 from findsum.selection.classifiers import fit_classifier, fit_trees
@@ -32,6 +32,7 @@ MMRG_EXAMPLES = 1000
 
 _PASSAGES_A_FILING = 350
 _NEGATIVE_FIGURES = 0.2
+_TREES = {"figures": 300, "lines": 200, "figures_of_line": 300, "passages": 200, "passage_numbers": 100, "length": 50}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ class Settings:
 
 
 class Survey:
-    """The first pass."""
+    """The first pass over the train split, which counts how often the references use each word and row name."""
 
     def __init__(self, dataset: Dataset, section: str) -> None:
         self.dataset, self.section = dataset, section
@@ -55,12 +56,10 @@ class Survey:
         self.name_words: set[str] = set()
 
     def pairs(self, task: str) -> Iterator[tuple[Pair, Document, int]]:
-        """Each train row, with its company's fold."""
+        """Yield each train row, with its document and its company's fold. `task` names the pass in the progress bar."""
         total, position = self.dataset.size(self.section, "train"), SECTIONS.index(self.section)
         rows = self.dataset.pairs(self.section, "train")
-        for pair in tqdm(
-            rows, f"{self.section}: {task}", total, leave=False, unit="row", disable=None, position=position
-        ):
+        for pair in progress(rows, f"{self.section}: {task}", total, line=position):
             yield pair, Document(pair.example), zlib.crc32(pair.company_id.encode()) % FOLDS
 
     def add_text(self, pair: Pair, document: Document, fold: int) -> None:
@@ -100,33 +99,29 @@ def fit_section(dataset: Dataset, section: str, settings: Settings) -> Selectors
     for_mmrg = set(
         np.random.default_rng(settings.seed).permutation(dataset.size(section, "train"))[:MMRG_EXAMPLES].tolist()
     )
-    for index, (pair, document, fold) in enumerate(survey.pairs("counting")):
+    for index, (pair, document, fold) in enumerate(survey.pairs("counting (1 of 3)")):
         survey.add_text(pair, document, fold)
         survey.add_cells(pair, document, fold)
         if index in for_mmrg and not dataset.imported:
             overlaps.add(pair.example.segments, pair.reference_segments)
-    # The official release has no places to rank. A model trained on it reads a raw filing by the shipped ranking.
+    # The official release's text is already selected, so MMRG cannot be fitted on it. Raw filings get the shipped one.
     rankings = load_selectors(DEFAULT)[section].mmrg if dataset.imported else overlaps.rankings()
     del overlaps
     of_cells = survey.cell_features(settings.features, settings.vectors)
     rows = _gather(survey, of_cells, settings.seed)
-    scorers = {"cells": fit_classifier(settings.classifier, rows["cells"].take(), settings.seed)}
-    for name, trees in (
-        ("figures", 300),
-        ("lines", 200),
-        ("figures_of_line", 300),
-        ("passages", 200),
-        ("passage_numbers", 100),
-        ("length", 50),
-    ):
-        scorers[name] = fit_trees(rows[name].take(), settings.seed, trees)
+    scorers = {}
+    for name in progress(SCORERS, f"{section}: fitting (3 of 3)", len(SCORERS), "model", SECTIONS.index(section)):
+        if name == "cells":
+            scorers[name] = fit_classifier(settings.classifier, rows[name].take(), settings.seed)
+        else:
+            scorers[name] = fit_trees(rows[name].take(), settings.seed, _TREES[name])
     return Selectors(rankings, {name: tally.rates() for name, tally in survey.tallies.items()}, of_cells, scorers)
 
 
 def _gather(survey: Survey, of_cells: CellFeatures, seed: int) -> dict[str, Rows]:
     lexicons = [survey.lexicons(without_fold=fold) for fold in range(FOLDS)]
     rows = {name: Rows(seed) for name in SCORERS}
-    for pair, document, fold in survey.pairs("features"):
+    for pair, document, fold in survey.pairs("features (2 of 3)"):
         rows["cells"].add_undersampled(of_cells(document, lexicons[fold]), salient_cells(document, pair.reference))
         _add_figures(rows, document, figure_features(document, lexicons[fold]), pair.reference)
         rows["length"].add(

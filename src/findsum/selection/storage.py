@@ -1,33 +1,28 @@
-"""Selectors on disk: one safetensors file, with its format version and the rest as JSON in the header."""
+"""Saving and loading the selectors of both sections, as one model file."""
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import safetensors
-import safetensors.numpy
-
-from findsum import __version__
-from findsum.errors import FindsumError
-from findsum.files import require_ours, write_atomically
+from findsum.model_files import Arrays, Header, ModelFile, checksum
 from findsum.selection.features import Lexicons
 from findsum.selection.paper_features import Vectors
 from findsum.selection.scorers import Scorer
 from findsum.selection.selectors import SCORERS, CellFeatures, Selectors
 
-FORMAT = 1
+FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "selectors.safetensors"
 
-_KEY = "findsum_selectors"
 _ARRAYS = ("weights", "features", "thresholds", "leaves")
 
 
-def check_output(path: Path) -> None:
-    require_ours(path, _KEY.encode())
+def _passes_old_checksum(arrays: Arrays, header: Header) -> bool:
+    return "sha256" not in header or header["sha256"] == checksum(arrays, header["sections"])
+
+
+_FILE = ModelFile("selector file", "findsum_selectors", FORMAT, "findsum fit", _passes_old_checksum)
+check_output = _FILE.check_output
 
 
 def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any], path: Path) -> None:
@@ -52,38 +47,23 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
                 name: {"names": s.names, "logistic": s.logistic, "bias": s.bias} for name, s in one.scorers.items()
             },
         }
-    header = {"format": FORMAT, "findsum_version": __version__, "about": about, "sections": sections}
-    header["sha256"] = _digest(arrays, sections)
-    check_output(path)
-    write_atomically(path, safetensors.numpy.save(arrays, {_KEY: json.dumps(header)}))
+    _FILE.save(path, arrays, {"about": about, "sections": sections})
 
 
 def load_selectors(path: Path) -> dict[str, Selectors]:
-    if not path.is_file():
-        raise FindsumError(f"{path}: no such selector file")
-    damaged = FindsumError(f"{path}: this is not a selector file, or it is damaged; make one with `findsum fit`")
-    try:
-        with safetensors.safe_open(path, "np") as file:
-            header = json.loads((file.metadata() or {})[_KEY])
-            if header["format"] > FORMAT:
-                raise FindsumError(
-                    f"{path}: these selectors have format {header['format']}; upgrade findsum to use them"
-                )
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        if header["sha256"] != _digest(arrays, header["sections"]):
-            raise damaged
-        return {section: _section(section, stored, arrays) for section, stored in header["sections"].items()}
-    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
-        raise damaged from None
+    return _FILE.load(path, _sections)
 
 
 def read_about(path: Path) -> dict[str, Any]:
-    """How a file that loads was fitted."""
-    with safetensors.safe_open(path, "np") as file:
-        return dict(json.loads(file.metadata()[_KEY])["about"])
+    """Return the settings and the numbers of rows with which a selector file was fitted."""
+    return _FILE.load(path, lambda _, header: dict(header["about"]))
 
 
-def _section(section: str, stored: dict[str, Any], arrays: dict[str, Any]) -> Selectors:
+def _sections(arrays: Arrays, header: Header) -> dict[str, Selectors]:
+    return {section: _section(section, stored, arrays) for section, stored in header["sections"].items()}
+
+
+def _section(section: str, stored: dict[str, Any], arrays: Arrays) -> Selectors:
     words = stored["vector_words"]
     vectors = (
         Vectors({word: index for index, word in enumerate(words)}, arrays[f"{section}.vectors"]) if words else None
@@ -98,11 +78,3 @@ def _section(section: str, stored: dict[str, Any], arrays: dict[str, Any]) -> Se
     return Selectors(
         stored["mmrg"], rates, CellFeatures(stored["cell_features"], tuple(stored["phrases"]), vectors), scorers
     )
-
-
-def _digest(arrays: Mapping[str, Any], sections: Mapping[str, Any]) -> str:
-    digest = hashlib.sha256(json.dumps(sections, sort_keys=True).encode())
-    for name in sorted(arrays):
-        digest.update(f"{name}{arrays[name].dtype}{arrays[name].shape}".encode())
-        digest.update(np.ascontiguousarray(arrays[name]).tobytes())
-    return digest.hexdigest()

@@ -32,6 +32,10 @@ _CONSTRAINED = (
     "Decoding is constrained: each number is in the filing or derived from its cells. "
     "A true number can still be put on the wrong item or year."
 )
+_HELD = (
+    "Decoding is held to the input: a sentence gives one line item's own figures, periods and direction in a set "
+    "wording, or quotes the filing. A misread table or a quote out of its context can still mislead."
+)
 _FREE = "Decoding is free, so this model can invent numbers."
 
 
@@ -64,6 +68,7 @@ def render_card(manifest: Manifest) -> str:
             f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
             if test
             else "Not measured.",
+            *(f"Warning: {warning}." for warning in (test or {}).get("warnings", ())),
             "## Training",
             f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
             f"train rows, with findsum {__version__}. Each line is one network.",
@@ -78,11 +83,13 @@ def render_card(manifest: Manifest) -> str:
 
 
 def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
+    on_facts = recipe.get("tuple_source") == "facts"
+    decoding = _FREE if not recipe["constrained"] else _HELD if on_facts else _CONSTRAINED
     return (
         f"# findsum: {recipe['method']}, {recipe['section']}",
         f"Summarizes the `{recipe['section']}` section of a 10-K {_METHODS[recipe['method']]}. The method is from "
         "Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
         "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
-        f"{_CONSTRAINED if recipe['constrained'] else _FREE} `findsum summarize` marks the figures that the filing "
+        f"{decoding} `findsum summarize` marks the figures that the filing "
         "does not support. Stock transformers loads the weights, but does not select the input.",
     )

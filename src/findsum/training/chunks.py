@@ -8,9 +8,9 @@ from typing import Any, TypeVar, overload
 import numpy as np
 import pyarrow as pa
 from accelerate import Accelerator
-from tqdm import tqdm
 
-from findsum.files import replacing
+from findsum.files import file_digest, replacing, write_atomically
+from findsum.progress import progress
 from findsum.train import Sample
 
 Row = TypeVar("Row")
@@ -18,6 +18,7 @@ Row = TypeVar("Row")
 SAMPLE_SCHEMA = pa.schema({"network": pa.int8(), "source": pa.list_(pa.int32()), "target": pa.list_(pa.int32())})
 
 _ROWS_A_CHUNK = 10
+_CHECKSUM = ".sha256"
 
 
 def in_chunks(
@@ -25,26 +26,29 @@ def in_chunks(
     folder: Path,
     ids: Sequence[str],
     read: Callable[[Collection[str]], Iterator[Row]],
-    work: Callable[[Row], Iterable[dict[str, Any]]],
+    work: Callable[[list[Row]], Iterable[dict[str, Any]]],
     schema: pa.Schema,
+    size: int = _ROWS_A_CHUNK,
 ) -> pa.Table:
     """All that `work` gives, mapped from disk. `read` gives the rows with some of the `ids`, in their order."""
     folder.mkdir(parents=True, exist_ok=True)
-    chunks = {folder / f"{at}.arrow": ids[at : at + _ROWS_A_CHUNK] for at in range(0, len(ids), _ROWS_A_CHUNK)}
-    own = [path for path in list(chunks)[accelerator.process_index :: accelerator.num_processes] if not path.exists()]
+    chunks = {folder / f"{at}.arrow": ids[at : at + size] for at in range(0, len(ids), size)}
+    own = [path for path in list(chunks)[accelerator.process_index :: accelerator.num_processes] if not _is_whole(path)]
     wanted = {one for path in own for one in chunks[path]}
-    quiet = None if wanted and accelerator.is_main_process else True
-    with tqdm(None, folder.name, len(wanted), leave=False, unit="row", disable=quiet) as bar:
-        rows = read(wanted)
-        for path in own:
-            records: list[dict[str, Any]] = []
-            for row in islice(rows, len(chunks[path])):
-                records += work(row)
-                bar.update()
-            with replacing(path) as partial, pa.ipc.new_file(partial, schema) as file:
-                file.write(pa.Table.from_pylist(records, schema))
+    rows = read(wanted)
+    for path in progress(own, folder.name, len(own), "chunk") if accelerator.is_main_process else own:
+        records = list(work(list(islice(rows, len(chunks[path])))))
+        with replacing(path) as partial, pa.ipc.new_file(partial, schema) as file:
+            file.write(pa.Table.from_pylist(records, schema))
+        write_atomically(path.with_suffix(_CHECKSUM), file_digest(path).encode())
     accelerator.wait_for_everyone()
     return pa.concat_tables(pa.ipc.open_file(pa.memory_map(str(path))).read_all() for path in chunks)
+
+
+def _is_whole(chunk: Path) -> bool:
+    """A chunk that does not match its checksum is made again."""
+    stored = chunk.with_suffix(_CHECKSUM)
+    return chunk.exists() and (not stored.exists() or stored.read_bytes() == file_digest(chunk).encode())
 
 
 class Samples(Sequence[Sample]):

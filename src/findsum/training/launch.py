@@ -9,6 +9,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGr
 from accelerate.tracking import get_available_trackers
 
 from findsum.errors import FindsumError
+from findsum.models.neural.backbones import has_fast_bf16
 from findsum.models.recipes import Recipe
 
 _LONGEST_WAIT = timedelta(days=1)  # The other processes wait while the first fits the selectors.
@@ -34,9 +35,22 @@ def make_accelerator(recipe: Recipe, trackers: list[str] | None = None, logs: Pa
 
 
 def _precision(recipe: Recipe) -> str:
-    """T5 overflows in fp16, so that is used only when asked for."""
+    """T5 and Pegasus overflow in fp16, so only the recipe can ask for it."""
     if recipe.precision != "auto":
         return recipe.precision
-    if (launched := os.environ.get("ACCELERATE_MIXED_PRECISION", "no")) != "no":
+    if (launched := _launched()) not in ("no", "fp16"):
         return launched
-    return "bf16" if torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False) else "no"
+    return "bf16" if has_fast_bf16() else "no"
+
+
+def _launched() -> str:
+    return os.environ.get("ACCELERATE_MIXED_PRECISION", "no")
+
+
+def describe_launch(accelerator: Accelerator, recipe: Recipe) -> str:
+    precision = "fp32" if accelerator.mixed_precision == "no" else accelerator.mixed_precision
+    said = f"Running in {precision}, on {accelerator.num_processes} {accelerator.device.type} process"
+    said += "es" if accelerator.num_processes > 1 else ""
+    if recipe.precision == "auto" and _launched() == "fp16":
+        return f"{said}. Accelerate is set to fp16, in which T5 and Pegasus overflow; --set precision=fp16 takes it"
+    return said

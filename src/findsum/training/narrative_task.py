@@ -50,11 +50,12 @@ class NarrativeTask(Task[Summarized]):
         if target := self._target(row):
             yield 0, self.model.source(row.report.text.split()), self.model.network.target(target)
 
-    def load(self, checkpoint: Path) -> None:
-        self.model = LongExtract.load(checkpoint)
+    def load(self, checkpoint: Path, recipe: Recipe) -> list[Network]:
+        self.model = LongExtract.load(checkpoint, recipe)
+        return [self.model.network]
 
-    def judge(self, row: Summarized) -> Iterator[Record]:
-        yield judge(self.model, row)
+    def judge(self, rows: Sequence[Summarized]) -> Iterator[Record]:
+        return (judge(self.model, row) for row in rows)
 
     def scores(self, judged: Sequence[Record]) -> Record:
         return {"scores": {name: asdict(one) for name, one in estimates(judged).items()}, "signature": SIGNATURE}

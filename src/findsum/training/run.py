@@ -1,10 +1,11 @@
 """One run, from a recipe to a scored checkpoint. Each stage leaves files, and is skipped when they are there."""
 
 import contextlib
+import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -22,12 +23,15 @@ from findsum.files import write_atomically
 from findsum.models import checkpoint
 from findsum.models.checkpoint import GENERATOR, MANIFEST, SELECTORS, Manifest, read_manifest, write_manifest
 from findsum.models.neural.network import Network
+from findsum.models.neural.storage import load_network, network_from_backbone
 from findsum.models.recipes import Recipe, is_recipe, load_recipe, make_recipe
 from findsum.train import Trained, train_network
 from findsum.training import selection
 from findsum.training.card import render_card
 from findsum.training.chunks import SAMPLE_SCHEMA, Samples, in_chunks
+from findsum.training.launch import describe_launch
 from findsum.training.narrative_task import NarrativeTask
+from findsum.training.state import disk_needed
 from findsum.training.tasks import SummaryTask, Task, TupleTask
 from findsum.training.workspace import MAY_CHANGE, WORK, claimed
 
@@ -43,15 +47,29 @@ class Inputs:
 
 
 class Run:
-    def __init__(self, recipe: Recipe, inputs: Inputs, folder: Path, say: Callable[[str], None]) -> None:
-        """Checks what can be checked before any work."""
+    def __init__(
+        self,
+        recipe: Recipe,
+        inputs: Inputs,
+        folder: Path,
+        say: Callable[[str], None],
+        generator_settings: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Checks what can be checked before any work. `generator_settings` change the generator's recipe."""
+        trains_generator = recipe.generator and is_recipe(recipe.generator)
+        self.generator_settings = dict(generator_settings or {}) if trains_generator else {}
+        self.steps_done = 0
         self.inputs, self.folder, self.work, self.say = inputs, folder, folder / WORK, say
         recipe, self.task = _task_of(recipe, inputs, say)
         self.recipe = recipe
         self.ids = {split: sampled(self.task.ids(split), getattr(recipe, f"{split}_rows")) for split in SPLITS}
         files = {"selectors": inputs.selectors, "vectors": inputs.vectors}
         self.identity = {
-            **recipe.model_dump(exclude=set(MAY_CHANGE)),
+            **recipe.model_dump(exclude={*MAY_CHANGE, *recipe.scoring_keys}),
+            "generator settings": {
+                key: value for key, value in self.generator_settings.items() if key not in (*MAY_CHANGE, "test_rows")
+            }
+            or None,
             "dataset": self.task.digest(),
             **{name: path and filing_id(path) for name, path in files.items()},
         }
@@ -67,20 +85,36 @@ class Run:
             raise FindsumError(f"batch_size must be at least the number of processes, {accelerator.num_processes}")
         if not (self.folder / MANIFEST).is_file():
             self._train(accelerator)
-        manifest = read_manifest(self.folder)
-        if manifest.test is None:
-            manifest = replace(manifest, test=self._score(accelerator))
+        stored = manifest = checkpoint.verify(self.folder)
+        scoring = self.recipe.model_dump(include=set(self.recipe.scoring_keys))
+        if (
+            stored.test is None
+            or make_recipe(stored.recipe, str(self.folder)).model_dump(include=set(scoring)) != scoring
+        ):
+            training = stored.training | {"rows": self._row_counts()}
+            test = self._score(accelerator, scoring)
+            manifest = replace(stored, recipe=stored.recipe | scoring, training=training, test=test)
         accelerator.wait_for_everyone()
         if accelerator.is_main_process:
-            if read_manifest(self.folder).test is None:
+            if manifest is not stored:
                 self._describe(manifest)
             shutil.rmtree(self.work, ignore_errors=True)
         return manifest
 
+    def _row_counts(self) -> dict[str, int]:
+        return {split: len(ids) for split, ids in self.ids.items()}
+
     def _train(self, accelerator: Accelerator) -> None:
         # A backbone or a generator that cannot be had should stop the run before the slow stages.
-        network: Network | None = Network.from_backbone(self.recipe)
+        new_network = partial(network_from_backbone, self.recipe, accelerator.mixed_precision == "bf16")
+        network: Network | None = new_network()
+        assert network
         source = self._generator_source()
+        self.say(describe_launch(accelerator, self.recipe))
+        needed, free = disk_needed(network.model, self.task.networks), shutil.disk_usage(self.work).free
+        self.say(
+            f"Its weights and snapshots need up to {needed / 1e9:.1f} GB of disk, and {free / 1e9:.1f} GB are free"
+        )
         if accelerator.is_main_process and isinstance(self.task, SummaryTask) and not (self.work / SELECTORS).exists():
             self.say("Taking the selectors" if self.inputs.selectors else "Fitting the selectors")
             selection.provide(
@@ -88,7 +122,6 @@ class Run:
             )
         accelerator.wait_for_everyone()
         generator = self._generator(accelerator, source) if source else None
-        assert network
         self.task.begin(self.work, network, generator)
         self.say("Preparing the samples")
         train, validation = (self._samples(accelerator, split) for split in ("train", "validation"))
@@ -96,11 +129,11 @@ class Run:
         if accelerator.is_main_process:
             shutil.rmtree(staged, ignore_errors=True)
         for index in range(self.task.networks):
-            network = network or Network.from_backbone(self.recipe)
+            network = network or new_network()
             name = f"segment-{index + 1}" if self.task.networks > 1 else self.recipe.method
-            trained.append(
-                train_network(accelerator, network, Samples(train, index), Samples(validation, index), self.work / name)
-            )
+            samples = Samples(train, index), Samples(validation, index)
+            trained.append(train_network(accelerator, network, *samples, self.work / name, self.steps_done))
+            self.steps_done += trained[-1].steps
             if accelerator.is_main_process:
                 _save(network, checkpoint.network_folder(staged, index))
             network.model.cpu()
@@ -113,10 +146,12 @@ class Run:
         name = self.recipe.generator
         if name is None:
             return None
-        source = load_recipe(name) if is_recipe(name) else checkpoint.locate(name)
+        source = load_recipe(name, self.generator_settings) if is_recipe(name) else checkpoint.locate(name)
         recipe = source if isinstance(source, Recipe) else make_recipe(read_manifest(source).recipe, name)
         if recipe.method != "tuples":
             raise FindsumError(f'{name}: a generator has method = "tuples", and this has "{recipe.method}"')
+        if (recipe.tuple_source == "facts") != (self.recipe.tuple_source == "facts"):
+            raise FindsumError(f"{name}: this generator describes {recipe.tuple_source}; set tuple_source to match")
         return source
 
     def _generator(self, accelerator: Accelerator, source: Recipe | Path) -> Network:
@@ -124,17 +159,20 @@ class Run:
             self.say("Training the generator")
             recipe = source.model_copy(update={"section": self.recipe.section, "precision": self.recipe.precision})
             inner = Run(
-                recipe, Inputs(self.inputs.dataset, self.work / SELECTORS), self.work / GENERATOR, lambda _: None
+                recipe, Inputs(self.inputs.dataset, self.work / SELECTORS), self.work / GENERATOR, self._of_generator
             )
             with inner.claiming(accelerator):
-                inner.finish(accelerator)
+                self.steps_done += sum(one["steps"] for one in inner.finish(accelerator).training["networks"])
             accelerator.wait_for_everyone()
             source = inner.folder
-        return Network.load(source, make_recipe(read_manifest(source).recipe, str(source)))
+        return load_network(source, make_recipe(read_manifest(source).recipe, str(source)))
+
+    def _of_generator(self, message: str) -> None:
+        self.say(f"generator: {message}")
 
     def _samples(self, accelerator: Accelerator, split: str) -> pa.Table:
-        def records(row: Any) -> list[dict[str, Any]]:
-            return [dict(zip(SAMPLE_SCHEMA.names, sample, strict=True)) for sample in self.task.samples(row)]
+        def records(rows: list[Any]) -> Iterator[dict[str, Any]]:
+            return (dict(zip(SAMPLE_SCHEMA.names, one, strict=True)) for row in rows for one in self.task.samples(row))
 
         read = partial(self.task.rows, split)
         table = in_chunks(accelerator, self.work / split, self.ids[split], read, records, SAMPLE_SCHEMA)
@@ -157,7 +195,7 @@ class Run:
             path.replace(self.folder / name)
         training = {
             "identity": self.identity,
-            "rows": {split: len(ids) for split, ids in self.ids.items()},
+            "rows": self._row_counts(),
             "networks": [asdict(one) for one in trained],
         }
         of_generator = generator.recipe.model_dump() if generator else None
@@ -167,16 +205,21 @@ class Run:
         write_atomically(self.folder / checkpoint.CARD, render_card(manifest).encode())
         write_manifest(self.folder, manifest)
 
-    def _score(self, accelerator: Accelerator) -> dict[str, Any]:
-        """With the checkpoint as a user would load it."""
+    def _score(self, accelerator: Accelerator, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """With the checkpoint as a user would load it, but in bf16 if the run is. Rows that were scored are kept."""
 
-        def records(row: Any) -> list[dict[str, Any]]:
-            return [{"json": json.dumps(record)} for record in self.task.judge(row)]
+        def records(rows: list[Any]) -> Iterator[dict[str, Any]]:
+            return ({"json": json.dumps(record)} for record in self.task.judge(rows))
 
         self.say(f"Scoring {len(self.ids['test']):,} test rows")
-        self.task.load(self.folder)
-        read = partial(self.task.rows, "test")
-        table = in_chunks(accelerator, self.work / "test", self.ids["test"], read, records, _JSON_SCHEMA)
+        for network in self.task.load(self.folder, self.recipe):
+            if accelerator.mixed_precision == "bf16":
+                network.to_bf16()
+        size = self.recipe.decoding_batch_size
+        folder = self.work / hashlib.sha256(json.dumps([settings, size]).encode()).hexdigest()[:8] / "test"
+        table = in_chunks(
+            accelerator, folder, self.ids["test"], partial(self.task.rows, "test"), records, _JSON_SCHEMA, size
+        )
         return self.task.scores([json.loads(text) for text in table["json"].to_pylist()])
 
 
@@ -187,7 +230,7 @@ def _task_of(recipe: Recipe, inputs: Inputs, say: Callable[[str], None]) -> tupl
             raise FindsumError('the method "narrative" takes no --selectors or --vectors')
         return recipe, NarrativeTask(inputs.dataset, recipe)
     dataset = open_dataset(inputs.dataset)
-    if dataset.imported and recipe.tuple_source == "figures":
+    if dataset.imported and recipe.tuple_source != "cells":
         raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
     recipe = recipe.model_copy(update={"tokenised": dataset.imported})
     recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)

@@ -6,7 +6,6 @@ from pathlib import Path
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
 from findsum.models.recipes import Recipe
-from findsum.selection.fitting import Settings, fit_section
 from findsum.selection.storage import load_selectors, read_about, save_selectors
 
 
@@ -36,6 +35,9 @@ def provide(path: Path, dataset: Dataset, recipe: Recipe, selectors: Path | None
     if selectors:
         save_selectors({section: load_selectors(selectors)[section]}, read_about(selectors), path)
         return
+    # Only here: on macOS, xgboost and torch each bring an OpenMP runtime, and the two can crash a process.
+    from findsum.selection.fitting import Settings, fit_section
+
     settings = Settings(recipe.cell_classifier, recipe.cell_features, vectors, recipe.seed)
     about = settings.about({section: dataset.size(section, "train")})
     save_selectors({section: fit_section(dataset, section, settings)}, about, path)

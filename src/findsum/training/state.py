@@ -2,6 +2,7 @@
 
 import json
 import math
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -35,11 +36,17 @@ class Snapshots:
         about = {"step": step, "losses": losses, "scaler": scaler and scaler.state_dict()}
         self._write(self._last, self._weights | moments, about)
 
+    def finish(self, step: int, losses: Mapping[str, float]) -> None:
+        """A finished network needs only its best weights, so the last ones and the optimizer's state are let go."""
+        self._write(self._last, {}, {"step": step, "losses": losses, "scaler": None, "finished": True})
+
     def restore(self) -> tuple[int, dict[str, float]]:
         """The steps done, and their validation losses."""
         if not self._last.is_file():
             return 0, {}
-        about = self._load_weights(self._last)
+        if (about := _about(self._last)).get("finished"):
+            return about["step"], about["losses"]
+        self._load_weights(self._last)
         with safetensors.safe_open(self._last, "pt") as file:
             stored = set(file.keys())
             for name, weight in self._weights.items():
@@ -69,13 +76,17 @@ class Snapshots:
             return
         try:
             with replacing(path) as partial:
-                save_file({name: one.detach() for name, one in tensors.items()}, partial, {"about": json.dumps(about)})
+                plain = {name: one.detach() for name, one in tensors.items()}
+                sums = {name: _checksum(one) for name, one in plain.items()}
+                save_file(plain, partial, {"about": json.dumps({**about, "checksums": sums})})
         except safetensors.SafetensorError as error:
             raise FindsumError(f"{path}: cannot be written ({error}); free some space, and the run resumes") from None
 
     def _load_weights(self, path: Path) -> dict[str, Any]:
         about = _about(path)
         with safetensors.safe_open(path, "pt") as file, torch.no_grad():
+            if any(_checksum(file.get_tensor(name)) != value for name, value in about.get("checksums", {}).items()):
+                raise _damaged(path)
             for name, weight in self._weights.items():
                 weight.copy_(file.get_tensor(name))
         return about
@@ -85,5 +96,22 @@ def _about(path: Path) -> dict[str, Any]:
     try:
         with safetensors.safe_open(path, "pt") as file:
             return dict(json.loads(file.metadata()["about"]))
-    except safetensors.SafetensorError:
-        raise FindsumError(f"{path}: this file is damaged; delete {path.parent} to train this part anew") from None
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> FindsumError:
+    return FindsumError(f"{path}: this file is damaged; delete {path.parent} to train this part anew")
+
+
+def _checksum(tensor: torch.Tensor) -> int:
+    """A CRC, since a snapshot has gigabytes and training waits for it."""
+    return zlib.crc32(tensor.cpu().reshape(-1).view(torch.uint8).numpy().data)
+
+
+def disk_needed(model: Any, networks: int) -> int:
+    """The most bytes that a run holds at once. A snapshot is written beside the one that it replaces."""
+    trained = sum(one.nbytes for one in model.parameters() if one.requires_grad)
+    finished = trained + sum(one.nbytes for one in model.parameters())
+    snapshot = 3 * trained  # The weights, and Adam's two moments.
+    return int((networks - 1) * finished + max(trained + 2 * snapshot, finished))

@@ -10,14 +10,11 @@ from typing import Any, Generic, TypeVar
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics import scoring
-from findsum.models.base import summarize_example
 from findsum.models.checkpoint import SELECTORS
-from findsum.models.neural.methods import Neural, describing
 from findsum.models.neural.network import Network, Tokens
-from findsum.models.neural.storage import load_neural, network_count
-from findsum.models.neural.tuple_pairs import described, description_scores, tuple_pairs
+from findsum.models.neural.storage import load_neural, make_neural, network_count
+from findsum.models.neural.tuple_pairs import description_scores
 from findsum.models.recipes import Recipe
-from findsum.selection.document import Document
 from findsum.selection.storage import load_selectors
 
 Row = TypeVar("Row")
@@ -46,11 +43,11 @@ class Task(ABC, Generic[Row]):
         """Each with the index of the network that learns it."""
 
     @abstractmethod
-    def load(self, checkpoint: Path) -> None:
-        """Before `judge`."""
+    def load(self, checkpoint: Path, recipe: Recipe) -> list[Network]:
+        """Before `judge`. Returns the networks that it will run."""
 
     @abstractmethod
-    def judge(self, row: Row) -> Iterator[Record]: ...
+    def judge(self, rows: Sequence[Row]) -> Iterator[Record]: ...
 
     @abstractmethod
     def scores(self, judged: Sequence[Record]) -> Record:
@@ -74,33 +71,36 @@ class SummaryTask(Task[Pair]):
         return self.dataset.pairs(self.recipe.section, split, only)
 
     def begin(self, work: Path, network: Network, generator: Network | None) -> None:
-        self.model = Neural(self.recipe, load_selectors(work / SELECTORS)[self.recipe.section], [network], generator)
+        self.model = make_neural(
+            self.recipe, load_selectors(work / SELECTORS)[self.recipe.section], [network], generator
+        )
 
     def samples(self, row: Pair) -> Iterator[tuple[int, Tokens, Tokens]]:
-        sources = self.model.sources(Document(row.example))
-        for index, (source, target) in enumerate(zip(sources, row.reference_segments, strict=True)):
-            yield index % self.networks, source, self.model.networks[0].target(target)
+        return ((segment % self.networks, source, target) for segment, source, target in self.model.samples(row))
 
-    def load(self, checkpoint: Path) -> None:
-        self.model = load_neural(checkpoint)
+    def load(self, checkpoint: Path, recipe: Recipe) -> list[Network]:
+        self.model = load_neural(checkpoint, recipe)
+        return [*self.model.networks, *filter(None, [self.model.generator])]
 
-    def judge(self, row: Pair) -> Iterator[Record]:
-        text = summarize_example(self.model, row.example).text
-        yield {"company": row.company_id, "scores": scoring.Scorer(row, dates=False)(text)}
+    def judge(self, rows: Sequence[Pair]) -> Iterator[Record]:
+        for row, parts in zip(rows, self.model.parts_of([row.example for row in rows]), strict=True):
+            text = "\n\n".join(filter(None, parts))
+            yield {"company": row.company_id, "scores": scoring.Scorer(row, dates=False)(text)}
 
     def scores(self, judged: Sequence[Record]) -> Record:
         found = scoring.estimates([one["scores"] for one in judged], [one["company"] for one in judged])
         signature = scoring.signature(False, self.dataset)
-        return {"scores": {name: asdict(one) for name, one in found.items()}, "signature": signature}
+        warnings = scoring.too_few(len({one["company"] for one in judged}))
+        return {
+            "scores": {name: asdict(one) for name, one in found.items()},
+            "signature": signature,
+            "warnings": warnings,
+        }
 
 
 class TupleTask(SummaryTask):
-    def samples(self, row: Pair) -> Iterator[tuple[int, Tokens, Tokens]]:
-        network = self.model.networks[0]
-        return ((0, describing(network, cells), network.target(sentence)) for cells, sentence in tuple_pairs(row))
-
-    def judge(self, row: Pair) -> Iterator[Record]:
-        return ({"written": written, "wanted": wanted} for written, wanted in described(self.model, row))
+    def judge(self, rows: Sequence[Pair]) -> Iterator[Record]:
+        return ({"written": written, "wanted": wanted} for row in rows for written, wanted in self.model.described(row))
 
     def scores(self, judged: Sequence[Record]) -> Record:
         found, signature = description_scores([(one["written"], one["wanted"]) for one in judged])

@@ -12,9 +12,10 @@ from filelock import FileLock, Timeout
 from findsum.errors import FindsumError
 from findsum.files import read_text, write_atomically
 from findsum.models.checkpoint import MANIFEST, read_manifest
+from findsum.models.recipes import Recipe
 
 WORK = ".work"
-MAY_CHANGE = ("micro_batch_size", "gradient_checkpointing", "save_every")
+MAY_CHANGE = ("micro_batch_size", "gradient_checkpointing", "save_every", "save_minutes", "decoding_batch_size")
 
 _IDENTITY = "run.json"
 
@@ -34,7 +35,7 @@ def claimed(folder: Path, identity: Mapping[str, Any]) -> Iterator[None]:
     except Timeout:
         raise FindsumError(f"{folder}: another run is writing here") from None
     try:
-        if (earlier := _earlier(folder)) and (keys := [key for key in identity if earlier.get(key) != identity[key]]):
+        if (earlier := _earlier(folder)) and (keys := _differences(earlier, identity)):
             raise FindsumError(
                 f"{folder}: this holds a run that differs in {', '.join(keys)}; choose another --output, or delete it"
             )
@@ -49,6 +50,12 @@ def claimed(folder: Path, identity: Mapping[str, Any]) -> Iterator[None]:
         with contextlib.suppress(OSError):
             work.rmdir()
         lock.release()
+
+
+def _differences(earlier: Mapping[str, Any], identity: Mapping[str, Any]) -> list[str]:
+    """A key that an older release did not have had its default."""
+    defaults = {name: field.default for name, field in Recipe.model_fields.items()}
+    return [key for key in identity if earlier.get(key, defaults.get(key)) != identity[key]]
 
 
 def _earlier(folder: Path) -> dict[str, Any] | None:

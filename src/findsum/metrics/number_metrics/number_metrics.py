@@ -1,19 +1,20 @@
 """Number Precision, Coverage and Selection, as an `evaluate` module. Its folder works without findsum."""
 
+import warnings
 from typing import Any
 
 import datasets
 import evaluate
 
 # evaluate finds a module's files by reading its import lines, and needs each on one line.
-from .number_sets import harmonic_mean, mean_scores, score_texts, signature
+from .number_sets import doubts, harmonic_mean, mean_scores, score_texts, signature
 
 _DESCRIPTION = "How well a summary chooses its numbers: NP, NC and NS of Liu et al. (2022)."
 _INPUTS = """
 Args:
     predictions: the summaries.
-    references: the target summaries.
-    sources: the inputs, with their table cells, as text.
+    references: the reference summaries: FINDSum's `summary` column.
+    sources: the whole inputs, with their tables, as text: FINDSum's `document` column.
     dates: count years and the days of dates as numbers. Default False.
     per_example: also return each example's scores. Default False.
 Returns:
@@ -48,6 +49,8 @@ class NumberMetrics(evaluate.Metric):  # type: ignore[misc]
         dates: bool = False,
         per_example: bool = False,
     ) -> dict[str, Any]:
+        for doubt in doubts(references, sources):
+            warnings.warn(doubt, stacklevel=3)
         scores = [score_texts(*texts, dates) for texts in zip(predictions, references, sources, strict=True)]
         means = mean_scores(scores)
         result = {**means._asdict(), "ns_of_means": harmonic_mean(means.np, means.nc), "signature": signature(dates)}

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 VERSION = 1
 
+_SHORT_TEXT = 100  # In characters. A document can hold so short a reference by chance.
+
 _MONTH = (
     r"(?:january|february|march|april|may|june|july|august|september|october|november|december"
     r"|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?: ?\.)?)"
@@ -31,7 +33,7 @@ class NumberScores(NamedTuple):
 
 
 def numbers_in(text: str, dates: bool = False) -> set[float]:
-    """Unsigned values. Years and the days of dates count only with `dates`; a number inside a word never does."""
+    """Return the text's numbers, unsigned. Years and days count only with `dates`, and digits inside a word never."""
     text = " ".join(text.split())
     return {
         float(digits.replace(",", "")) for digits in _NUMBER.findall(text if dates else _DATE.sub(" ", text)) if digits
@@ -39,7 +41,7 @@ def numbers_in(text: str, dates: bool = False) -> set[float]:
 
 
 def score_sets(prediction: set[float], reference: set[float], source: set[float]) -> NumberScores:
-    """Equations 1 to 3. An empty denominator counts as 1, and NC stops at 1."""
+    """Return NP, NC and NS by the paper's equations 1 to 3. An empty denominator counts as 1, and NC is capped at 1."""
     hits = len(prediction & reference)
     precision = hits / (len(prediction) or 1)
     coverage = min(1.0, hits / (len(reference & source) or 1))
@@ -48,6 +50,26 @@ def score_sets(prediction: set[float], reference: set[float], source: set[float]
 
 def score_texts(prediction: str, reference: str, source: str, dates: bool = False) -> NumberScores:
     return score_sets(numbers_in(prediction, dates), numbers_in(reference, dates), numbers_in(source, dates))
+
+
+def doubts(references: Sequence[str], sources: Sequence[str]) -> list[str]:
+    """Return a warning for each sign that the wrong column was passed. A few odd examples are no such sign."""
+    pairs = list(zip(references, sources, strict=True))
+    signs = {
+        "sources are shorter than their references, so they cannot be the documents, and NC and NS are too high. "
+        "Pass the `document` column as sources": sum(len(source) < len(reference) for reference, source in pairs),
+        "sources hold the text of their references, so they cannot be the documents, and NC and NS are too low. "
+        "Pass the `document` column as sources": sum(_holds(source, reference) for reference, source in pairs),
+        "references have table placeholders, as the `target` column has. "
+        "findsum scores against the `summary` column": sum("replace_table_token_" in one for one in references),
+    }
+    return [f"{count} of {len(pairs)} {sign}." for sign, count in signs.items() if 2 * count > len(pairs)]
+
+
+def _holds(source: str, reference: str) -> bool:
+    """Whether the source has nine tenths of the reference, line for line."""
+    copied = sum(len(line) for line in reference.splitlines() if line in source)
+    return len(reference) > _SHORT_TEXT and copied >= 0.9 * len(reference)
 
 
 def harmonic_mean(first: float, second: float) -> float:

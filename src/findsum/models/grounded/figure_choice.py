@@ -29,6 +29,7 @@ class Choice:
     told: dict[str, Figure]
     gain: float
     essential: bool
+    every: dict[str, Figure]  # All that could be told.
 
 
 def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[list[Choice], float]:
@@ -58,7 +59,8 @@ def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[
             )
         gain = sum(own[kind][1] - (0 if line in leading else threshold) for kind in sorted(kinds))
         told = _told_apart({kind: own[kind][0] for kind in kinds}, document.figures)
-        choices.append(Choice(line, topic_of_line(section, line) or "", told, gain, line in essential))
+        every = _told_apart({kind: figure for kind, (figure, _) in own.items()}, document.figures)
+        choices.append(Choice(line, topic_of_line(section, line) or "", told, gain, line in essential, every))
     return sorted(
         choices, key=lambda choice: (not choice.essential, (*leading, choice.item).index(choice.item), -choice.gain)
     ), threshold

@@ -1,13 +1,11 @@
 """The note of a hidden section: the figures and quotes that management's own is likeliest to have."""
 
-import heapq
-
 from findsum.errors import FindsumError
 from findsum.facts.prose_unit import prose_power
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
-from findsum.models.grounded.quotes import Coverage, Quote, quotes_of
+from findsum.models.grounded.quotes import Coverage, quotes_of
 from findsum.models.summary import Block
 from findsum.selection.document import Document
 from findsum.selection.features import Lexicons
@@ -34,7 +32,9 @@ def write_note(document: Document, prediction: Prediction, lexicons: Lexicons, w
             note.try_line(choice, choices, budget if choice.essential else budget * FIGURE_SHARE)
     coverage = Coverage(lexicons, document, threshold)
     coverage.add("\n".join(block.content.text for block in note.blocks()))
-    _add_quotes(note, quotes, coverage, budget)
+    for quote in coverage.best_first(quotes):
+        if note.try_quote(quote, budget):
+            coverage.add(quote.content.text)
     for choice in choices:
         if choice.gain > 0 or words or not note.lines:
             note.try_line(choice, choices, budget)
@@ -42,16 +42,3 @@ def write_note(document: Document, prediction: Prediction, lexicons: Lexicons, w
     if len(blocks) == 1 and words:
         raise FindsumError(f"{words} words are too few for a title and one sentence")
     return blocks if len(blocks) > 1 else []
-
-
-def _add_quotes(note: Note, quotes: list[Quote], coverage: Coverage, budget: int) -> None:
-    """Greedily. A gain only falls as the note grows, so one is worked out anew only when it reaches the top."""
-    heap = [(-coverage.gain(quote), quote.index, quote) for quote in quotes]
-    heapq.heapify(heap)
-    while heap:
-        quote = heapq.heappop(heap)[-1]
-        now = -coverage.gain(quote), quote.index, quote
-        if heap and now > heap[0]:
-            heapq.heappush(heap, now)
-        elif now[0] < 0 and not coverage.repeats(quote) and note.try_quote(quote, budget):
-            coverage.add(quote.content.text)

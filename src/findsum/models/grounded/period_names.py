@@ -41,6 +41,10 @@ class PeriodNames:
             return self._phrase(item.period), self._phrase(item.base)
         return "", " at the end of the prior year" if item.is_balance else " in the prior year"
 
+    def short(self, period: Period) -> str:
+        """A year as "in 2023", and any other period in full."""
+        return f"in {self.year(period.fiscal_year)}" if period.length == 12 else self._phrase(period).strip()
+
     def _phrase(self, period: Period | None) -> str:
         if period is None:
             return ""

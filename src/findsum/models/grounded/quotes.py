@@ -1,6 +1,8 @@
 """The passages that a note could quote, and what each would add to it."""
 
+import heapq
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -112,6 +114,21 @@ class Coverage:
         self._used.update(grams.words.tolist() + grams.pairs.tolist())
         self._sentences += [set(grams.pairs[grams.pair_owners == index].tolist()) for index in range(len(parts))]
         self._numbers.update(stated(quantity) for quantity in quantities(text))
+
+    def best_first(self, quotes: Iterable[Quote]) -> Iterator[Quote]:
+        """Those that would add something to what has been added by then.
+
+        A gain only falls as the note grows, so one is worked out anew only when it reaches the top.
+        """
+        heap = [(-self.gain(quote), quote.index, quote) for quote in quotes]
+        heapq.heapify(heap)
+        while heap:
+            quote = heapq.heappop(heap)[-1]
+            now = -self.gain(quote), quote.index, quote
+            if heap and now > heap[0]:
+                heapq.heappush(heap, now)
+            elif now[0] < 0 and not self.repeats(quote):
+                yield quote
 
     def repeats(self, quote: Quote) -> bool:
         new = quote.numbers - self._numbers

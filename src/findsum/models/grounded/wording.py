@@ -47,10 +47,10 @@ def _moves(told: Told) -> Text:
 
 def _main_clause(line: LineItem, told: Told, this_year: str, last_year: str, before_prior: str) -> Text:
     now, then = line.names or ("", "")
-    subject, be = _subject(line, now), _be(now)
+    subject, be = _subject(line, now), form_of_be(now)
     moves = _moves(told)
     moved = f"{subject} {_verb(line, now)}" + moves
-    against = " compared " + ("to " if this_year else "with ") + re.sub(r"^ (?:in|for|as of|at) ", "", last_year)
+    against = " compared " + ("to " if this_year else "with ") + without_preposition(last_year)
     if "current" not in told:
         return moved + this_year + against
     level, prior = cite(told["current"]) + this_year, cite(told["prior"]) + last_year if "prior" in told else None
@@ -90,7 +90,7 @@ def _listed(parts: Sequence[Figure]) -> Text:
 
 def _share_sentence(line: LineItem, told: Told) -> Text:
     name = (line.names or ("",))[0]
-    sentence = f"As a percentage of revenue, {name} {_be(name)} " + cite(told["share"])
+    sentence = f"As a percentage of revenue, {name} {form_of_be(name)} " + cite(told["share"])
     return (
         sentence
         + (", compared to " + cite(told["prior_share"]) + " in the prior year" if "prior_share" in told else "")
@@ -99,10 +99,17 @@ def _share_sentence(line: LineItem, told: Told) -> Text:
 
 
 def _subject(line: LineItem, name: str) -> str:
-    article = "the " * bool(_TAKES_THE.match(name))
     note = ", a non-GAAP measure," if line.non_gaap and "gaap" not in name.lower() else ""
     within = f"within {line.name.within}, " if line.name.within else ""
-    return _capitalized(f"{within}{article}{name}{note}")
+    return capitalized(f"{within}{article_before(name)}{name}{note}")
+
+
+def article_before(name: str) -> str:
+    return "the " * bool(_TAKES_THE.match(name))
+
+
+def without_preposition(period: str) -> str:
+    return re.sub(r"^ ?(?:in|for|as of|at) ", "", period)
 
 
 def _verb(line: LineItem, name: str) -> str:
@@ -112,12 +119,12 @@ def _verb(line: LineItem, name: str) -> str:
     return "increased" if grew else "decreased"
 
 
-def _be(name: str) -> str:
+def form_of_be(name: str) -> str:
     head = re.split(r",? (?:of|for|provided|used|from|on|in|before|attributable|per|to|under|with|net$)\b|, net", name)[
         0
     ]
     return "were" if re.search(r"[^su]s$", head) and not name.endswith("per share") else "was"
 
 
-def _capitalized(text: str) -> str:
+def capitalized(text: str) -> str:
     return text if re.match(r"[a-z]+[A-Z]", text) else text[:1].upper() + text[1:]

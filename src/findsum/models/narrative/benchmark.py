@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
-from tqdm import tqdm
 
 from findsum.dataset.fns import Fns, Summarized
 from findsum.language.sentences import sentences, word_count
@@ -13,6 +12,7 @@ from findsum.metrics.score_table import Estimate
 from findsum.metrics.span_overlap import span_rouge2
 from findsum.models.narrative.base import MOST_WORDS, Extractor, passage
 from findsum.models.narrative.loading import DEFAULT_NAME, load_extractor
+from findsum.progress import progress
 from findsum.selection.graph import best_within, lexrank, textrank
 
 SYSTEMS = ("lead", "lexrank", "textrank", DEFAULT_NAME, "oracle")
@@ -31,7 +31,7 @@ def compare(data: Fns, names: Sequence[str], models: Sequence[str]) -> dict[str,
         "oracle": lambda item: _of_span(item, oracle_span(item)),
     }
     systems = {name: baselines.get(name) or partial(judge, load_extractor(name)) for name in models}
-    items = map(data.read, tqdm(names, "Scoring", unit="report", disable=None))
+    items = map(data.read, progress(names, "Scoring", len(names), "report"))
     scored = [{name: system(item) for name, system in systems.items()} for item in items]
     return {name: estimates([one[name] for one in scored]) for name in systems}
 

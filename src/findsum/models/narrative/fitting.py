@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import SGDClassifier
-from tqdm import tqdm
 
 from findsum.dataset.fns import Fns, Summarized
 from findsum.errors import FindsumError
@@ -15,6 +14,7 @@ from findsum.metrics.span_overlap import span_rouge2
 from findsum.models.narrative.cues import CHUNK, SLOTS, UNUSED, Cues
 from findsum.models.narrative.ranker import Ranker
 from findsum.models.narrative.spans import KINDS, ROLES, candidates_of, evidence_of
+from findsum.progress import progress
 from findsum.selection.classifiers import Sample, fit_trees
 from findsum.selection.features import matrix
 from findsum.selection.vocabulary import Floats
@@ -38,11 +38,11 @@ def fit_ranker(data: Fns, names: Sequence[str], seed: int) -> Ranker:
     if len(names) < _FOLDS:
         raise FindsumError(f"{data.folder}: fitting needs at least {_FOLDS} reports")
     generator = np.random.default_rng(seed)
-    rows = [_rows(data.read(name), generator) for name in tqdm(names, "Reading", unit="report", disable=None)]
+    rows = [_rows(data.read(name), generator) for name in progress(names, "Reading", len(names), "report")]
     if not any(gaps.labels.any() for gaps, _ in rows):
         raise FindsumError(f"{data.folder}: no gold summary is a passage near the start of its report")
     folds, tables, targets = [], [], []
-    for fold in tqdm(range(_FOLDS), "Fitting", unit="fold", disable=None):
+    for fold in progress(range(_FOLDS), "Fitting", _FOLDS, "fold"):
         folds.append(_fit_evidence([one for at, one in enumerate(rows) if at % _FOLDS != fold], seed))
         for item in map(data.read, names[fold::_FOLDS]):
             cues = Cues(item.report)

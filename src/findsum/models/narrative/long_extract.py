@@ -11,7 +11,8 @@ from findsum.models.narrative.base import Extractor
 from findsum.models.narrative.copying import closest_match, sixty_sentences
 from findsum.models.neural.inputs import Piece
 from findsum.models.neural.network import Network, Tokens
-from findsum.models.recipes import make_recipe
+from findsum.models.neural.storage import load_network
+from findsum.models.recipes import Recipe, make_recipe
 
 LEAST_WORDS = 100
 
@@ -23,8 +24,8 @@ class LongExtract(Extractor):
     network: Network
 
     @classmethod
-    def load(cls, folder: Path) -> "LongExtract":
-        return cls(Network.load(folder, make_recipe(read_manifest(folder).recipe, str(folder))))
+    def load(cls, folder: Path, recipe: Recipe | None = None) -> "LongExtract":
+        return cls(load_network(folder, recipe or make_recipe(read_manifest(folder).recipe, str(folder))))
 
     def source(self, words: Sequence[str]) -> Tokens:
         return self.network.source(_PREFIX, [Piece((), " ".join(words[: self.network.recipe.input_tokens]))])

@@ -1,6 +1,7 @@
 """Pretrained models: loading one, and making LED from BART."""
 
 import contextlib
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +12,7 @@ import transformers
 from safetensors import SafetensorError
 
 from findsum.errors import FindsumError
+from findsum.hub import showing_transfers
 from findsum.models.neural.bigbird_attention import speed_up_bigbird
 from findsum.models.neural.led_attention import speed_up_led
 from findsum.models.neural.t5_attention import speed_up_t5
@@ -25,22 +27,35 @@ _LED_SHAPE = re.compile(r"(?:en|de)coder_(?:layers|ffn_dim|attention_heads)|\w+_
 _LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
 
 
-def load_pretrained(source: str | Path, dropout: float | None = None, **options: Any) -> tuple[Any, Any]:
-    """The stock model and its tokenizer. No remote code runs, and transformers reads a `.bin` with `weights_only`."""
-    transformers.utils.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+def load_pretrained(
+    source: str | Path, dropout: float | None = None, *, half: bool = False, **options: Any
+) -> tuple[Any, Any]:
+    """The stock model and its tokenizer. No remote code runs, and transformers reads a `.bin` with `weights_only`.
+
+    With `half`, a causal model is loaded in bf16.
+    """
     with _loading(source):
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
-        if config.model_type not in KINDS:
-            raise FindsumError(f"{source}: this is a {config.model_type} model; findsum takes {', '.join(KINDS)}")
+        causal = not config.is_encoder_decoder and type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
         if getattr(config, "quantization_config", None):  # Quantizers fetch kernels of their own.
             raise FindsumError(f"{source}: this model is quantized; findsum takes full weights")
-        if dropout is not None:
+        tokenizer = load_tokenizer(source) if causal or config.model_type in KINDS else None
+        if tokenizer is None or (causal and not tokenizer.chat_template):
+            raise FindsumError(
+                f"{source}: this is a {config.model_type} model; findsum takes {', '.join(KINDS)}, "
+                "or a causal model with a chat template"
+            )
+        if dropout is not None and not causal:
             layer_drops = {} if config.model_type == "t5" else {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0}
             config.update({"dropout_rate" if config.model_type == "t5" else "dropout": dropout, **layer_drops})
-        tokenizer = load_tokenizer(source)
-        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            source, config=config, dtype=torch.float32, weights_only=True, **_NO_REMOTE_CODE, **options
+        kind: Any = transformers.AutoModelForCausalLM if causal else transformers.AutoModelForSeq2SeqLM
+        dtype = torch.bfloat16 if causal and half else torch.float32
+        model = kind.from_pretrained(
+            source, config=config, dtype=dtype, weights_only=True, **_NO_REMOTE_CODE, **options
         )
+    for module in model.modules():
+        if "Sinusoidal" in type(module).__name__:  # Pegasus's positions are fixed, but loading makes them trainable.
+            module.requires_grad_(False)
     return model, tokenizer
 
 
@@ -51,10 +66,18 @@ def load_tokenizer(source: str | Path) -> Any:
 
 @contextlib.contextmanager
 def _loading(source: str | Path) -> Iterator[None]:
+    # Or a `.bin` backbone starts a thread that has the Hub convert it, and downloads the weights a second time.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
+    transformers.utils.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        yield
-    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
-        raise FindsumError(f"{source}: this model cannot be loaded: {str(error).splitlines()[0]}") from None
+        with showing_transfers():
+            yield
+    except (OSError, ValueError, KeyError, ImportError, RuntimeError, SafetensorError) as error:
+        raise FindsumError(f"{source}: this model cannot be loaded: {str(error).strip().splitlines()[0]}") from None
+
+
+def has_fast_bf16() -> bool:
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def speed_up(model: Any) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from findsum.facts.figures import Figure
 from findsum.facts.items import LineItem
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.wording import cite
-from findsum.models.recipes import Recipe
 from findsum.records import TABLE_TOKEN, Cell, Table
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors, top_cells
+
+if TYPE_CHECKING:  # Recipes need the train extra, and `export` reads tuples without it.
+    from findsum.models.recipes import Recipe
 
 MOST_TUPLES = 200
 
@@ -29,7 +31,7 @@ class Piece(NamedTuple):
     text: str
 
 
-def text_pieces(document: Document, selectors: Selectors, recipe: Recipe, tokens: int) -> list[list[Piece]]:
+def text_pieces(document: Document, selectors: Selectors, recipe: "Recipe", tokens: int) -> list[list[Piece]]:
     """For each segment of the summary."""
     example, segments = document.example, document.example.segments
     if is_selected(example):

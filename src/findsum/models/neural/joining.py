@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from findsum.language.sentences import sentences, tokens, word_count
-from findsum.models.neural.constraint import AllowedNumbers
+from findsum.models.neural.allowed_numbers import AllowedNumbers
 from findsum.selection.mmrg import Gram, ngrams
 
 _REPEATED = 0.8

@@ -3,18 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import TypeVar
 
 from findsum.checking.checker import Checker
 from findsum.dataset.example import REFERENCE_WORDS, hiding
+from findsum.dataset.rows import Pair
 from findsum.dataset.tokenised import as_released, is_selected
 from findsum.language.sentences import word_count
 from findsum.models.base import Summarizer
-from findsum.models.neural.constraint import AllowedNumbers
+from findsum.models.neural.allowed_numbers import AllowedNumbers
 from findsum.models.neural.inputs import Piece, cell_pieces, figure_pieces, selected_rows, text_pieces, tuple_text
 from findsum.models.neural.joining import whole_sentences, within, without_repeats
+from findsum.models.neural.mending import mended
 from findsum.models.neural.network import Network, Tokens
+from findsum.models.neural.tuple_pairs import tuple_pairs
+from findsum.models.prompts import instruction
 from findsum.models.recipes import Recipe
-from findsum.models.summary import Block, Text
+from findsum.models.summary import Block, Text, checked
 from findsum.records import Cell, Example, Table
 from findsum.selection import mmrg
 from findsum.selection.document import Document
@@ -23,6 +28,8 @@ from findsum.selection.selectors import Selectors
 _BEAMS_A_BATCH = 60
 _MOST_ROWS_A_BATCH = 24
 _WORDS_A_TOKEN = 0.75
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -42,23 +49,50 @@ class Neural(Summarizer):
         yield [Block(Text(part)) for part in self.parts(example, words) if part]
 
     def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
-        checker = Checker(example)
-        return [Block(Text(block.content.text, checker.check(block.content.text))) for block in blocks]
+        return checked(blocks, example)
 
     def parts(self, example: Example, words: int | None = None) -> list[str]:
         """The summary's segments; then, for GC and "tuples", the table summary."""
-        recipe, document = self.recipe, Document(self._as_in_training(hiding(example, self.recipe.section)))
-        allowed = AllowedNumbers(document) if recipe.constrained else None
-        total = words or REFERENCE_WORDS[recipe.section]
-        text_to_tables = int(recipe.ratio[0])
+        return self.parts_of([example], words)[0]
+
+    def parts_of(self, examples: Sequence[Example], words: int | None = None) -> list[list[str]]:
+        """Each example's `parts`. Several are decoded at once, which is faster."""
+        hidden = [hiding(example, self.recipe.section) for example in examples]
+        drafts = self._drafts([Document(self._as_in_training(example)) for example in hidden], words)
+        if not self.recipe.mend:
+            return drafts
+        return [mended(draft, Checker(example)) for draft, example in zip(drafts, hidden, strict=True)]
+
+    def _drafts(self, documents: Sequence[Document], words: int | None) -> list[list[str]]:
+        recipe, drafts = self.recipe, []
+        total, text_to_tables = words or REFERENCE_WORDS[recipe.section], int(recipe.ratio[0])
         share = {"gc": text_to_tables / (text_to_tables + 1), "tuples": 0}.get(recipe.method, 1)
-        segments = self._segments(document, allowed, share) if share else []
-        parts = without_repeats(whole_sentences(text, allowed) for text in segments)
-        if share == 1:
-            return [" ".join(part) for part in (within(parts, words) if words else parts)]
-        parts, left = within(parts, total * share), total * (1 - share)
-        described = [piece.text for piece in sorted(self._describe(document, left))]
-        return [" ".join(part) for part in without_repeats([*parts, described])]
+        rules = [AllowedNumbers(document) if recipe.constrained else None for document in documents]
+        for document, allowed, segments in zip(documents, rules, self._segments(documents, rules, share), strict=True):
+            parts = without_repeats(whole_sentences(text, allowed) for text in segments)
+            if share < 1:
+                described = [piece.text for piece in sorted(self._describe(document, total * (1 - share)))]
+                parts = without_repeats([*within(parts, total * share), described])
+            elif words:
+                parts = within(parts, words)
+            drafts.append([" ".join(part) for part in parts])
+        return drafts
+
+    def samples(self, pair: Pair) -> Iterator[tuple[int, Tokens, Tokens]]:
+        """What a row teaches: inputs and targets, each with the index of the segment that it is of."""
+        network = self.networks[0]
+        if self.recipe.method == "tuples":
+            yield from ((0, describing(network, cells), network.target(text)) for cells, text in tuple_pairs(pair))
+            return
+        sources = self.sources(Document(pair.example))
+        for index, (source, target) in enumerate(zip(sources, pair.reference_segments, strict=True)):
+            yield index, source, network.target(target)
+
+    def described(self, pair: Pair) -> list[tuple[str, str]]:
+        """What the generator writes for each of a row's tuple sets, beside the sentence that it should."""
+        found = list(tuple_pairs(pair))
+        written = self.descriptions(Document(pair.example), [cells for cells, _ in found])
+        return list(zip(written, (sentence for _, sentence in found), strict=True))
 
     def _as_in_training(self, example: Example) -> Example:
         if not self.recipe.tokenised or is_selected(example):
@@ -76,15 +110,24 @@ class Neural(Summarizer):
             tables = self._describe(document, recipe.tuple_tokens * _WORDS_A_TOKEN)
         room = recipe.input_tokens - recipe.tuple_tokens * (tables is not None)
         texts = text_pieces(document, self.selectors, recipe, room)
-        return [self.networks[0].source(f"Part {number}:", text, tables) for number, text in enumerate(texts, 1)]
+        network = self.networks[0]
+        task = f"{instruction(recipe.section, REFERENCE_WORDS[recipe.section] // len(texts))}\n\n" * network.chats
+        return [network.source(f"{task}Part {number}:", text, tables) for number, text in enumerate(texts, 1)]
 
-    def _segments(self, document: Document, allowed: AllowedNumbers | None, share: float) -> list[str]:
-        if not (document.passages or document.cells):
-            return []
-        sources, rules = self.sources(document), [allowed] if allowed else []
-        if len(self.networks) == 1:
-            return self.networks[0].generate(sources, rules * len(sources), share)
-        return [one.generate([source], rules, share)[0] for one, source in zip(self.networks, sources, strict=True)]
+    def _segments(
+        self, documents: Sequence[Document], rules: Sequence[AllowedNumbers | None], share: float
+    ) -> list[list[str]]:
+        """Each document's generated segments."""
+        sources = [self.sources(one) if share and (one.passages or one.cells) else [] for one in documents]
+        places = [(row, segment) for row, own in enumerate(sources) for segment in range(len(own))]
+        written: dict[tuple[int, int], str] = {}
+        for index, network in enumerate(self.networks):
+            own = [place for place in places if place[1] % len(self.networks) == index]
+            for batch in batched(own, self.recipe.decoding_batch_size):
+                allowed = [rule for row, _ in batch if (rule := rules[row])]
+                texts = network.generate([sources[row][segment] for row, segment in batch], allowed, share)
+                written |= zip(batch, texts, strict=True)
+        return [[written[row, segment] for segment in range(len(own))] for row, own in enumerate(sources)]
 
     def _describe(self, document: Document, words: float) -> list[Piece]:
         """A description of each selected row, best first, up to `words`."""
@@ -98,9 +141,7 @@ class Neural(Summarizer):
     def descriptions(self, document: Document, cell_sets: Sequence[Sequence[tuple[Table, Cell]]]) -> Iterator[str]:
         """Each is held to its own rows' numbers: among a whole filing's, almost any short number is allowed."""
         assert self.generator
-        size = max(1, min(_MOST_ROWS_A_BATCH, _BEAMS_A_BATCH // self.generator.recipe.beams))
-        for start in range(0, len(cell_sets), size):
-            batch = cell_sets[start : start + size]
+        for batch in batched(cell_sets, rows_a_batch(self.generator)):
             allowed = [AllowedNumbers(document, cells) for cells in batch] if self.recipe.constrained else []
             texts = self.generator.generate([describing(self.generator, cells) for cells in batch], allowed)
             yield from (" ".join(whole_sentences(text, own)) for text, own in zip_longest(texts, allowed))
@@ -108,3 +149,12 @@ class Neural(Summarizer):
 
 def describing(generator: Network, cells: Sequence[tuple[Table, Cell]]) -> Tokens:
     return generator.source("Describe:", [Piece((), tuple_text(cells))])
+
+
+def rows_a_batch(generator: Network) -> int:
+    """A generator's inputs are short, so it takes many at once."""
+    return max(1, min(_MOST_ROWS_A_BATCH, _BEAMS_A_BATCH // generator.recipe.beams))
+
+
+def batched(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

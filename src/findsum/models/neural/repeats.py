@@ -32,3 +32,13 @@ class NoRepeatedWords(LogitsProcessor):
     def _is_of_a_figure(self, last: int, token: int) -> bool:
         piece, after_a_digit = self._piece(token), self._piece(last)[-1:].isdigit()
         return bool(_STARTS_A_FIGURE.search(piece) or (after_a_digit and _GOES_ON.match(piece)))
+
+
+class OnOutput(LogitsProcessor):
+    """Hides a causal model's prompt from another processor."""
+
+    def __init__(self, inner: LogitsProcessor, prompt: int) -> None:
+        self._inner, self._prompt = inner, prompt
+
+    def __call__(self, input_ids: Any, scores: Any) -> Any:
+        return self._inner(input_ids[:, self._prompt :], scores)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 
 import fast_rouge
@@ -10,10 +11,10 @@ import numpy as np
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
 from findsum.metrics.scoring import METRICS
-from findsum.models.benchmark import System
 from findsum.models.loading import load_summarizer
 from findsum.models.neural.methods import Neural
-from findsum.models.neural.tuple_pairs import described, description_scores
+from findsum.models.neural.tuple_pairs import description_scores
+from findsum.models.systems import System
 from findsum.selection.evaluation import Results
 
 _METHODS = {
@@ -29,6 +30,8 @@ def load_for(study: str, name: str) -> Neural:
     model = load_summarizer(name)
     if not isinstance(model, Neural) or model.recipe.method not in _METHODS[study]:
         raise FindsumError(f"{name}: `benchmark {study}` takes checkpoints of {', '.join(_METHODS[study])}")
+    if study == "segments" and model.recipe.tuple_source == "facts":
+        raise FindsumError(f"{name}: this checkpoint writes a summary in one pass, so it has no segments")
     return model
 
 
@@ -50,8 +53,11 @@ def ablations(name: str, model: Neural) -> dict[str, System]:
 
 
 def with_settings(model: Neural, **settings: object) -> Neural:
-    """They reach the summarizer only: its networks keep their own recipe."""
-    return replace(model, recipe=model.recipe.model_copy(update=settings))
+    """The same weights, decoded in another way. The generator keeps its own lengths and beams."""
+    recipe, networks = model.recipe.model_copy(update=settings), [copy(one) for one in model.networks]
+    for network in networks:
+        network.recipe = recipe
+    return replace(model, recipe=recipe, networks=networks)
 
 
 def segment_scores(pairs: Iterable[Pair], models: Mapping[str, Neural]) -> Results:
@@ -75,6 +81,6 @@ def generator_scores(pairs: Iterable[Pair], models: Mapping[str, Neural]) -> Res
     written: dict[str, list[tuple[str, str]]] = {name: [] for name in models}
     for pair in pairs:
         for name, model in models.items():
-            written[name] += described(model, pair)
+            written[name] += model.described(pair)
     scores = {name: description_scores(found)[0] for name, found in written.items()}
     return {name: {METRICS.get(key, "BLEU"): value for key, value in one.items()} for name, one in scores.items()}

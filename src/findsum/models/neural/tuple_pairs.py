@@ -12,7 +12,6 @@ from findsum.errors import FindsumError
 from findsum.language.passages import passages_of
 from findsum.language.terms import key_words
 from findsum.models.neural.inputs import in_table_order
-from findsum.models.neural.methods import Neural
 from findsum.records import Cell, Segment, Table
 from findsum.selection.document import Document
 from findsum.selection.salience import CellIndex
@@ -35,13 +34,6 @@ def tuple_pairs(pair: Pair) -> Iterator[tuple[list[tuple[Table, Cell]], str]]:
             amounts = sum(quantity.kind == "money" for quantity, _ in stated)
             if cells and 2 * len(cells) >= amounts and len(sentence.split()) <= _LONGEST:
                 yield in_table_order(cells), sentence
-
-
-def described(model: Neural, pair: Pair) -> list[tuple[str, str]]:
-    """What the model's generator writes for each of a row's tuple sets, beside the reference's sentence."""
-    found = list(tuple_pairs(pair))
-    written = model.descriptions(Document(pair.example), [cells for cells, _ in found])
-    return list(zip(written, (sentence for _, sentence in found), strict=True))
 
 
 def description_scores(pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, float], str]:

@@ -15,6 +15,15 @@ FOLDER = Path(__file__).parent
 
 _MOST_EXTENDS = 10
 _LEAST_TEXT_TOKENS = 16
+_OF_GENERATOR = "generator."
+_SHARED_KEYS = (
+    "epochs", "steps", "train_rows", "validation_rows", "test_rows", "validate_every", "save_every", "save_minutes",
+    "micro_batch_size", "gradient_checkpointing", "seed", "tuple_source",
+)  # fmt: skip
+_SCORING_KEYS = (
+    "test_rows", "beams", "no_repeat_ngram", "repeat_figures", "min_tokens", "length_penalty", "constrained", "mend",
+    "shortlist", "ratio",
+)  # fmt: skip
 
 Count = Annotated[int, Field(gt=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -29,11 +38,12 @@ class Recipe(BaseModel):
     section: Literal["roo", "liquidity", "narrative"]
     backbone: str
     led_window: Annotated[int, Field(ge=0, multiple_of=2)] = 0
+    lora_rank: Annotated[int, Field(ge=0)] = 16
     models: Literal["shared", "per-segment"] = "shared"
     generator: str | None = None
 
     text_selector: Literal["mmrg", "ranker"] = "ranker"
-    tuple_source: Literal["cells", "figures"] = "cells"
+    tuple_source: Literal["cells", "figures", "facts"] = "cells"
     cell_classifier: Literal["xgboost", "logistic", "svm", "adaboost"] = "xgboost"
     cell_features: Literal["report", "position", "phrases", "glove"] = "report"
     tokenised: bool = False  # Set by the run, from its dataset.
@@ -51,7 +61,8 @@ class Recipe(BaseModel):
     precision: Literal["auto", "no", "fp16", "bf16"] = "auto"
     gradient_checkpointing: bool = False
     validate_every: Count | Literal["epoch"] = 500
-    save_every: Count = 100
+    save_every: Count | None = None
+    save_minutes: Annotated[float, Field(ge=0)] = 10
     train_rows: Count | None = None
     validation_rows: Count | None = 200
     test_rows: Count | None = None
@@ -63,7 +74,15 @@ class Recipe(BaseModel):
     min_tokens: Annotated[int, Field(ge=0)] = 0
     length_penalty: float = 1.0
     constrained: bool = True
+    shortlist: Annotated[int, Field(ge=0)] = 0
+    mend: bool = False
     ratio: Literal["1:1", "2:1", "3:1"] = "1:1"
+    decoding_batch_size: Count = 8
+
+    @property
+    def scoring_keys(self) -> tuple[str, ...]:
+        """The keys that have no effect on the weights. GCG's training inputs are themselves decoded."""
+        return tuple(key for key in _SCORING_KEYS if (key, self.method) != ("constrained", "gcg"))
 
     @model_validator(mode="before")
     @classmethod
@@ -78,17 +97,29 @@ class Recipe(BaseModel):
     def _consistent(self) -> Self:
         if (self.method == "narrative") != (self.section == "narrative"):
             raise ValueError('section is "roo" or "liquidity", and the method "narrative" has none')
-        if self.method == "narrative" and (self.constrained or self.models != "shared"):
-            raise ValueError('the method "narrative" copies one passage, so constrained and models do not apply')
+        if self.method == "narrative" and (self.constrained or self.mend or self.models != "shared"):
+            raise ValueError('the method "narrative" copies one passage, so constrained, mend and models do not apply')
         if self.method in ("cg", "gcg") and self.input_tokens - self.tuple_tokens < _LEAST_TEXT_TOKENS:
             raise ValueError("tuple_tokens must leave room for text within input_tokens")
         if self.tuple_source == "figures" and self.method != "cg":
             raise ValueError('tuple_source = "figures" goes with method = "cg"')
+        if self.tuple_source == "facts" and (self.method not in ("cg", "gcg", "tuples") or self.models != "shared"):
+            raise ValueError('tuple_source = "facts" goes with the methods cg, gcg and tuples, and models = "shared"')
         if (self.method in ("gc", "gcg")) != bool(self.generator):
             raise ValueError("the methods gc and gcg, and no others, need a generator")
         if self.min_tokens >= self.target_tokens:
             raise ValueError("min_tokens must be under target_tokens")
         return self
+
+
+def split_settings(settings: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A command line's settings for the recipe, and those for its generator.
+
+    The generator takes the size of a trial from the former, and any key as `generator.KEY`.
+    """
+    own = {key: value for key, value in settings.items() if not key.startswith(_OF_GENERATOR)}
+    named = {key.removeprefix(_OF_GENERATOR): value for key, value in settings.items() if key not in own}
+    return own, {key: value for key, value in own.items() if key in _SHARED_KEYS} | named
 
 
 def shipped_names() -> list[str]:

@@ -1,0 +1,58 @@
+"""The files that `summarize --output` writes, one for each filing."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from findsum import __version__
+from findsum.cli.output import printable
+from findsum.dataset.statements import files_in
+from findsum.errors import FindsumError
+from findsum.files import require_ours, write_atomically
+
+_SUFFIXES = {"text": ".summary.txt", "markdown": ".summary.md", "json": ".summary.json"}
+_MARK = "Written by findsum"
+
+
+def filings_in(locations: Sequence[str]) -> list[str]:
+    """Return the files, with each folder replaced by the filings under it, but not an earlier run's summaries."""
+    return [path for path in files_in(locations) if path in locations or not path.endswith(_SUFFIXES["text"])]
+
+
+class SummaryFiles:
+    """A folder of summaries, laid out as the filings are. Many downloaded filings have the same file name."""
+
+    def __init__(self, folder: Path, locations: Sequence[str], style: str) -> None:
+        if folder.is_file():
+            raise FindsumError(f"{folder}: this is a file; --output takes a folder")
+        self._folder, self._suffix = folder, _SUFFIXES[style]
+        places = map(_absolute, locations)
+        self._root = os.path.commonpath([place if place.is_dir() else place.parent for place in places])
+
+    def claim(self, path: str) -> Path:
+        """Return where a filing's summary goes. It refuses to replace a file that findsum did not write."""
+        target = self._folder / f"{_absolute(path).relative_to(self._root)}{self._suffix}"
+        if target.exists():
+            require_ours(target, _MARK.encode())
+        return target
+
+    def write(self, target: Path, path: str, summary: str | dict[str, Any]) -> None:
+        """Write a summary, with a note near its start that says what wrote it."""
+        note = f"{_MARK} {__version__}"
+        if isinstance(summary, dict):
+            text = json.dumps({"note": note, "path": path, **summary})
+        else:
+            title, _, body = printable(summary).partition("\n\n")
+            text = f"{title}\n\n{note}.\n\n{body}"
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise FindsumError(f"{target}: cannot be written: {error.strerror}") from None
+        write_atomically(target, f"{text}\n".encode(errors="replace"))
+
+
+def _absolute(location: str) -> Path:
+    """Links are not followed, so that a linked filing's summary goes where the link is."""
+    return Path(os.path.normpath(Path(location).absolute()))

@@ -1,0 +1,151 @@
+"""A dataset's selected inputs as JSON Lines, in a folder that stock `load_dataset` reads."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from findsum import __version__
+from findsum.dataset.example import REFERENCE_WORDS
+from findsum.dataset.rows import Pair
+from findsum.dataset.splits import SPLITS
+from findsum.dataset.store import CARD, Dataset, split_card
+from findsum.dataset.tokenised import is_selected, own_segments
+from findsum.errors import FindsumError
+from findsum.files import read_text, replacing
+from findsum.language.sentences import word_count
+from findsum.models.neural.inputs import cell_pieces
+from findsum.models.neural.targets import supported_target
+from findsum.models.prompts import FACT_SHARE, brief_of, chat_messages
+from findsum.records import Example
+from findsum.selection import mmrg
+from findsum.selection.document import Document
+from findsum.selection.evaluation import rows_with_progress
+from findsum.selection.selectors import Selectors
+
+FORMAT = 1
+
+_FORMAT_KEY = "findsum_export"
+_TUPLE_SHARE = 1 / 3  # Of CG's input, as in the paper's recipes.
+_CARD = """
+# FINDSum: selected inputs for `{section}`
+
+Written by findsum {version}, with the settings above. A reference is the summary that `findsum score` scores against,
+unless `supported` is set. An input is only a selection from the report. So as the `sources` of the number metrics,
+pass the `document` column of the dataset that this was exported from.
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """What to export. `input` is "text", "cg" or "facts", and `words` is the most that one input may have.
+
+    With `supported`, a summary is not the reference, but the part of it that the facts support.
+    """
+
+    section: str
+    input: str
+    words: int
+    segments: bool
+    chat: bool
+    limit: int | None
+    supported: bool = False
+
+
+def export(dataset: Dataset, splits: Sequence[str], what: Export, selectors: Selectors, folder: Path) -> dict[str, int]:
+    """Write a file for each split, in place of any earlier export, and return how many records each has."""
+    if dataset.imported and what.input == "facts":
+        raise FindsumError("the official release's cells have no sign or unit, so it has no facts; use --input cg")
+    if what.supported and what.input != "facts":
+        raise FindsumError("--supported goes with --input facts")
+    rows = {split: rows_with_progress(dataset, what.section, split, what.limit) for split in splits}
+    _claim(folder)
+    counts = dict.fromkeys(rows, 0)
+    with ExitStack() as written:  # No file takes its place until all are whole.
+        for split, pairs in rows.items():
+            with written.enter_context(replacing(folder / f"{split}.jsonl")).open("w", encoding="utf-8") as file:
+                for record in (record for pair in pairs for record in records_of(pair, what, selectors)):
+                    file.write(json.dumps(record) + "\n")
+                    counts[split] += 1
+        written.enter_context(replacing(folder / CARD)).write_text(_card(what, list(rows)), "utf-8")
+    for split in set(SPLITS) - set(rows):
+        (folder / f"{split}.jsonl").unlink(missing_ok=True)
+    return counts
+
+
+def records_of(pair: Pair, what: Export, selectors: Selectors) -> Iterator[dict[str, Any]]:
+    """Yield one record for a row, or one for each segment of its summary."""
+    document = Document(pair.example)
+    summaries = pair.reference_segments if what.segments else (pair.reference,)
+    if what.input == "facts":
+        brief = brief_of(document, selectors).within(what.words * FACT_SHARE, what.words)
+        inputs = [brief.text] * len(summaries)
+        summaries = tuple(supported_target(brief, one) for one in summaries) if what.supported else summaries
+    else:
+        inputs = _inputs(document, what, selectors)
+    for number, (text, summary) in enumerate(zip(inputs, summaries, strict=True), 1):
+        if what.segments:
+            text = f"Part {number} of {len(summaries)}:\n{text}"
+        record: dict[str, Any] = {"document": text, "summary": summary}
+        if what.chat:
+            prompt = chat_messages(what.section, text, REFERENCE_WORDS[what.section] // len(summaries))
+            record = {"messages": [*prompt, {"role": "assistant", "content": summary}]}
+        yield record | {"id": pair.id, "section": what.section} | ({"segment": number} if what.segments else {})
+
+
+def _inputs(document: Document, what: Export, selectors: Selectors) -> list[str]:
+    """Return the input of the whole summary, or that of each of its segments."""
+    parts = range(1, len(selectors.mmrg) + 1)
+    groups = [[part] for part in parts] if what.segments else [list(parts)]
+    tuples = _tuples(document, selectors, what.words * _TUPLE_SHARE) if what.input == "cg" else ""
+    words = what.words - word_count(tuples)
+    texts = (_passages(document.example, selectors, group, words) for group in groups)
+    return ["\n".join(filter(None, (*passages, tuples))) for passages in texts]
+
+
+def _passages(example: Example, selectors: Selectors, parts: Sequence[int], words: int) -> list[str]:
+    """Return MMRG's text for some segments of the summary, which take turns to choose."""
+    if is_selected(example):
+        rankings = [[segment.id for segment in own_segments(example, part)] for part in parts]
+        rest = []
+    else:
+        rankings = [selectors.mmrg[part - 1] for part in parts]
+        rest = [segment.id for segment in example.segments]  # For a filing that lacks the usual Items.
+    in_turn = (one for rank in zip_longest(*rankings) for one in rank if one)
+    return mmrg.select(example.segments, list(dict.fromkeys((*in_turn, *rest))), words)
+
+
+def _tuples(document: Document, selectors: Selectors, words: float) -> str:
+    """Return the best tuples that fit, in the order of the tables."""
+    kept = []
+    for piece in cell_pieces(document, selectors):
+        if (words := words - word_count(piece.text)) < 0:
+            break
+        kept.append(piece)
+    return " ".join(piece.text for piece in sorted(kept))
+
+
+def _claim(folder: Path) -> None:
+    """Make the folder. One that holds anything must be an earlier export."""
+    if folder.is_file():
+        raise FindsumError(f"{folder}: this is a file; name a folder with --output")
+    folder.mkdir(parents=True, exist_ok=True)
+    is_ours = (folder / CARD).is_file() and _FORMAT_KEY in split_card(read_text(folder / CARD))[0]
+    if not is_ours and any(not path.name.startswith(".") for path in folder.iterdir()):
+        raise FindsumError(f"{folder}: this folder holds files that `findsum export` did not make; change --output")
+
+
+def _card(what: Export, splits: Sequence[str]) -> str:
+    files = [{"split": split, "path": f"{split}.jsonl"} for split in splits]
+    header = {
+        _FORMAT_KEY: FORMAT,
+        "settings": asdict(what),
+        "configs": [{"config_name": "default", "data_files": files}],
+    }
+    body = _CARD.format(section=what.section, version=__version__)
+    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{body}"
