@@ -75,7 +75,7 @@ def findings_in(checker, text, start=0, end=None):
             cases = search.cases(statement)
             for one, case in zip(statement.numbers, cases, strict=True) if not any(c and c.copy for c in cases) else ():
                 if case and one.start < end and one.end > start:
-                    yield (one.start, one.end), [features_of(case, each, search.calendar) for each in case.findings]
+                    yield (one.start, one.end), features_of(case, search.calendar)
 
 
 def made_mistakes(checker, text, numbers, before, mutations, each, generator):

@@ -113,7 +113,7 @@ class Checker:
 
     def _best(self, case: Case) -> tuple[float, Finding | None]:
         """The highest score, and the finding to cite: a printed figure before a derived one that passes as well."""
-        scores = self.weights.scores([features_of(case, one, self._calendar) for one in case.findings])
+        scores = self.weights.scores(features_of(case, self._calendar))
         scored = sorted(zip(scores, case.findings, strict=True), key=lambda pair: -pair[0])
         if not scored:
             return float("-inf"), None

@@ -18,12 +18,21 @@ _ROUNDING = 0.002
 _ANSWERS = {1: "yes", 0: "unknown", -1: "no"}
 
 
-def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
+def features_of(case: Case, calendar: Calendar) -> list[Features]:
+    """Return the features of each of the case's findings."""
+    shared = list(_retelling(case))
+    return [
+        {name: float(value) for name, value in chain(shared, _of_finding(case, one, calendar)) if value}
+        for one in case.findings
+    ]
+
+
+def _of_finding(case: Case, finding: Finding, calendar: Calendar) -> _Pairs:
     if finding.match == "rounded":
         # A filing's prose and its tables can round one figure differently.
         size = finding.evidence.size
         case = replace(case, rivals=[one for one in case.rivals if abs(one.evidence.size - size) > _ROUNDING * size])
-    pairs = chain(
+    return chain(
         _value(case, finding),
         _item(case.claim, finding),
         _points(finding),
@@ -31,12 +40,10 @@ def features_of(case: Case, finding: Finding, calendar: Calendar) -> Features:
         _length(case.claim, finding, calendar),
         _wording(case.claim, finding),
         _quoted(case.claim, finding),
-        _retelling(case),
         _scope(case, finding),
         _rivals(case, finding),
         _peers(case, finding),
     )
-    return {name: float(value) for name, value in pairs if value}
 
 
 def _value(case: Case, finding: Finding) -> _Pairs:

@@ -137,9 +137,10 @@ class Search:
                 more, more_rivals = self._sorted(claim, readings, pool, others, fit_of)
                 findings, rivals = findings + more, rivals + more_rivals
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
-        occurs = any(map(self.prints, readings))
-        found = Case(claim, quantity, _best(findings), _best(rivals), copy, occurs or bool(findings))
-        return replace(found, scale_is_unknown=self._scale_is_unknown)
+        occurs = bool(findings) or any(map(self.prints, readings))
+        return Case(
+            claim, quantity, _best(findings), _best(rivals), copy, occurs, scale_is_unknown=self._scale_is_unknown
+        )
 
     def prints(self, quantity: Quantity) -> bool:
         """Whether some cell or sentence has the number."""
@@ -296,7 +297,7 @@ def _is_a_rival(claim: Claim, finding: Finding) -> bool:
     is_made_up = evidence.origin == "compound" and not (evidence.candidate and evidence.candidate.standard)
     if is_made_up and not (evidence.unit == "percent" and claim.of_a_whole):
         return False
-    if finding.fit.said < _RIVAL_FIT or abs(evidence.size - claim.quantity.value) <= evidence.step / 2:
+    if abs(evidence.size - claim.quantity.value) <= evidence.step / 2:
         return False
     role = "level" if claim.role == "any" and not quote else claim.role
     is_its_year = claim.dated or (claim.link != "listed" and min(claim.years_back, default=0) in evidence.years_back)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, zip_longest
 
 from findsum.dataset.example import REFERENCE_WORDS
 from findsum.dataset.rows import Pair
@@ -66,8 +66,8 @@ class FactNeural(Neural):
 
     def _written(self, briefs: Sequence[Brief], words: int | None) -> list[list[str]]:
         held = self.recipe.constrained
-        grammars = [Grammar(points_of(brief, self.recipe.shortlist)) for brief in briefs]
-        texts = self.networks[0].generate([self.source(one) for one in briefs], grammars=grammars * held)
+        grammars = [Grammar(points_of(brief, self.recipe.shortlist)) for brief in briefs] if held else []
+        texts = self.networks[0].generate([self.source(one) for one in briefs], grammars=grammars)
         if held:
             return [self._by_topic(one.said_in(text), words) for one, text in zip(grammars, texts, strict=True)]
         drafts = (without_repeats([whole_sentences(text, None)]) for text in texts)
@@ -91,10 +91,10 @@ class FactNeural(Neural):
         assert self.generator
         held = self.recipe.constrained
         for batch in batched(facts, rows_a_batch(self.generator)):
-            grammars = [Grammar([Point(fact.topic, wordings_of(fact))]) for fact in batch]
+            grammars = [Grammar([Point(fact.topic, wordings_of(fact))]) for fact in batch] if held else []
             sources = [_describing(self.generator, fact) for fact in batch]
-            texts = self.generator.generate(sources, grammars=grammars * held)
-            for grammar, text in zip(grammars, texts, strict=True):
+            texts = self.generator.generate(sources, grammars=grammars)
+            for text, grammar in zip_longest(texts, grammars):
                 yield " ".join([one for _, one in grammar.said_in(text)] if held else whole_sentences(text, None))
 
 
