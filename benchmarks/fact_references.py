@@ -14,7 +14,6 @@ from statistics import fmean
 
 from accelerate import Accelerator
 
-from findsum.dataset.splits import sampled
 from findsum.dataset.store import open_dataset
 from findsum.language.quantities import quantities
 from findsum.language.sentences import sentences
@@ -26,6 +25,7 @@ from findsum.models.neural.storage import network_from_backbone
 from findsum.models.neural.studies import with_settings
 from findsum.models.neural.targets import facts_told, supported_target
 from findsum.selection.document import Document
+from findsum.selection.evaluation import rows_with_progress
 from findsum.text_tables import format_table
 from findsum.train import train_network
 
@@ -87,7 +87,7 @@ def trained(held, dataset):
     model = Referring(recipe, held.selectors, [network], None)
 
     def samples(split, rows):
-        pairs = dataset.pairs("roo", split, sampled(dataset.column("roo", split, "id"), rows))
+        pairs = rows_with_progress(dataset, "roo", split, rows)
         return [sample for pair in pairs for sample in model.samples(pair)]
 
     data = samples("train", recipe.train_rows), samples("validation", recipe.validation_rows)
@@ -101,7 +101,7 @@ def main():
     parser.add_argument("--rows", type=int, default=20)
     options, dataset = parser.parse_args(), open_dataset(Path("findsum"))
     held = with_settings(load_summarizer(RUNS / "cpu-cg-led-roo"), mend=False, shortlist=0, decoding_batch_size=20)
-    pairs = list(dataset.pairs("roo", "validation", sampled(dataset.column("roo", "validation", "id"), options.rows)))
+    pairs = list(rows_with_progress(dataset, "roo", "validation", options.rows))
     table = []
     for name, model in (("held", held), ("references", trained(held, dataset))):
         texts = ["\n\n".join(parts) for parts in model.parts_of([pair.example for pair in pairs])]

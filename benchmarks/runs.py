@@ -14,7 +14,6 @@ from pathlib import Path
 from statistics import fmean
 
 from findsum.checking.checker import Checker
-from findsum.dataset.splits import sampled
 from findsum.dataset.store import open_dataset
 from findsum.files import write_atomically
 from findsum.language.quantities import quantities
@@ -26,6 +25,7 @@ from findsum.models.neural.methods import Neural, batched
 from findsum.models.neural.storage import load_neural, make_neural, network_from_backbone
 from findsum.models.neural.studies import with_settings
 from findsum.models.recipes import load_recipe
+from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.text_tables import format_table
 
@@ -131,8 +131,7 @@ def main():
     if unknown := set(names) - SYSTEMS.keys():
         parser.error(f"no system {unknown.pop()}")
     if names:
-        dataset = open_dataset(Path("findsum"))
-        pairs = list(dataset.pairs("roo", "test", sampled(dataset.column("roo", "test", "id"), ROWS)))
+        pairs = list(rows_with_progress(open_dataset(Path("findsum")), "roo", "test", ROWS))
     for name in names:
         scores = score(name, pairs, options.bf16)
         stored = (json.loads(SCORES.read_text()) if SCORES.exists() else {}) | {name: scores}

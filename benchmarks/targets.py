@@ -8,11 +8,11 @@ Run it where `findsum build` wrote findsum/. It reads the validation split. Numb
 import argparse
 from pathlib import Path
 
-from findsum.dataset.splits import sampled
 from findsum.dataset.store import open_dataset
 from findsum.metrics.number_metrics.number_sets import numbers_in
 from findsum.models.neural.storage import make_neural, network_from_backbone
 from findsum.models.recipes import load_recipe
+from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.storage import DEFAULT, load_selectors
 
 
@@ -25,15 +25,13 @@ def main():
         recipe = load_recipe(name)
         network, section = network_from_backbone(recipe), recipe.section
         model = make_neural(recipe, load_selectors(DEFAULT)[section], [network], None)
-        ids = sampled(dataset.column(section, "validation", "id"), options.rows)
-        held = wanted = 0
-        for pair in dataset.pairs(section, "validation", ids):
+        held = wanted = filings = 0
+        for pair in rows_with_progress(dataset, section, "validation", options.rows):
+            filings += 1
             for _, *sample in model.samples(pair):
                 source, target = (numbers_in(network.tokenizer.decode(one, skip_special_tokens=True)) for one in sample)
                 held, wanted = held + len(source & target), wanted + len(target)
-        print(
-            f"{name}: {wanted / len(ids):.1f} numbers in a filing's targets, {held / wanted:.1%} of them in the input"
-        )
+        print(f"{name}: {wanted / filings:.1f} numbers in a filing's targets, {held / wanted:.1%} of them in the input")
 
 
 if __name__ == "__main__":

@@ -196,19 +196,15 @@ def _selection(options: argparse.Namespace, dataset: "Dataset") -> None:
 def _selectors(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "Selectors"]:
     from findsum.selection.storage import DEFAULT, load_selectors
 
-    selectors = load_selectors(options.selectors or DEFAULT)
-    if lacking := _sizes(options, dataset, {}).keys() - selectors.keys():
-        raise FindsumError(
-            f"{options.selectors}: these selectors were fitted on a dataset with no {lacking.pop()} rows"
-        )
-    return selectors
+    return load_selectors(options.selectors or DEFAULT, _sizes(options, dataset, {}))
 
 
 def _sizes(options: argparse.Namespace, dataset: "Dataset", own_sections: Mapping[str, str | None]) -> dict[str, int]:
     """Return the sections to run, each with its number of rows. `own_sections` has each model's only section."""
-    for name, section in own_sections.items():
-        if options.section and section not in (None, options.section):
-            raise FindsumError(f"{name}: this model was trained to summarize {section}, not {options.section}")
+    from findsum.models.base import require_own_sections
+
+    if options.section:
+        require_own_sections(own_sections, options.section)
     wanted = [options.section] if options.section else [one for one in SECTIONS if one in own_sections.values()]
     sizes = {section: dataset.size(section, options.split) for section in wanted or dataset.files}
     return {section: min(size, options.limit or size) for section, size in sizes.items()}

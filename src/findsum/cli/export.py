@@ -5,7 +5,6 @@ from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, positive, printable
 from findsum.dataset.splits import SPLITS
-from findsum.errors import FindsumError
 from findsum.records import SECTIONS
 
 
@@ -39,8 +38,7 @@ def run(options: argparse.Namespace) -> int:
 
     dataset, section = open_dataset(options.dataset), options.section
     splits = options.split or dataset.splits(section)
-    if not (selectors := load_selectors(options.selectors or DEFAULT).get(section)):
-        raise FindsumError(f"{options.selectors}: these selectors were fitted on a dataset with no {section} rows")
+    selectors = load_selectors(options.selectors or DEFAULT, [section])[section]
     what = Export(
         section, options.input, options.words, options.segments, options.chat, options.limit, options.supported
     )

@@ -48,7 +48,7 @@ def _setting(text: str) -> tuple[str, Any]:
 
 def run(options: argparse.Namespace) -> int:
     require_extra("train", "training")
-    from findsum.models.recipes import is_recipe, load_recipe, shipped_names, split_settings
+    from findsum.models.recipes import load_recipe, shipped_names, split_settings
 
     if options.list:
         print("\n".join(shipped_names()))
@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
         raise FindsumError("--private goes with --push-to-hub")
     settings, of_generator = split_settings(dict(options.set))
     recipe = load_recipe(options.recipe, settings)
-    if settings != dict(options.set) and not (recipe.generator and is_recipe(recipe.generator)):
+    if settings != dict(options.set) and not recipe.trains_generator:
         raise FindsumError("--set generator.KEY goes with a recipe that trains its own generator")
 
     from findsum import hub

@@ -1,7 +1,6 @@
 """The files that a build reads, here or behind an fsspec URL."""
 
 import contextlib
-import hashlib
 import os
 import re
 import tempfile
@@ -11,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from findsum.errors import FindsumError
+from findsum.files import file_digest
 
 # Archives and printed copies cannot be read, but may hold filings: they are taken so that the build names them.
 _FILING_NAME = re.compile(
@@ -71,8 +71,7 @@ def plain_errors(url: str) -> Iterator[None]:
 
 
 def filing_id(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return file_digest(path)[:16]
 
 
 def find_inputs(locations: Sequence[str]) -> list[Input]:

@@ -1,7 +1,7 @@
 """The interface of every summarizer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from findsum.dataset.example import Row, make_example, read_example, require_sections
@@ -102,6 +102,13 @@ def _refers_to_exhibit(filing: Filing) -> bool:
 def require_section(summarizer: Summarizer, section: str | None) -> None:
     if summarizer._only not in (None, section):
         raise FindsumError(f"this model was trained to summarize {summarizer._only}, not {section}")
+
+
+def require_own_sections(own_sections: Mapping[str, str | None], section: str) -> None:
+    """Refuse, by its name, a model whose only section is another."""
+    for name, own in own_sections.items():
+        if own not in (None, section):
+            raise FindsumError(f"{name}: this model was trained to summarize {own}, not {section}")
 
 
 def summarize_example(summarizer: Summarizer, example: Example) -> Summary:

@@ -18,10 +18,11 @@ from findsum.metrics.predictions import SUFFIXES, read_predictions, take_predict
 from findsum.metrics.results import Benchmark, Scores
 from findsum.metrics.rouge import Rouge
 from findsum.metrics.scoring import Scorer, estimates, metric_names, p_values, signature, too_few
-from findsum.models.base import Summarizer
+from findsum.models.base import Summarizer, require_own_sections
 from findsum.models.summary import Summary
 from findsum.models.systems import System, make_system
 from findsum.progress import progress
+from findsum.selection.selectors import Selectors
 from findsum.selection.storage import DEFAULT, load_selectors
 
 BASELINE = "lexrank"
@@ -143,23 +144,28 @@ def _task(dataset: Location, section: str, split: str, limit: int | None, dates:
 
 def _run(task: Task, given: Mapping[str, AnySystem], baseline: str) -> Benchmark:
     notes: list[str] = []
-    systems = {name: _system(task, name, one, notes.append) for name, one in given.items()}
-    for name, system in systems.items():
-        if system.only not in (None, task.section):
-            raise FindsumError(f"{name}: this model was trained to summarize {system.only}, not {task.section}")
+    selectors = cache(partial(load_selectors, DEFAULT))
+    systems = {name: _system(task, name, one, selectors, notes.append) for name, one in given.items()}
+    require_own_sections({name: system.only for name, system in systems.items()}, task.section)
     results = task.compare(systems, baseline)
     for note in (*notes, *too_few(results[baseline].companies)):
         warnings.warn(note, stacklevel=3)
     return results
 
 
-def _system(task: Task, name: str, given: AnySystem, warn: Callable[[str], None]) -> System:
+def _system(
+    task: Task,
+    name: str,
+    given: AnySystem,
+    selectors: Callable[[], Mapping[str, Selectors]],
+    warn: Callable[[str], None],
+) -> System:
     if isinstance(given, Summarizer):
         return System.of(given)
     if isinstance(given, str | os.PathLike):
         if names_predictions(location := os.fspath(given)):
             return task.system_of_file(Path(location), warn)
-        return make_system(location, cache(partial(load_selectors, DEFAULT)))
+        return make_system(location, selectors)
     if callable(given):
         return System.of_function(name, given)
     if not isinstance(given, Iterable):

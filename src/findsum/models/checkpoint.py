@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from findsum import __version__
+from findsum import __version__, model_files
 from findsum.errors import FindsumError
 from findsum.files import file_digest, read_text, set_usual_permissions, write_atomically
 from findsum.hub import Kind, download, download_again, is_repo_id
@@ -73,7 +73,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
             set_usual_permissions(folder / name)
         checksums[name] = manifest.checksums.get(name) or _checksum(folder / name)
     record = {"format": FORMAT, "findsum_version": __version__, **asdict(manifest), "checksums": checksums}
-    checksums[MANIFEST] = _own_checksum(json.loads(json.dumps(record)))
+    checksums[MANIFEST] = model_files.checksum({}, json.loads(json.dumps(record)))
     write_atomically(folder / MANIFEST, json.dumps(record, indent=1).encode())
 
 
@@ -110,7 +110,7 @@ def _parse_manifest(folder: Path) -> Manifest:
         if record["format"] > FORMAT:
             raise FindsumError(f"{folder}: this checkpoint has format {record['format']}; upgrade findsum to use it")
         checksums = record.get("checksums", {})
-        if MANIFEST in checksums and checksums.pop(MANIFEST) != _own_checksum(record):
+        if MANIFEST in checksums and checksums.pop(MANIFEST) != model_files.checksum({}, record):
             raise _changed(folder, MANIFEST)
         recipe, files = dict(record["recipe"]), dict(record["files"])
         if any(PurePosixPath(name).is_absolute() or ".." in name for name in files):
@@ -130,8 +130,3 @@ def _checksum(path: Path) -> str:
         if b"\0" not in (head := file.read(_SNIFFED_BYTES)):
             return hashlib.sha256((head + file.read()).replace(b"\r\n", b"\n")).hexdigest()
     return file_digest(path)
-
-
-def _own_checksum(record: dict[str, Any]) -> str:
-    """Return the SHA-256 of the manifest's content, which does not depend on how the file is laid out."""
-    return hashlib.sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()

@@ -1,10 +1,11 @@
 """Saving and loading the selectors of both sections, as one model file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from findsum.errors import FindsumError
 from findsum.model_files import Arrays, Header, ModelFile, checksum
 from findsum.selection.features import Lexicons
 from findsum.selection.paper_features import Vectors
@@ -50,8 +51,13 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
     _FILE.save(path, arrays, {"about": about, "sections": sections})
 
 
-def load_selectors(path: Path) -> dict[str, Selectors]:
-    return _FILE.load(path, _sections)
+def load_selectors(path: Path, needed: Iterable[str] = ()) -> dict[str, Selectors]:
+    """Return a file's selectors by section. It must have the `needed` ones."""
+    selectors = _FILE.load(path, _sections)
+    for section in needed:
+        if section not in selectors:
+            raise FindsumError(f"{path}: these selectors were fitted on a dataset with no {section} rows")
+    return selectors
 
 
 def read_about(path: Path) -> dict[str, Any]:

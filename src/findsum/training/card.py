@@ -9,6 +9,7 @@ import yaml
 from findsum import __version__
 from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
+from findsum.metrics.results import with_warnings
 from findsum.metrics.score_table import Estimate, one_systems_table
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
@@ -65,10 +66,7 @@ def render_card(manifest: Manifest) -> str:
             f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
             *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
             "## Scores",
-            f"On {training['rows']['test']:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
-            if test
-            else "Not measured.",
-            *(f"Warning: {warning}." for warning in (test or {}).get("warnings", ())),
+            _scores(test, training["rows"]["test"]) if test else "Not measured.",
             "## Training",
             f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
             f"train rows, with findsum {__version__}. Each line is one network.",
@@ -80,6 +78,11 @@ def render_card(manifest: Manifest) -> str:
             f"```toml\n{settings}\n```\n",
         )
     )
+
+
+def _scores(test: dict[str, Any], rows: int) -> str:
+    text = f"On {rows:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
+    return with_warnings(text, test.get("warnings", []))
 
 
 def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:

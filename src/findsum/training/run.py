@@ -56,8 +56,7 @@ class Run:
         generator_settings: Mapping[str, Any] | None = None,
     ) -> None:
         """Checks what can be checked before any work. `generator_settings` change the generator's recipe."""
-        trains_generator = recipe.generator and is_recipe(recipe.generator)
-        self.generator_settings = dict(generator_settings or {}) if trains_generator else {}
+        self.generator_settings = dict(generator_settings or {}) if recipe.trains_generator else {}
         self.steps_done = 0
         self.inputs, self.folder, self.work, self.say = inputs, folder, folder / WORK, say
         recipe, self.task = _task_of(recipe, inputs, say)

@@ -16,8 +16,7 @@ def settled(recipe: Recipe, selectors: Path | None, vectors: Path | None, say: C
     if vectors and not vectors.is_file():
         raise FindsumError(f"{vectors}: no such file")
     if selectors:
-        if recipe.section not in load_selectors(selectors):
-            raise FindsumError(f"{selectors}: these selectors were fitted on a dataset with no {recipe.section} rows")
+        load_selectors(selectors, needed=[recipe.section])
         about = read_about(selectors)
         actual, why = {"cell_classifier": about["classifier"], "cell_features": about["features"]}, str(selectors)
     elif recipe.cell_features == "glove" and not vectors:

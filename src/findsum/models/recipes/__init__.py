@@ -84,6 +84,11 @@ class Recipe(BaseModel):
         """The keys that have no effect on the weights. GCG's training inputs are themselves decoded."""
         return tuple(key for key in _SCORING_KEYS if (key, self.method) != ("constrained", "gcg"))
 
+    @property
+    def trains_generator(self) -> bool:
+        """Whether `generator` names a recipe, and not a checkpoint."""
+        return bool(self.generator and is_recipe(self.generator))
+
     @model_validator(mode="before")
     @classmethod
     def _narrative_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:
