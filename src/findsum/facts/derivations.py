@@ -134,6 +134,5 @@ def _derived(concept: Concept, like: LineItem, printed: Mapping[Period, Value]) 
     period, base = (one if one in printed else None for one in (like.period, like.base))
     currency = None if concept.unit == "percent" else like.currency
     own: dict[Period | None, Value] = dict(printed.items())
-    return LineItem(
-        concept, Name(plus, minus), None, concept.unit, currency, concept.statement, own, period, base, 1, like.rows[:1]
-    )
+    item = LineItem(concept, Name(plus, minus), None, concept.unit, currency, concept.statement, own, period, base)
+    return replace(item, rows=like.rows[:1], derivation=concept.formula or "the sum of the balance sheet's debts")

@@ -60,6 +60,7 @@ class LineItem:
     sign: int = 1
     rows: list[Row] = field(default_factory=list)  # Every row that prints it, the one that named it first.
     parts: list[Part] = field(default_factory=list)
+    derivation: str | None = None  # Its formula in words, where no cell prints it.
 
     @cached_property
     def values(self) -> dict[Period, Value]:
