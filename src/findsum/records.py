@@ -39,7 +39,7 @@ class Tag(NamedTuple):
 class Cell:
     """`value` is signed as printed, and in whole units: the printed number times ten to the power of `scale`.
 
-    `date` is the end of its period. Only a tagged cell has a `start`.
+    `date` is the end of its period. Only a tagged cell has a `start`, and only a PDF's cell a `page`, counted from 1.
     """
 
     row_name: str
@@ -54,6 +54,7 @@ class Cell:
     start: str | None = None
     currency: str | None = None
     tag: Tag | None = None
+    page: int | None = None
 
     @property
     def rounded(self) -> str | None:
@@ -127,15 +128,21 @@ class Segment:
     """A few paragraphs, one a line. The id is `<place>.<n>`, such as `item1A.3`, and means the same in any filing.
 
     `headings` are the spans of `text` that the filing sets as headings; None for text that did not keep them.
+    A PDF's segment has `pages`: each page that it stands on, as the offset in `text` where it begins and its number.
     """
 
     id: str
     text: str
     headings: tuple[tuple[int, int], ...] | None = None
+    pages: tuple[tuple[int, int], ...] = ()
 
     @property
     def place(self) -> str:
         return self.id.rpartition(".")[0]
+
+    def page_at(self, offset: int) -> int | None:
+        """Return the PDF's page that holds this offset of `text`. Before the text, that is its first page."""
+        return next((page for start, page in reversed(self.pages) if start <= max(offset, 0)), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from findsum.checking.hints import described
 from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, placed
 from findsum.checking.search import EXACT, TELLING_DIGITS, Case, Finding, Search
 from findsum.checking.sentences import statements_of
+from findsum.checking.source_pages import with_pages
 from findsum.checking.weights import Weights, default_weights
 from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
@@ -56,6 +57,7 @@ class Checker:
         reading = Reading(example)
         self.search, self.weights = Search(reading), weights or default_weights()
         self._accounts, self._calendar = reading.accounts, reading.calendar
+        self._example = example
 
     @collector_paused()
     def check(self, summary: str) -> tuple[Number, ...]:
@@ -70,7 +72,7 @@ class Checker:
                 unread = Number("", 0, 0, "found", (copy,)) if copy else _UNREADABLE
                 number = self.judge(replace(case, copy=copy), text) if case else unread
                 numbers.append(placed(number, text, located.start))
-        return tuple(numbers)
+        return with_pages(numbers, summary, self._example)
 
     def judge(self, case: Case, text: str) -> Number:
         """The verdict on a claim, whose number the summary writes as `text`."""

@@ -28,13 +28,17 @@ _DOUBTS = {
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A cell, by its table's id, row and column; or a segment of text, by its id, and the sentence if that is known."""
+    """A cell, by its table's id, row and column; or a segment of text, by its id, and the sentence if that is known.
+
+    In a PDF, `page` is the page that it stands on, counted from 1.
+    """
 
     table: int | None = None
     row: int | None = None
     column: int | None = None
     segment: str | None = None
     sentence: str | None = None
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +86,7 @@ def faults(numbers: Sequence[Number]) -> list[Number]:
 
 
 def sources_of(value: Value) -> tuple[Source, ...]:
-    return tuple(Source(table, cell.row, cell.column) for table, cell in value.cells)
+    return tuple(Source(table, cell.row, cell.column, page=cell.page) for table, cell in value.cells)
 
 
 def complaint(number: Number) -> str:

@@ -112,6 +112,8 @@ def without_furniture(blocks: list[Block]) -> list[Block]:
         block.anchors, anchors = anchors + block.anchors, ()
         last = kept[-1] if kept else None
         if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _continues(last, pieces[-1], block):
+            if block.pdf_page and block.pdf_page != last.pdf_pages[-1][1]:
+                last.pdf_pages += ((sum(map(len, pieces)) + len(pieces), block.pdf_page),)
             pieces.append(block.text)
             last.page = block.page
             if len(pieces) == 2 and last.lead == len(last.text) and last.look[:3] == block.look[:3]:

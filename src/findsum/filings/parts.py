@@ -23,6 +23,11 @@ class Paragraph:
     after_line_break: bool = False
     furniture: bool = False
     tabular: bool = False  # A row of a table of words, and so no heading however it is set.
+    pdf_pages: tuple[tuple[int, int], ...] = ()  # As a segment's `pages`.
+
+    @property
+    def pdf_page(self) -> int | None:
+        return self.pdf_pages[0][1] if self.pdf_pages else None
 
 
 @dataclass(slots=True)

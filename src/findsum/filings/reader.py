@@ -93,7 +93,7 @@ def _read(path: Path) -> Filing:
         period_end=identity.period_end,
         accession=identity.accession,
         items=tuple(Item(item.number, item.title, item.part or None) for item in outline.items),
-        segments=tuple(_segments(lines, outline)),
+        segments=tuple(_segments(blocks, lines, outline)),
         sections={name: _section(lines, outline, name) for name in SECTIONS},
         missing=outline.missing,
         tables=read_tables(sheets, xbrl, identity.fiscal_year),
@@ -149,15 +149,26 @@ def _section(lines: list[str], outline: Outline, name: str) -> Section | None:
     return Section("\n".join(lines[span.start : span.stop]), outline.close_choices[name]) if span else None
 
 
-def _segments(lines: list[str], outline: Outline) -> Iterator[Segment]:
+def _segments(blocks: list[Block], lines: list[str], outline: Outline) -> Iterator[Segment]:
     counts: Counter[str] = Counter()
     lengths = {heading.index: _heading_length(heading, lines[heading.index]) for heading in outline.headings}
     for place, indexes in groupby(range(len(lines)), outline.places.__getitem__):
         for chunk in _chunks(lines, indexes) if place != COVER else ():
-            starts = accumulate((len(lines[index]) + 1 for index in chunk), initial=0)
-            spans = ((at, at + lengths[index]) for index, at in zip(chunk, starts, strict=False) if index in lengths)
-            yield Segment(f"{place}.{counts[place]}", "\n".join(lines[index] for index in chunk), tuple(spans))
+            starts = dict(zip(chunk, accumulate((len(lines[index]) + 1 for index in chunk), initial=0), strict=False))
+            spans = tuple((at, at + lengths[index]) for index, at in starts.items() if index in lengths)
+            text = "\n".join(lines[index] for index in chunk)
+            yield Segment(f"{place}.{counts[place]}", text, spans, _pdf_pages(blocks, starts))
             counts[place] += 1
+
+
+def _pdf_pages(blocks: list[Block], starts: dict[int, int]) -> tuple[tuple[int, int], ...]:
+    """Return a segment's `pages`. `starts` has the offset of each of its blocks, by the block's index."""
+    offsets: dict[int, int] = {}
+    for index, start in starts.items():
+        block = blocks[index]
+        for offset, page in (block.rows[0][0].first if isinstance(block, Sheet) else block).pdf_pages:
+            offsets.setdefault(page, start + offset)
+    return tuple((offset, page) for page, offset in offsets.items())
 
 
 def _heading_length(heading: Heading, line: str) -> int:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
-from findsum.models.summary import Block, Summary, Text
+from findsum.models.summary import Block, Summary, Text, paged
 from findsum.records import SECTION_TITLES, SECTIONS, Example, Filing, is_transition
 
 
@@ -43,7 +43,7 @@ class Summarizer(ABC):
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
         if not blocks:
             raise FindsumError(f"nothing to summarize: {_why_empty(filing)}")
-        return Summary(tuple(self._sourced(blocks, example)))
+        return Summary(tuple(paged(block, example) for block in self._sourced(blocks, example)))
 
     def _of_row(self, example: Example, section: str | None, words: int | None) -> Summary:
         example = replace(example, section=section or example.section)

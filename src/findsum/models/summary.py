@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.checking.numbers import Number, Source, placed
+from findsum.checking.source_pages import with_pages
 from findsum.language.quantities import quantities
 from findsum.records import Example
 from findsum.text_tables import escape_markdown, format_table
@@ -63,6 +64,12 @@ def checked(blocks: Sequence[Block], example: Example) -> list[Block]:
         found.append(replace(block, content=Text(text, numbers_within(numbers, start, start + len(text)))))
         start += len(text) + 2
     return found
+
+
+def paged(block: Block, example: Example) -> Block:
+    """Return the block with the page of each sentence that it cites, if the filing is a PDF."""
+    text, numbers = block.content.text, block.content.numbers
+    return replace(block, content=Text(text, with_pages(numbers, text, example)))
 
 
 def numbers_within(numbers: Iterable[Number], start: int, end: int) -> tuple[Number, ...]:

@@ -107,7 +107,7 @@ def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
         cells.append(
             new_cell(
                 _row_name(slot.groups, slot.label), slot.header.name, entry.text, value, unit, power, date,
-                slot.row, slot.column, start, currency, tag,
+                slot.row, slot.column, start, currency, tag, entry.first.pdf_page,
             )
         )  # fmt: skip
     return cells

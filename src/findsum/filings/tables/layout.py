@@ -162,4 +162,5 @@ def _beside(left: Paragraph, right: Paragraph) -> Paragraph:
         fact=left.fact,
         after_line_break=left.after_line_break,
         tabular=left.tabular or not (is_bullet or _HEADING_NUMBER.fullmatch(left.text)),
+        pdf_pages=left.pdf_pages,
     )
