@@ -24,6 +24,7 @@ class State:
     requests: list = field(default_factory=list)
     most_a_second: float = math.inf  # EDGAR's is 10. Most tests lift it, to be quick.
     blocked_until: float = 0  # Until then each request gets a 429 with no Retry-After, and extends the block.
+    forms: dict = field(default_factory=FORMS.copy)
     faults: dict = field(default_factory=lambda: defaultdict(list))  # By a part of the path; each is used once.
 
 
@@ -38,8 +39,8 @@ def submission(company, year):
     return text.encode()
 
 
-def _page(company, years):
-    forms = ["8-K" if company is TICKERS["NONE"] else FORMS[year] for year in years]
+def _page(company, years, listed):
+    forms = ["8-K" if company is TICKERS["NONE"] else listed[year] for year in years]
     return {
         "accessionNumber": [accession(company, year) for year in years],
         "form": forms,
@@ -48,7 +49,7 @@ def _page(company, years):
     }
 
 
-def _content(path):
+def _content(path, forms):
     if path == "/tickers":
         rows = [[int(company.cik), ticker] for ticker, company in TICKERS.items()]
         return json.dumps({"fields": ["cik", "ticker"], "data": rows}).encode()
@@ -58,8 +59,9 @@ def _content(path):
     if year := re.search(r"-(\d\d)-000001\.txt$", path):
         return submission(company, 2000 + int(year[1]))
     if path.endswith("-older.json"):
-        return json.dumps(_page(company, list(FORMS)[3:])).encode()
-    listing = {"recent": _page(company, list(FORMS)[:3]), "files": [{"name": f"CIK{company.cik}-older.json"}]}
+        return json.dumps(_page(company, list(FORMS)[3:], forms)).encode()
+    older = {"name": f"CIK{company.cik}-older.json", "filingFrom": "2001-03-01", "filingTo": "2021-03-01"}
+    listing = {"recent": _page(company, list(FORMS)[:3], forms), "files": [older]}
     return json.dumps({"filings": listing}).encode()
 
 
@@ -70,11 +72,12 @@ class Edgar(Handler):
         fault = next(
             (faults.pop(0) for part, faults in self.state.faults.items() if part in self.path and faults), None
         )
-        data = _content(self.path)
+        data = _content(self.path, self.state.forms)
         too_fast = sum(now - moment < 1 for moment, *_ in self.state.requests) > self.state.most_a_second
-        if fault == 429 or too_fast or now < self.state.blocked_until:
+        if fault in (429, "blocked by 403") or too_fast or now < self.state.blocked_until:
             self.state.blocked_until = now + BLOCK
-            self.send(429, b"<html><title>SEC.gov | Request Rate Threshold Exceeded</title></html>")
+            page = b"<html><title>SEC.gov | Request Rate Threshold Exceeded</title></html>"
+            self.send(403 if fault == "blocked by 403" else 429, page)
         elif "@" not in (agent or ""):
             self.send(403, b"<html><title>SEC.gov | Your Request Originates from an Undeclared Automated Tool</title>")
         elif isinstance(fault, tuple):

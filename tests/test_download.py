@@ -95,8 +95,9 @@ def test_a_failed_filing_is_named_leaves_no_file_and_is_fetched_on_a_rerun(edgar
     assert "1 fetched, 2 already there" in run("download", "KETL")[1]
 
 
-def test_a_block_stops_this_run_and_the_next_until_it_is_over(edgar, run, refusal, monkeypatch):
-    edgar.faults[accession(KETTLES, 2021)] = [429]
+@pytest.mark.parametrize("block", [429, "blocked by 403"])
+def test_a_block_stops_this_run_and_the_next_until_it_is_over(edgar, run, refusal, monkeypatch, block):
+    edgar.faults[accession(KETTLES, 2021)] = [block]
     assert "wait 10 min" in refusal("download", "KETL", "FERY")
     assert edgar.requests[-1][1].endswith(f"{accession(KETTLES, 2021)}.txt") and list(saved()) == [LATEST]
     edgar.requests.clear()
@@ -138,6 +139,26 @@ def test_quarterly_reports_are_fetched_when_asked_for(edgar, run, refusal, form)
     assert run("download", "KETL", "--form", form)[0] == 0
     assert list(saved(f"sec-edgar-filings/{KETTLES.cik}/10-Q")) == list(saved()) == [quarter]
     assert "filed no 10-Q" in refusal("download", "NONE", "--form", form)
+
+
+@pytest.mark.parametrize(("years", "older_pages"), [("2022-2024", 0), ("2021", 1), ("2001", 1), ("1995-2000", 0)])
+def test_only_the_pages_that_cover_the_years_are_fetched(edgar, run, years, older_pages):
+    run("download", "KETL", "--years", years)
+    assert sum("older" in path for _, path, _ in edgar.requests) == older_pages
+
+
+@pytest.mark.parametrize(("newest", "earlier"), [("10-KT", "10-K"), ("10-K", "10-KT"), ("10-K405", "10-K")])
+def test_the_latest_annual_report_may_be_on_any_of_its_forms(edgar, run, newest, earlier):
+    edgar.forms |= {2024: newest, 2023: earlier}
+    assert run("facts", "KETL")[0] == 0
+    assert [path.rpartition("/")[2] for _, path, _ in edgar.requests][2:] == [f"{LATEST}.txt"]
+
+
+@pytest.mark.parametrize(("listed", "named"), [("10KSB", "10-KSB"), ("10-KSB", "10-KSB"), ("20-F", "20-F")])
+def test_a_form_that_was_filed_in_place_of_a_10k_is_named(edgar, refusal, listed, named):
+    edgar.forms[2001] = listed
+    assert f"no 10-K in those years, only Form {named}," in refusal("download", "KETL", "--years", "2000-2005")
+    assert "only" not in refusal("download", "KETL", "--years", "2010")
 
 
 def test_the_librarys_own_files_count_only_if_whole(run):

@@ -1,23 +1,18 @@
-"""Download 10-Ks or 10-Qs. sec-edgar-downloader lists them and gives their addresses; the requests are ours."""
+"""Download 10-Ks or 10-Qs. sec-edgar-downloader gives the tickers and the addresses; the requests are ours."""
 
-import datetime
 import gzip
-import json
 import random
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
 from sec_edgar_downloader import _orchestrator as library
-from sec_edgar_downloader._types import DownloadMetadata
 from tqdm import tqdm
 
 from findsum.edgar.gateway import Gateway, Incomplete, Refused
-from findsum.edgar.wanted import FIRST_YEAR, FORMS, Wanted
+from findsum.edgar.listing import NoReport, ciks_by_ticker, reports
+from findsum.edgar.wanted import Wanted
 from findsum.errors import FindsumError
 from findsum.files import replacing
 from findsum.filings.containers import MAX_BYTES
@@ -64,8 +59,7 @@ def download(wanted: Wanted, folder: Path, identity: str, on_error: Callable[[st
 class _Index:
     def __init__(self, gateway: Gateway, wanted: Wanted) -> None:
         self._gateway, self._wanted = gateway, wanted
-        self._tickers = cache(lambda: self._through_us(library.get_ticker_to_cik_mapping, ""))
-        self._pages: dict[str, Any] = {}
+        self._tickers = cache(partial(ciks_by_ticker, gateway))
 
     def filings(self, fail: Callable[[str], None]) -> Iterator[tuple[str, str]]:
         wanted, seen = self._wanted, set()
@@ -74,8 +68,7 @@ class _Index:
         for name, given in (*((name, None) for name in wanted.companies), *wanted.filings):
             try:
                 cik = self._cik(name)
-                if not (accessions := [given] if given else self._accessions(cik)):
-                    raise FindsumError(f"it filed no {wanted.form}{' in those years' * bool(wanted.years)}")
+                accessions = [given] if given else reports(self._gateway, cik, wanted)
             except Refused:
                 raise
             except FindsumError as error:
@@ -94,14 +87,16 @@ class _Index:
         ciks = set(self._tickers().values()) if left else ()
         for cik in sorted(ciks, key=lambda cik: random.Random(f"{seed} {cik}").random()):
             try:
-                accessions = self._accessions(cik)
+                accessions = reports(self._gateway, cik, self._wanted)
+            except NoReport:
+                continue
             except Refused:
                 raise
             except FindsumError as error:
                 fail(f"{cik}: {error}")
-                accessions = None  # It keeps its place, or the sample would depend on the network.
-            yield from ((cik, one) for one in accessions or ())
-            if not (left := left - (accessions != [])):
+                accessions = []  # It keeps its place, or the sample would depend on the network.
+            yield from ((cik, one) for one in accessions)
+            if not (left := left - 1):
                 return
         if left:
             fail(f"the sample is {left:,} companies short: EDGAR lists no more with a {self._wanted.form}")
@@ -110,49 +105,6 @@ class _Index:
         if cik := name if name.isdigit() else self._tickers().get(name):
             return str(cik)
         raise FindsumError("EDGAR lists no such ticker; a company that is no longer listed goes by its CIK")
-
-    def _accessions(self, cik: str) -> list[str]:
-        first, last = self._wanted.years or (FIRST_YEAR, datetime.MAXYEAR)
-        self._pages, found = {}, []
-        for form in FORMS[self._wanted.form]:
-            asked = DownloadMetadata(
-                Path(), form, cik, after=datetime.date(first, 1, 1), before=datetime.date(last, 12, 31)
-            )
-            asked.limit = 1 if self._wanted.latest else asked.limit
-            found += [
-                one.accession_number for one in self._through_us(library.aggregate_filings_to_download, asked, "")
-            ]
-            if found and self._wanted.latest:
-                break
-        # An accession becomes a folder's name.
-        return [one for one in found if re.fullmatch(r"\d{10}-\d\d-\d{6}", one)]
-
-    def _through_us(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a function of the library with its requests sent through our gateway. It has no hook, so we patch it."""
-        with patch("sec_edgar_downloader._sec_gateway._call_sec", lambda url, *_: _Page(self._page(url))):
-            try:
-                return function(*arguments)
-            except (KeyError, TypeError, ValueError):
-                raise FindsumError("EDGAR's list is not in the form that findsum knows") from None
-
-    def _page(self, url: str) -> Any:
-        def keep(chunks: Iterator[bytes]) -> None:
-            try:
-                self._pages[url] = json.loads(b"".join(chunks))
-            except ValueError:
-                raise Incomplete("EDGAR's list was cut off") from None
-
-        if url not in self._pages:
-            self._gateway.fetch(url, keep)
-        return self._pages[url]
-
-
-@dataclass(frozen=True, slots=True)
-class _Page:
-    content: Any
-
-    def json(self) -> Any:
-        return self.content
 
 
 def _is_whole(path: Path) -> bool:

@@ -5,6 +5,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import requests
 from filelock import FileLock
@@ -22,6 +23,8 @@ BLOCK = 600.0  # Seconds for which EDGAR blocks a network. Each request in that 
 _TRIES = 5
 _LONGEST_WAIT = 900
 _CHUNK = 2**16
+_MOST_REFUSAL_CHUNKS = 64
+_BLOCK_PAGE = b"Request Rate Threshold Exceeded"
 _IDENTITY = re.compile(r"(?=.*[A-Za-z]{2}.* )[ -~]*[\w.+-]+@[\w-]+(?:\.[\w-]+)+[ -~]*", re.ASCII)
 
 
@@ -56,7 +59,7 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
                 with self._session.get(url, timeout=TIMEOUT, stream=True) as response:
                     if response.ok:
                         return keep(response.iter_content(_CHUNK))
-                    if response.status_code == 429 and "Retry-After" not in response.headers:
+                    if _is_block(response):
                         self._blocked.touch()
                         raise _blocked_for(BLOCK)
                     cause, wait = f"HTTP {response.status_code}", max(wait, _asked_wait(response))
@@ -76,9 +79,16 @@ class Gateway(contextlib.AbstractContextManager["Gateway"]):
                 raise _blocked_for(BLOCK - max(since, 0))
 
 
+def _is_block(response: requests.Response) -> bool:
+    """Return whether this refusal is a block of the network, which comes as a bare 429 or as a 403 that says so."""
+    if response.status_code == 403:
+        return _BLOCK_PAGE in b"".join(islice(response.iter_content(_CHUNK), _MOST_REFUSAL_CHUNKS))
+    return response.status_code == 429 and "Retry-After" not in response.headers
+
+
 def _blocked_for(seconds: float) -> Refused:
     return Refused(
-        "EDGAR has blocked this network for making over 10 requests a second (429), and each further request extends "
+        "EDGAR has blocked this network for making over 10 requests a second, and each further request extends "
         f"the block. Stop whatever else uses EDGAR, and wait {math.ceil(seconds / 60)} min; what was fetched is kept"
     )
 

@@ -12,9 +12,9 @@ from findsum.files import read_text
 FIRST_YEAR = 1993
 # Each report, and the forms that it is filed on.
 FORMS = {"10-K": ("10-K", "10-K405", "10-KT"), "10-Q": ("10-Q", "10-QT")}
+ACCESSION = re.compile(r"\d{10}-\d\d-\d{6}")
 
 _MOST_BYTES = 50 * 10**6
-_ACCESSION = re.compile(r"\d{10}-\d\d-\d{6}")
 _CIK = re.compile(r"(?:CIK)?([0-9]{1,10})(?:\.0)?")
 _TICKER = re.compile(r"(?:[A-Z]+ ?: ?|\$)?([A-Z][A-Z0-9]{0,5}(?:[./-][A-Z]{1,3})?)")
 _QUOTED = re.compile(r'(?<![^,;\t\r\n])"[^"]*"')  # A spreadsheet's cell, which can hold line breaks.
@@ -104,7 +104,7 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
 def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
     values = {name: fields[at] for name, at in columns.items() if at < len(fields)}
     accession = values.get("accession", "")
-    if accession and not _ACCESSION.fullmatch(accession):
+    if accession and not ACCESSION.fullmatch(accession):
         raise FindsumError(f"{accession[:60]!r} is not an accession such as 0000000000-24-000001")
     if not (name := values.get("cik") or values.get("ticker")):
         raise FindsumError("it has no ticker or CIK")
