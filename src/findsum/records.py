@@ -129,12 +129,14 @@ class Segment:
 
     `headings` are the spans of `text` that the filing sets as headings; None for text that did not keep them.
     A PDF's segment has `pages`: each page that it stands on, as the offset in `text` where it begins and its number.
+    `levels` has each heading's depth by its style, from 0, where the styles are known.
     """
 
     id: str
     text: str
     headings: tuple[tuple[int, int], ...] | None = None
     pages: tuple[tuple[int, int], ...] = ()
+    levels: tuple[int, ...] = ()
 
     @property
     def place(self) -> str:

@@ -16,9 +16,9 @@ from findsum.checking.weights import Weights, default_weights
 from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
 from findsum.facts.concepts import terms_of
-from findsum.facts.reading import Reading
 from findsum.garbage import collector_paused
 from findsum.language.quantities import Quantity
+from findsum.reading.reading import Reading
 from findsum.records import Example, Filing
 
 _WRONG_SCALES = (3, -3, 6, -6, 9, -9)

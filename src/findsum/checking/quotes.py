@@ -15,13 +15,13 @@ from findsum.checking.numbers import Source
 from findsum.checking.prose import Words, spelled, with_digits
 from findsum.checking.shorthand import in_full
 from findsum.facts.concepts import TERMS, terms_of
-from findsum.facts.prose_unit import prose_power, scaled
-from findsum.facts.reading import Reading
 from findsum.language.passages import lines_of
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences
 from findsum.language.terms import Terms
 from findsum.language.time import implied_years_back, lengths_in, mentions
+from findsum.reading.prose_unit import prose_power, scaled
+from findsum.reading.reading import Reading
 from findsum.records import TABLE_TOKEN, Segment
 
 _SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")

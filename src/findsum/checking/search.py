@@ -20,10 +20,10 @@ from findsum.checking.quotes import Prose
 from findsum.checking.scopes import assign_scopes
 from findsum.checking.sentences import Located, Statement
 from findsum.facts.concepts import terms_of
-from findsum.facts.prose_unit import scaled
-from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity
 from findsum.language.terms import specific
+from findsum.reading.prose_unit import scaled
+from findsum.reading.reading import Reading
 from findsum.records import SECTIONS
 
 TELLING_DIGITS = 3  # A number with fewer recurs by chance.

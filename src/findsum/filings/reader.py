@@ -14,7 +14,7 @@ from findsum.filings.furniture import mark_furniture, without_furniture
 from findsum.filings.html.blocks import BlockReader
 from findsum.filings.html.markup import parse_markup
 from findsum.filings.identity import Identity, identify
-from findsum.filings.outline.headings import Heading
+from findsum.filings.outline.headings import Heading, depths_of
 from findsum.filings.outline.places import COVER, Outline, outline_of
 from findsum.filings.source import is_html, read_source, require_periodic
 from findsum.filings.styles import Look
@@ -152,13 +152,21 @@ def _section(lines: list[str], outline: Outline, name: str) -> Section | None:
 def _segments(blocks: list[Block], lines: list[str], outline: Outline) -> Iterator[Segment]:
     counts: Counter[str] = Counter()
     lengths = {heading.index: _heading_length(heading, lines[heading.index]) for heading in outline.headings}
+    levels = _levels(outline)
     for place, indexes in groupby(range(len(lines)), outline.places.__getitem__):
         for chunk in _chunks(lines, indexes) if place != COVER else ():
             starts = dict(zip(chunk, accumulate((len(lines[index]) + 1 for index in chunk), initial=0), strict=False))
             spans = tuple((at, at + lengths[index]) for index, at in starts.items() if index in lengths)
             text = "\n".join(lines[index] for index in chunk)
-            yield Segment(f"{place}.{counts[place]}", text, spans, _pdf_pages(blocks, starts))
+            own_levels = tuple(levels[index] for index in chunk if index in lengths)
+            yield Segment(f"{place}.{counts[place]}", text, spans, _pdf_pages(blocks, starts), own_levels)
             counts[place] += 1
+
+
+def _levels(outline: Outline) -> dict[int, int]:
+    """Return each heading's depth within its place, by its block's index."""
+    places = groupby(outline.headings, lambda heading: outline.places[heading.index])
+    return {index: depth for _, headings in places for index, depth in depths_of(list(headings)).items()}
 
 
 def _pdf_pages(blocks: list[Block], starts: dict[int, int]) -> tuple[tuple[int, int], ...]:

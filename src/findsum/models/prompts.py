@@ -9,12 +9,12 @@ from typing import TypeVar
 from findsum.dataset.example import REFERENCE_WORDS
 from findsum.facts.figures import Figure
 from findsum.facts.items import LineItem
-from findsum.facts.prose_unit import caveat, has_bare_amount, prose_power
 from findsum.language.sentences import word_count
 from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice, choose_figures
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.quotes import Coverage, quotes_of
+from findsum.reading.prose_unit import caveat, has_bare_amount, prose_power
 from findsum.records import SECTION_TITLES
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from findsum.facts.concepts import label_pattern
-from findsum.facts.reading import Cells
 from findsum.facts.rows import Row, is_other_length, scope_of
 from findsum.facts.tables import KINDS
 from findsum.periods import Calendar, Period
+from findsum.reading.reading import Cells
 from findsum.records import Cell
 from findsum.selection.document import Document, Stated, leading_digits, place_number
 from findsum.selection.features import Columns, Lexicons, log_size

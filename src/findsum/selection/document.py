@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from findsum.facts.figures import Figure
-from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity
+from findsum.reading.reading import Reading
 from findsum.records import MDA_PLACES, Cell
 from findsum.selection.vocabulary import Grams
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from findsum.errors import FindsumError
-from findsum.facts.reading import Cells
 from findsum.language.sentences import tokens
+from findsum.reading.reading import Cells
 from findsum.records import GROUP_SEPARATOR, Cell
 from findsum.selection.document import PLACES, Document, place_number
 from findsum.selection.features import Columns

@@ -165,3 +165,18 @@ class Ranks:
         lead = self._stacked[other.style, heading.style] - self._stacked[heading.style, other.style]
         gap = other.style.prominence - heading.style.prominence
         return lead > 0 if abs(lead) > 1 or (lead and abs(gap) < 2) else gap > 0
+
+
+def depths_of(headings: Sequence[Heading]) -> dict[int, int]:
+    """Return how many of the headings each one stands under, by its block's index."""
+    ranks, depths = Ranks(headings), {}
+    above: list[Heading] = []
+    for heading in headings:
+        if heading.plain and above and not above[-1].plain:
+            depths[heading.index] = len(above)
+            continue
+        while above and not ranks.is_below(heading, above[-1]):
+            above.pop()
+        depths[heading.index] = len(above)
+        above.append(heading)
+    return depths

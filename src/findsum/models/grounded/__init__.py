@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from findsum.errors import FindsumError
-from findsum.facts.reading import Reading
 from findsum.models.base import Summarizer
 from findsum.models.summary import Block
+from findsum.reading.reading import Reading
 from findsum.records import Example
 
 if TYPE_CHECKING:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from findsum.facts.figures import Figure
 from findsum.facts.formatting import Form
 from findsum.facts.items import LineItem
-from findsum.facts.prose_unit import caveat, has_bare_amount
 from findsum.language.lexicon import CAUSE
 from findsum.language.sentences import word_count
 from findsum.models.grounded import topics
@@ -16,6 +15,7 @@ from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.quotes import Quote
 from findsum.models.grounded.wording import components_sentence, line_sentences
 from findsum.models.summary import Block, Text, join
+from findsum.reading.prose_unit import caveat, has_bare_amount
 from findsum.records import SECTION_TITLES
 from findsum.selection.document import Document, figure_stated
 

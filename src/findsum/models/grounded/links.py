@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from findsum.facts.derivations import comparisons, level
 from findsum.facts.items import LineItem
-from findsum.facts.prose_unit import scaled
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.lexicon import CAUSE, directions_in
 from findsum.language.passages import Passage
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.terms import key_words
+from findsum.reading.prose_unit import scaled
 
 _VERB = re.compile(r"\b(?:was|were|increased|decreased|grew|rose|fell|declined|totaled|amounted|remained|improved)\b")
 _DEFINES = re.compile(

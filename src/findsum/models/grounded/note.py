@@ -1,12 +1,12 @@
 """The note of a hidden section: the figures and quotes that management's own is likeliest to have."""
 
 from findsum.errors import FindsumError
-from findsum.facts.prose_unit import prose_power
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
 from findsum.models.grounded.quotes import Coverage, quotes_of
 from findsum.models.summary import Block
+from findsum.reading.prose_unit import prose_power
 from findsum.selection.document import Document
 from findsum.selection.features import Lexicons
 from findsum.selection.selectors import Prediction

@@ -3,8 +3,8 @@
 import re
 
 from findsum.facts.items import LineItem
-from findsum.facts.reading import Reading
 from findsum.periods import Period, in_words
+from findsum.reading.reading import Reading
 from findsum.records import MDA_PLACES
 
 _MONTHS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")

@@ -2,10 +2,10 @@
 
 import re
 
-from findsum.facts.reading import Reading
 from findsum.language.lexicon import COMPARES, MOVE
 from findsum.language.passages import LEANS_BACK
 from findsum.language.time import implied_years_back, named_years_back
+from findsum.reading.reading import Reading
 
 _PLACES = re.compile(r"roo|liquidity|mda|notes|item(?:1|1A|2|5|6|7A|8|I-3)$|front|exhibit13|part")
 _ASIDE = re.compile(

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from findsum.facts.prose_unit import scaled
 from findsum.language.passages import LEANS_BACK
 from findsum.language.quantities import quantities
 from findsum.language.references import is_dangling
 from findsum.language.time import mentions, named_years_back
 from findsum.models.grounded.analyst.sources import Sentence, Sources
 from findsum.models.grounded.readable import standing_alone
+from findsum.reading.prose_unit import scaled
 from findsum.records import MDA_PLACES
 
 _NAMED = r"[^.;]{0,120}?\b(?-i:[A-Z][A-Za-z]+)"

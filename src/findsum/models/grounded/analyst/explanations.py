@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from findsum.facts.concepts import TERMS, label_pattern, terms_of
 from findsum.facts.items import LineItem
-from findsum.facts.prose_unit import scaled
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.lexicon import CAUSE, MOVE, directions_in
 from findsum.language.passages import LEANS_BACK, Passage
@@ -18,6 +17,7 @@ from findsum.language.time import implied_years_back, months_of, named_years_bac
 from findsum.models.grounded.analyst.sources import Sentence, Sources
 from findsum.models.grounded.links import stated_kinds, subject_words
 from findsum.models.grounded.readable import standing_alone
+from findsum.reading.prose_unit import scaled
 from findsum.records import SECTIONS
 
 _COMPANY, _UNKNOWN = "", "?"

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from findsum.errors import FindsumError
-from findsum.facts.prose_unit import caveat, has_bare_amount
-from findsum.facts.reading import Reading
 from findsum.language.quantities import quantities
 from findsum.language.sentences import word_count
 from findsum.models.grounded.alerts import alerts
@@ -12,6 +10,8 @@ from findsum.models.grounded.analyst import liquidity, results
 from findsum.models.grounded.analyst.key_figures import key_figures
 from findsum.models.grounded.analyst.sources import Point, Sources
 from findsum.models.summary import Block, Text
+from findsum.reading.prose_unit import caveat, has_bare_amount
+from findsum.reading.reading import Reading
 from findsum.records import SECTION_TITLES
 
 _KEY_FIGURES = "Key figures"

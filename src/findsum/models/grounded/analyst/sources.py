@@ -11,8 +11,6 @@ from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import Form, as_printed, in_form
 from findsum.facts.industries import industry_of
 from findsum.facts.items import LineItem, Name
-from findsum.facts.prose_unit import prose_power
-from findsum.facts.reading import Reading
 from findsum.facts.segments import segments_of
 from findsum.facts.statement_names import concept_name
 from findsum.language.passages import Passage
@@ -20,6 +18,8 @@ from findsum.language.references import acronyms_in, explained
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.wording import cite, line_sentences
 from findsum.models.summary import Text, join, quoted
+from findsum.reading.prose_unit import prose_power
+from findsum.reading.reading import Reading
 from findsum.records import MDA_PLACES
 
 _OUR_NAMES = {

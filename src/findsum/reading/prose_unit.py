@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain
 
 from findsum.facts.formatting import SCALE_NAMES
-from findsum.facts.reading import Reading
 from findsum.language.quantities import Quantity, quantities
+from findsum.reading.reading import Reading
 
 _LEAST_MATCHES = 5
 

@@ -1,0 +1,1 @@
+"""Prose, read once: each sentence with its period, its part of the company, its kind and what it leans on."""
