@@ -7,9 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import safetensors
-import safetensors.numpy
 
 from findsum import __version__
 from findsum.errors import FindsumError
@@ -33,13 +31,16 @@ class ModelFile:
     key: str
     format: int
     command: str
-    passes_old_checksum: Callable[[Arrays, Header], bool]
+    passes_old_checksum: Callable[[Arrays, Header], bool] = lambda arrays, header: False
 
     def check_output(self, path: Path) -> None:
         """Refuse a path that holds some other file. Call it before fitting, so that a bad name costs nothing."""
         require_ours(path, self.key.encode())
 
     def save(self, path: Path, arrays: Arrays, fields: Header) -> None:
+        import numpy as np  # Not at the top: `parse` reads a model without it.
+        import safetensors.numpy
+
         # The checksum is of the header as it will be read back, with lists for tuples and strings for keys.
         header = json.loads(json.dumps({"format": self.format, "findsum_version": __version__, **fields}))
         header[_CHECKSUM] = checksum(arrays, header)

@@ -66,7 +66,8 @@ def _section_of(row: Row) -> str:
 
 def _read_segment(segment: Row) -> Segment:
     segment_id, text, spans = segment["id"], segment["text"], segment.get("headings")
-    return Segment(segment_id, text, None if spans is None else tuple((a, b) for a, b in spans))
+    headings = None if spans is None else tuple((a, b) for a, b in spans)
+    return Segment(segment_id, text, headings, levels=tuple(segment.get("levels") or ()))
 
 
 def _read_table(table: Row) -> Table:

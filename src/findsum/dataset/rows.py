@@ -18,7 +18,9 @@ MIN_TARGET_WORDS = 30
 
 _NAMES = pa.list_(pa.string())
 _TAG = pa.struct({"concept": pa.string(), "dimensions": _NAMES, "negative": pa.bool_(), "other_concepts": _NAMES})
-_SEGMENT = pa.struct({"id": pa.string(), "text": pa.string(), "headings": pa.list_(pa.list_(pa.int32()))})
+_SEGMENT = pa.struct(
+    {"id": pa.string(), "text": pa.string(), "headings": pa.list_(pa.list_(pa.int32())), "levels": pa.list_(pa.int8())}
+)
 _CELL = pa.struct(
     {
         "row_name": pa.string(),

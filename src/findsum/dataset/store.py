@@ -16,7 +16,7 @@ from findsum.errors import FindsumError
 from findsum.files import file_digest, read_text
 from findsum.hub import Kind
 
-FORMAT = 3
+FORMAT = 4
 FORMAT_KEY = "findsum_format"
 CARD = "README.md"
 REPORT = "build_report.json"

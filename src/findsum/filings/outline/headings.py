@@ -26,6 +26,7 @@ _TABLE_NOTE = re.compile(
 )
 _TRIM = " .:-–—_"
 _LONGEST = 200
+_MOST_DEPTH = 12
 
 
 class Style(NamedTuple):
@@ -178,5 +179,5 @@ def depths_of(headings: Sequence[Heading]) -> dict[int, int]:
         while above and not ranks.is_below(heading, above[-1]):
             above.pop()
         depths[heading.index] = len(above)
-        above.append(heading)
+        above = [*above, heading][:_MOST_DEPTH]
     return depths
