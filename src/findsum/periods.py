@@ -9,22 +9,17 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
-from findsum.dates import MONTH, YEAR, date_in, month_number
+from findsum.dates import MONTH, NUMBER_WORDS, YEAR, days_in, first_day_in, month_number
 from findsum.records import MDA_PLACES, Cell, Example, Table, is_quarterly, is_transition
 
 YEAR_TO_DATE = 0  # A length that only the calendar can put into months.
 
 _DAYS_A_MONTH = 365.25 / 12
 _SLACK_DAYS = 12  # A year of 52 or 53 weeks ends on another day each time.
+_WHOLE_DAYS = 4  # Months differ in length, and some filers close on the nearest weekday.
 _YEARS = range(1900, 2200)
-_UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_COUNTS = {word: count for count, word in enumerate(_UNITS.split(), 1)} | {
-    "twenty": 20,
-    "thirty": 30,
-    "forty": 40,
-    "fifty": 50,
-}
-_COUNT = rf"\d\d?|(?:(?:twenty|thirty|forty|fifty)[ -]?)?(?:{'|'.join(_COUNTS)})"
+_COUNT = rf"\d\d?|(?:(?:twenty|thirty|forty|fifty)[ -]?)?(?:{'|'.join(NUMBER_WORDS)})"
+_QUARTERS_IN_WEEKS = (12, 13, 14, 16, 17, 24, 25, 26, 27, 28, 29, 36, 37, 39, 40, 41, 52, 53)
 _ORDINALS = ("first", "second", "third", "fourth")
 LENGTH = re.compile(
     rf"(?i)\b(?:(?P<count>{_COUNT})(?:[ -]fiscal)?[ -]*(?P<unit>months?|weeks?)"
@@ -33,10 +28,9 @@ LENGTH = re.compile(
     r"|(?P<year>years?(?= end)|full[ -]year))(?![a-z])"
 )
 _WHICH_QUARTER = re.compile(rf"(?i)\b({'|'.join(_ORDINALS)})\b|\bq([1-4])|\b([1-4])(?:q|st|nd|rd|th)")
-_SPAN = re.compile(
-    rf"(?i)(?P<start>{MONTH}\.? \d\d?)(?:,? ?(?P<year>\d{{4}}))?"
-    rf"[^\d]{{0,40}}?(?:\b(?:through|to|thru)\b|[-–—]) ?{MONTH}"
-)
+_DAYS_ENDED = re.compile(r"(?i)\b(\d{1,3})[ -]days?(?: period)? end")
+_TRANSITION = re.compile(r"(?i)\btransition(?:al)? period")
+_SOME_LENGTH = re.compile(r"(?i)\b(?:days?|weeks?|months?)(?: period)? end|\b(?:transition(?:al)?|stub|short) period")
 _OPEN_ENDED = re.compile(r"(?i)inception|cumulative")
 
 
@@ -61,6 +55,19 @@ class Period:
         return None if self.days is None else 3 * round(self.days / (3 * _DAYS_A_MONTH))
 
     @property
+    def weeks(self) -> int | None:
+        """Its length in weeks, where months would misname it: a quarter of 12 or 16 weeks, but not one of 13."""
+        weeks, rest = divmod(self.days or 0, 7)
+        return weeks if not rest and weeks in _QUARTERS_IN_WEEKS and weeks % 13 > 1 else None
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether whole months or quarters make it up. August 15 to September 30 is a stub."""
+        if self.days is None:
+            return True
+        return _is_quarters_in_weeks(self.days) or abs(self.days - (self.length or 1) * _DAYS_A_MONTH) < _WHOLE_DAYS
+
+    @property
     def balance(self) -> "Period":
         """Its last day."""
         return Period(None, self.end, self.fiscal_year)
@@ -68,8 +75,11 @@ class Period:
 
 def _months_of(days: int) -> int:
     """Whole weeks count as the quarters that they stand for, since a quarter may have 12 or 16 of them."""
-    in_weeks = days % 7 == 0 and days // 7 in (12, 13, 14, 16, 17, 24, 26, 27, 28, 36, 39, 40, 41, 52, 53)
-    return 3 * round(days / (3 * _DAYS_A_MONTH)) if in_weeks else round(days / _DAYS_A_MONTH)
+    return 3 * round(days / (3 * _DAYS_A_MONTH)) if _is_quarters_in_weeks(days) else round(days / _DAYS_A_MONTH)
+
+
+def _is_quarters_in_weeks(days: int) -> bool:
+    return days % 7 == 0 and days // 7 in _QUARTERS_IN_WEEKS
 
 
 def parse_day(text: str | None) -> date | None:
@@ -99,9 +109,22 @@ def length_of(match: re.Match[str]) -> int:
         return {"to_date": YEAR_TO_DATE, "half": 6, "three_quarters": 9, "quarter": 3, "year": 12}[
             match.lastgroup or ""
         ]
-    words = re.findall(r"twenty|thirty|forty|fifty|[a-z]+", match["count"].lower())
-    count = sum(_COUNTS[word] for word in words) if words else int(match["count"])
+    count = _count_of(match)
     return max(1, _months_of(7 * count) if match["unit"].lower().startswith("w") else count)
+
+
+def _count_of(match: re.Match[str]) -> int:
+    words = re.findall(r"twenty|thirty|forty|fifty|[a-z]+", match["count"].lower())
+    return sum(NUMBER_WORDS[word] for word in words) if words else int(match["count"])
+
+
+@lru_cache(maxsize=4096)
+def _weeks_in(header: str) -> int | None:
+    """The weeks that a header counts, unless it offers several, as "52 or 53 weeks" does."""
+    counted = [match for match in LENGTH.finditer(header) if (match["unit"] or "").lower().startswith("w")]
+    if len(counted) != 1 or re.search(r"(?i)(?:\bor|\band|/)\W*$", header[: counted[0].start()]):
+        return None
+    return _count_of(counted[0])
 
 
 @lru_cache(maxsize=4096)
@@ -116,7 +139,8 @@ def length_in(text: str) -> int | None:
 class Calendar:
     """`end` closes the report's own period, which runs for `months`: a year, a transition period or a year to date.
 
-    `closings` are the dates that the filing's tables print, commonest first.
+    `closings` are the dates that the filing's tables print, commonest first. `former_end` closes the last year
+    before a change of the year end, where the statements print one.
     """
 
     fiscal_year: int | None
@@ -125,6 +149,7 @@ class Calendar:
     quarterly: bool = False
     transition: bool = False
     closings: tuple[date, ...] = ()
+    former_end: date | None = None
     _known: dict[object, Period | None] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
@@ -141,7 +166,9 @@ class Calendar:
             if quarterly or transition
             else _first_year(example, end)
         )
-        return cls(fiscal_year, end, months, quarterly, transition, tuple(day for day, _ in days.most_common(60)))
+        closings = tuple(day for day, _ in days.most_common(60))
+        former_end = _former_year_end(example, end) if end and not quarterly else None
+        return cls(fiscal_year, end, months, quarterly, transition, closings, former_end)
 
     @property
     def lengths(self) -> tuple[int, ...]:
@@ -157,6 +184,8 @@ class Calendar:
         """How many fiscal years before the report's own a day lies."""
         if not (end := self.year_end):
             return self.years_back_of(day.year)
+        if (former := self.former_end) and (day - former).days < _SLACK_DAYS and not self.is_anniversary(day):
+            return self.years_back_of(_year_of(former)) + math.floor(((former - day).days + _SLACK_DAYS) / 365.25)
         slack = 2 * _SLACK_DAYS if self.quarterly else _SLACK_DAYS
         return math.floor(((end - day).days + slack) / 365.25)
 
@@ -187,15 +216,27 @@ class Calendar:
         """Of a row's periods, the report's own and the one that it is compared with.
 
         A 10-Q's is its quarter where the row has one. Its balances are compared with the last year end.
+        Where a new basis of accounting cut the period in two, it is the successor's part, which compares with nothing.
         """
         dated = [period for period in periods if period]
         for length in (*self.lengths, None):
             for current in (one for one in dated if one.length == length and self._near(one.end, 0)):
+                if not current.is_whole and self._is_successor(current, dated):
+                    return current, None
                 earlier = [one for one in dated if one.length == length or None in (one.length, length)]
                 backs = (self.months, 12) if length is None and self.months != 12 else (12,)
                 priors = (one for back in backs for one in earlier if self._near(one.end, back))
                 return current, next((one for one in priors if one.length in (None, *self.lengths)), None)
-        return None, None
+        return next((one for one in dated if one.end == self.end and self._is_successor(one, dated)), None), None
+
+    def _is_successor(self, period: Period, others: Iterable[Period]) -> bool:
+        """Whether it follows on from another period, with which it makes up a year or one of the report's own."""
+        return any(
+            0 <= (period.start - one.end).days <= 1
+            and _months_of((period.end - one.start).days + 1) in (*self.lengths, 12)
+            for one in others
+            if period.start and one.start and one is not period
+        )
 
     def periods_of(self, table: Table, caption: str = "") -> list[Period | None]:
         """The period of each of the table's cells. `caption` may say how long they are."""
@@ -230,14 +271,33 @@ class Calendar:
         length = default if length is None else length
         length = self.months if length == YEAR_TO_DATE else length
         end = end or _month_end(header) or self._end_in(named - int(cell.date[:4]), header, length)
-        if end and (start := _start_in(header, end)):
+        if not end or (len(cell.date) == 4 and _names_other_days(header, end)):
+            return None
+        if start := _start_in(header, end) or (None if length else self._transition_start(header, end)):
             return self._between(start, end)
-        return self.period(end, length) if end and not _OPEN_ENDED.search(header) else None
+        is_own = self.transition and end == self.end
+        if _OPEN_ENDED.search(header) or (not (length or is_own or self.quarterly) and _SOME_LENGTH.search(header)):
+            return None  # With no length, it would pass for a year.
+        return self._in_weeks(header, end, length) or self.period(end, length)
+
+    def _transition_start(self, header: str, end: date) -> date | None:
+        follows = self.former_end is not None and 0 < (end - self.former_end).days < 365
+        return self.former_end + timedelta(1) if self.former_end and follows and _TRANSITION.search(header) else None
+
+    def _in_weeks(self, header: str, end: date, length: int | None) -> Period | None:
+        """The period of a header that counts its weeks."""
+        weeks = _weeks_in(header)
+        if not weeks or _months_of(7 * weeks) != length:
+            return None
+        end = self._closing(end)
+        return self._between(end - timedelta(7 * weeks - 1), end)
 
     def _end_in(self, years_back: int, header: str, length: int | None) -> date | None:
         """The day that a bare year stands for: the report's own in that year, or the end of the quarter named."""
         if not (self.end and self.year_end) or abs(years_back) > 80:
             return None
+        if self.former_end and length in (None, 12) and (back := years_back - self.years_back(self.former_end)) >= 0:
+            return add_months(self.former_end, -12 * back) if years_back or length else self.end
         if length == 3 and (which := _WHICH_QUARTER.search(header)):
             quarter = _ORDINALS.index(which[1].lower()) + 1 if which[1] else int(which[2] or which[3])
             return add_months(self.year_end, 3 * (quarter - 4) - 12 * years_back)
@@ -272,7 +332,7 @@ class Calendar:
         return _SLACK_DAYS if months_back % 12 == 0 else 30  # A year to date can be 16 or 36 weeks.
 
     def is_anniversary(self, day: date) -> bool:
-        return self.end is not None and self._near(day, 12 * round((self.end - day).days / 365.25))
+        return self.end is not None and _is_years_apart((self.end - day).days)
 
 
 @lru_cache(maxsize=8192)
@@ -293,10 +353,40 @@ def _month_end(header: str) -> date | None:
 
 @lru_cache(maxsize=1024)
 def _start_in(header: str, end: date) -> date | None:
-    if not (span := _SPAN.search(header)):
-        return None
-    start = parse_day(date_in(f"{span['start']}, {span['year'] or end.year}"))
+    if counted := _DAYS_ENDED.search(header):
+        return end - timedelta(max(int(counted[1]) - 1, 0))
+    start = parse_day(first_day_in(header, end.year))
     return start and (start if start <= end else add_months(start, -12))
+
+
+@lru_cache(maxsize=1024)
+def _names_other_days(header: str, end: date) -> bool:
+    """Whether a header names days, of which none is about the one that its bare year was taken for."""
+    apart = [(month - end.month) * _DAYS_A_MONTH + day - end.day for month, day in days_in(header)]
+    return bool(apart) and not any(_is_years_apart(round(days)) for days in apart)
+
+
+def _is_years_apart(days: int) -> bool:
+    return abs(days - 365.25 * round(days / 365.25)) < _SLACK_DAYS
+
+
+def _year_of(end: date) -> int:
+    """The calendar year in which a fiscal year ends, where January 1 to 10 count as December."""
+    return (end - timedelta(10)).year
+
+
+def _former_year_end(example: Example, end: date) -> date | None:
+    """The latest day, at another time of year than `end`, on which a year ends in one of the report's statements."""
+    found = Counter[date]()
+    for table in (one for one in example.tables if one.place == "statements"):
+        days = {text: day for text in {cell.date for cell in table.cells} if (day := parse_day(text))}
+        others = {text: day for text, day in days.items() if day < end and not _is_years_apart((end - day).days)}
+        for cell in table.cells if others and end in days.values() else ():
+            if day := others.get(cell.date):
+                start = parse_day(cell.start) or _start_in(cell.column_name, day)
+                period = Period(start, day, 0)
+                found[day] += period.is_whole and (period.length or length_in(cell.column_name)) == 12
+    return max((day for day, count in found.items() if count >= 3), default=None)
 
 
 def _period_end(example: Example, days: Counter[date]) -> date | None:
