@@ -37,10 +37,10 @@ def frame_of(companies: Sequence[Series]) -> "pd.DataFrame":
     import pandas as pd
 
     rows = [
-        (series.company, series.cik, *entry_record(entry).values(), entry.restated_from, entry.source)
+        (series.company, series.cik, *entry_record(entry).values(), entry.restated_from, entry.source, entry.remark)
         for series in companies
         for entry in series.entries
     ]
-    frame = pd.DataFrame(rows, columns=["company", "cik", *_FIELDS, "restated_from", "source"])
+    frame = pd.DataFrame(rows, columns=["company", "cik", *_FIELDS, "restated_from", "source", "remark"])
     days = dict.fromkeys(("start", "end"), "datetime64[s]")
     return frame.astype({"months": "Int64", "value": "float64", "restated_from": "float64", **days})

@@ -33,7 +33,18 @@ _LEGAL_NAME = re.compile(
 )
 _BARE_NAME = re.compile(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+")
 _FILE_NUMBER = re.compile(r"(?i)commission file")
-_NOT_A_NAME = re.compile(r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$")
+_NOT_A_NAME = re.compile(
+    r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$|\bend(?:ed|ing)\b|\bform 10|^or$"
+    r"|pursuant to|exchange act"
+)
+# What stands between a name and its label: a picture's stand-in, a rule, a web address, a remark.
+_BESIDE_A_NAME = re.compile(
+    r"(?i)\[[^]]*\]|<[^>]*>|\{[^}]*\}|^\(.*|[-_=*~─—–]{3,}|\S+\.(?:jpe?g|gif|png|bmp|svg)\b|(?:https?://|www\.)\S+"
+    r"|,? ?(?:\band|&) (?:its )?(?:[\w-]+ ){0,2}(?:subsidiar(?:y|ies)|affiliates)(?: companies)?\b"
+    r"|^(?:(?:company|corporate|our|insert) )?(?:logo|graphic|image|picture)(?: (?:omitted|(?:appears |goes )?here))?$"
+    r"|^(?:formerly|d/?b/?a|f/?k/?a|debtors?[- ]in)\b.*|^table of contents$"
+)
+_NAME_REACH = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +81,7 @@ def identify(source: Source, xbrl: Xbrl, cover: list[str], balance_dates: Iterab
     return Identity(
         form=form,
         company=xbrl.cover.get("EntityRegistrantName") or _cover_name(cover) or header("COMPANY CONFORMED NAME"),
-        cik=cik.zfill(10) if re.fullmatch(r"[0-9]{1,10}", cik) else None,
+        cik=cik.zfill(10) if re.fullmatch(r"[0-9]{1,10}", cik) and int(cik) else None,
         fiscal_year=fiscal_year,
         period_end=period_end,
         accession=header("ACCESSION NUMBER"),
@@ -96,15 +107,25 @@ def _cover_name(cover: list[str]) -> str | None:
     """The line above "(Exact name of registrant...)"; where a table holds that, the first name with a legal form."""
     for index, line in enumerate(cover):
         if label := _NAME_LABEL.search(line):
-            above = [*cover[max(0, index - 2) : index], line[: label.start()]]
-            name = next((name for text in reversed(above) if (name := text.strip("_-– ")) and name[0] != "("), "")
-            if len(name) < 100 and not _NOT_A_NAME.search(name):
+            if name := _name_above([*cover[max(0, index - _NAME_REACH) : index], line[: label.start()]]):
                 return name
             break
     lines = (line for line in cover[:40] if len(line) < 200 and "reference" not in line.lower())
     names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
     under = (name for line, name in pairwise(cover[:40]) if _FILE_NUMBER.match(line) and _is_bare_name(name))
     return next((name for name in chain(names, under) if not _NOT_A_NAME.search(name)), None)
+
+
+def _name_above(lines: list[str]) -> str | None:
+    """The last of the lines that holds words of a name. A name that wraps, or a motto, sends it to the one before."""
+    texts = [text for line in lines if (text := _BESIDE_A_NAME.sub("", line).strip("_-– "))]
+    before, name = ("", "", *texts)[-2:]
+    is_name_before = len(before) < 100 and not _NOT_A_NAME.search(before)
+    if is_name_before and re.fullmatch(rf"(?:(?:&|and) )?{_LEGAL_FORM}(?:,? {_LEGAL_FORM})*", name):
+        return f"{before} {name}"
+    if is_name_before and _LEGAL_NAME.fullmatch(before) and not re.search(rf"\b{_LEGAL_FORM}", name):
+        return before
+    return name if len(name) < 100 and not _NOT_A_NAME.search(name) else None
 
 
 def _is_bare_name(line: str) -> bool:

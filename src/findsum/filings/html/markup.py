@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from findsum.errors import FilingError
+from findsum.filings.xbrl_formats import respell_numbers, with_usual_prefixes
 
 MAX_TAGS = 10_000_000
 MAX_NESTING = 20_000
@@ -35,14 +36,17 @@ def parse_markup(document: str) -> LexborHTMLParser:
     """Return the page's tree, or raise `FilingError` if it is past a limit."""
     if len(document) > MAX_TAGS and document.count("<") > MAX_TAGS:
         raise FilingError("too_large", f"the page is over the limit of {MAX_TAGS:,} tags")
+    document = with_usual_prefixes(document)
     if any(document.find("</", at, at + _STRIDE) < 0 for at in range(0, len(document) - _STRIDE, _STRIDE)):
         _require_few_attributes(document)
     if _may_nest_deep(document):
         _require_shallow(document)
     try:
-        return LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
+        tree = LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:
         raise MemoryError from None  # HTML5 has no syntax error that stops a parser.
+    respell_numbers(tree)
+    return tree
 
 
 def _may_nest_deep(document: str) -> bool:

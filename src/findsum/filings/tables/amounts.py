@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from findsum.filings.parts import Box, Paragraph
+from findsum.filings.parts import Box, Paragraph, clean
+from findsum.filings.xbrl_formats import number_of
 from findsum.language.quantities import SCALE_WORDS
 
 _CURRENCY = r"(?:(?:US|U\.S\.|C|CA|A|R|HK|NT|S)?\$|[€£¥]|RMB|USD|EUR|CHF)"
@@ -107,9 +108,17 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
         if text[-1] == "$" and _is_amount(text[:-1]):
             text, prefix, prefix_start = text[:-1].strip(), "$", box.end
         amount = read_amount(text) if len(text) < 50 else None
+        if amount is None and fact is not None:
+            amount = _tagged_amount(text, fact)
         is_year = text[0] in "12" and _is_year(text)
         entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount, is_year))
     return entries
+
+
+def _tagged_amount(text: str, fact: LexborNode) -> Amount | None:
+    """Return the amount of a cell whose tag must say how to read it, such as "three" or "1 234"."""
+    printed, number = clean(fact.text()), number_of(fact)
+    return read_amount(text.replace(printed, number, 1)) if printed and number and len(text) < 200 else None
 
 
 def _content(box: Box) -> tuple[Paragraph | None, str, LexborNode | None]:
@@ -152,7 +161,7 @@ def _close(last: Entry, text: str, suffix: re.Match[str], box: Box, after_prefix
     if not last.amount or after_prefix or (kept and last.is_year):
         return False
     last.text += (" " if kept[:1].isalpha() else "") + kept.strip()
-    last.amount = read_amount(last.text) or last.amount
+    last.amount = read_amount(last.text) or (last.fact and _tagged_amount(last.text, last.fact)) or last.amount
     last.right = box.end if kept else last.right
     return True
 

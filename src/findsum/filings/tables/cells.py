@@ -62,7 +62,7 @@ def _scale(stated: Sequence[Scale], facts: Sequence[Tagged | None]) -> Scale | N
     """The table's scale: that of most of its tagged amounts, or else the first that is stated."""
     money = next((scale.money for scale in stated if scale.money is not None), None)
     shares = next((scale.shares for scale in stated if scale.shares is not None), None)
-    if tagged := [fact.scale for fact in facts if fact and fact.unit == "money"]:
+    if tagged := [fact.scale for fact in facts if fact and fact.unit == "money" and fact.scale is not None]:
         money = max(dict.fromkeys(tagged), key=tagged.count)
     return None if money is None and shares is None else Scale(money, shares)
 
@@ -93,7 +93,7 @@ def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
         entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
         if (amount := entry.amount) and (fact or not entry.is_year) and (slot.column or slot.label != entry.text):
             if unit != "percent" and not amount.plain:
-                if fact and (unit or fact.scale > 0):
+                if fact and fact.scale is not None and (unit or fact.scale > 0):
                     power = fact.scale
                 else:
                     power = _power(slot, amount, unit, draft.scale, has_money, not fact and slot.column in in_cents)
