@@ -25,10 +25,9 @@ LENGTH = re.compile(
     rf"(?i)\b(?:(?P<count>{_COUNT})(?:[ -]fiscal)?[ -]*(?P<unit>months?|weeks?)"
     r"|(?P<to_date>year[ -]to[ -]date|ytd)|(?P<half>first[ -]half|two (?:fiscal )?quarters|h1|1h)"
     r"|(?P<three_quarters>three (?:fiscal )?quarters|9m)|(?P<quarter>quarters?|q[1-4]|[1-4]q|qtd)"
-    r"|(?P<year>years?(?= end)|full[ -]year))(?![a-z])"
+    r"|(?P<days>\d{1,3})[ -]days?(?=(?: period)? end)|(?P<year>years?(?= end)|full[ -]year))(?![a-z])"
 )
 _WHICH_QUARTER = re.compile(rf"(?i)\b({'|'.join(_ORDINALS)})\b|\bq([1-4])|\b([1-4])(?:q|st|nd|rd|th)")
-_DAYS_ENDED = re.compile(r"(?i)\b(\d{1,3})[ -]days?(?: period)? end")
 _TRANSITION = re.compile(r"(?i)\btransition(?:al)? period")
 _SOME_LENGTH = re.compile(r"(?i)\b(?:days?|weeks?|months?)(?: period)? end|\b(?:transition(?:al)?|stub|short) period")
 _OPEN_ENDED = re.compile(r"(?i)inception|cumulative")
@@ -105,6 +104,8 @@ def add_months(day: date, months: int) -> date:
 
 def length_of(match: re.Match[str]) -> int:
     """The months of a match of `LENGTH`, or `YEAR_TO_DATE`."""
+    if match["days"]:
+        return max(1, _months_of(int(match["days"])))
     if not match["count"]:
         return {"to_date": YEAR_TO_DATE, "half": 6, "three_quarters": 9, "quarter": 3, "year": 12}[
             match.lastgroup or ""
@@ -353,8 +354,8 @@ def _month_end(header: str) -> date | None:
 
 @lru_cache(maxsize=1024)
 def _start_in(header: str, end: date) -> date | None:
-    if counted := _DAYS_ENDED.search(header):
-        return end - timedelta(max(int(counted[1]) - 1, 0))
+    if days := next((int(match["days"]) for match in LENGTH.finditer(header) if match["days"]), 0):
+        return end - timedelta(days - 1)
     start = parse_day(first_day_in(header, end.year))
     return start and (start if start <= end else add_months(start, -12))
 
@@ -416,12 +417,17 @@ def _fiscal_year(example: Example, end: date | None) -> int | None:
 
 def _months_to_date(example: Example, end: date, days: Counter[date]) -> int:
     """From the cover; else the longest period that the tables end then; else since the balance that they compare."""
-    if (start := parse_day(example.period_start)) and 0 < (stated := _months_of((end - start).days + 1)) < 12:
-        return max(stated, *_lengths_ending(example.tables, end), 0) if is_quarterly(example.form) else stated
+    start, quarterly = parse_day(example.period_start), is_quarterly(example.form)
+    printed = _lengths_ending(example.tables, end)
+    if quarterly:  # A successor's own period is shorter than its year to date, which last year's column then shows.
+        last_year = _lengths_ending(example.tables, add_months(end, -12)) if max(printed, default=0) < 9 else []
+        printed = [length for length in (*printed, *last_year) if length % 3 == 0]
+    if start and 0 < (stated := _months_of((end - start).days + 1)) < 12:
+        return max([stated, *printed]) if quarterly else stated
     since = Counter[int]()
     for day, count in days.items():
         since[3 * round((end - day).days / (3 * _DAYS_A_MONTH))] += count
-    return max(_lengths_ending(example.tables, end), default=0) or max((3, 6, 9), key=since.__getitem__)
+    return max(printed, default=0) or max((3, 6, 9), key=since.__getitem__)
 
 
 def _first_year(example: Example, end: date) -> int:

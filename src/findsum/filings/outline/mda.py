@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from findsum.filings.outline.headings import Heading, Ranks, corner_heading
+from findsum.filings.outline.headings import Heading, Ranks, corner_heading, depths_of
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
@@ -123,15 +123,11 @@ class Mda:
         return not isinstance(first, Paragraph) or first.text.startswith("(")
 
     def _link_parents(self) -> None:
-        open_topics: list[Topic] = []
+        depths = depths_of([topic.heading for topic in self.topics])
+        last: dict[int, Topic] = {}  # At each depth.
         for topic in self.topics:
-            if topic.heading.plain and open_topics and not open_topics[-1].heading.plain:
-                topic.parent = open_topics[-1]
-                continue
-            while open_topics and not self.ranks.is_below(topic.heading, open_topics[-1].heading):
-                open_topics.pop()
-            topic.parent = open_topics[-1] if open_topics else None
-            open_topics.append(topic)
+            depth = depths[topic.heading.index]
+            topic.parent, last[depth] = last.get(depth - 1), topic
 
     def _with_corners(self, headings: list[Heading]) -> list[Heading]:
         """Add a section's title from a table's corner, where no heading has it."""

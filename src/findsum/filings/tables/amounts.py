@@ -10,7 +10,7 @@ from findsum.filings.parts import Box, Paragraph, clean
 from findsum.filings.xbrl_formats import number_of
 from findsum.language.quantities import SCALE_WORDS
 
-_CURRENCY = r"(?:(?:US|U\.S\.|C|CA|A|R|HK|NT|S)?\$|[€£¥]|RMB|USD|EUR|CHF)"
+_CURRENCY = r"(?:(?:US|U\.S\.|C|CA|CDN|Cdn|AU?|NZ|MX|R|HK|NT|S)?\$|[€£¥₪₹₩]|RMB|USD|EUR|CHF|GBP|CAD|NIS|SEK)"
 _MARKS = r"(?: ?,? ?(?:\((?:\d{1,2}|[a-zA-Z]{1,2})\)|\[\w{1,2}\]|[*†‡]))*"
 _AMOUNT = re.compile(
     rf"(?P<before>(?:(?:{_CURRENCY}|[-−–(+~]) ?){{0,3}})"
@@ -22,6 +22,7 @@ _USUAL = re.compile(r"(\$?)(\(?)(\d{1,3}(?:,\d{3}){0,5}(?:\.\d{1,12})?)\)?")  # 
 _PREFIX = re.compile(rf"{_CURRENCY} ?\(?|\( ?{_CURRENCY}?")
 _SUFFIX = re.compile(rf"(?P<kept>(?:\) ?)?(?:%|¢|x|[mb]illion|pts?\.?|bps?|ppt?s?)? ?\)?){_MARKS}(?: (?P<next>\$))?")
 _HAS_CURRENCY = re.compile(_CURRENCY)
+CURRENCY_HEADER = re.compile(rf"(?!\$){_CURRENCY}(?: ?['’]?000)?")  # A header that says only "RMB" or "US$'000".
 _YEAR = re.compile(rf"(?:19|20)\d\d{_MARKS}")
 _LEADER = re.compile(r"(?: ?[.…]){3,}")
 _RULE = re.compile(r"[-=_─]{4,}")
@@ -112,7 +113,19 @@ def read_entries(boxes: list[Box]) -> list[Entry]:
             amount = _tagged_amount(text, fact)
         is_year = text[0] in "12" and _is_year(text)
         entries.append(Entry(text, box.start, box.end, left, box.end, box.rows, first, fact, amount, is_year))
-    return entries
+    return (
+        _currency_headers(boxes)
+        if prefix and prefix[0] not in "$(" and all(one.start == 0 for one in entries)
+        else entries
+    )
+
+
+def _currency_headers(boxes: list[Box]) -> list[Entry]:
+    """Return the entries of a row that names its columns' currencies, and so has signs but no amounts."""
+    contents = ((box, *_content(box)[:2]) for box in boxes)
+    return [
+        Entry(text, box.start, box.end, box.start, box.end, 1, first, None) for box, first, text in contents if first
+    ]
 
 
 def _tagged_amount(text: str, fact: LexborNode) -> Amount | None:

@@ -24,7 +24,8 @@ def attach_captions(blocks: list[Block]) -> None:
         if isinstance(block, Sheet):
             prose = [paragraph.text for paragraph in above if not paragraph.furniture]
             block.caption = _caption(prose[-3:])
-            block.stated_scale = _stated(prose[-_REACH:])
+            block.above = _nearest(prose[-_REACH:])
+            block.stated_scale = _stated(block.above)
             block.standing_scale = standing
             block.follows_table = not prose
             above = []
@@ -51,9 +52,14 @@ def _is_notes_title(paragraph: Paragraph) -> bool:
     return len(paragraph.text) < _SHORT and _NOTES_TITLE.search(paragraph.text) is not None
 
 
-def _stated(prose: list[str]) -> Scale | None:
-    """The nearest statement: in the paragraph that leads in, or in the short lines between that and the table."""
-    for text in reversed(prose):
+def _nearest(prose: list[str]) -> tuple[str, ...]:
+    """The short lines above a table from the last one up, and the paragraph before them."""
+    first = max((at for at, text in enumerate(prose) if len(text) > _SHORT), default=0)
+    return tuple(reversed(prose[first:]))
+
+
+def _stated(above: tuple[str, ...]) -> Scale | None:
+    for text in above:
         if scale := scale_in(text[-300:]):
             return scale
         if len(text) > _SHORT:

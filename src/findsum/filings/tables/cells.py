@@ -9,13 +9,14 @@ from itertools import takewhile
 from findsum.dates import is_period
 from findsum.filings.tables.amounts import Amount
 from findsum.filings.tables.cell_dates import dates_of
+from findsum.filings.tables.currencies import currency_of_sign, reporting_currency, stated_currency
 from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
 from findsum.filings.tables.layout import Sheet
-from findsum.filings.tables.scales import Scale, scale_in, without_scale
-from findsum.filings.tables.structure import Slot, Structure, read_structure
+from findsum.filings.tables.scales import Scale, scale_in, states_unknown_scale, without_scale
+from findsum.filings.tables.structure import Header, Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
 from findsum.filings.xbrl import Tagged, Xbrl
-from findsum.language.currencies import DEFAULT_CURRENCY, currency_in
+from findsum.language.currencies import currency_in
 from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit, new_cell
 
 _IN_CURRENCY = ("money", "per_share")
@@ -31,7 +32,8 @@ def read_tables(sheets: Sequence[PlacedSheet], xbrl: Xbrl, fiscal_year: int | No
         structure = read_structure(source.sheet, structure if source.sheet.follows_table else None)
         drafts.append(_draft(source, structure, xbrl, drafts[-1] if drafts else None, omits_currency))
     infer_scales(drafts)
-    return tuple(_table(index, draft, fiscal_year) for index, draft in enumerate(drafts))
+    reporting = reporting_currency(draft.currency for draft in drafts if draft.source.place == "statements")
+    return tuple(_table(index, draft, fiscal_year, reporting) for index, draft in enumerate(drafts))
 
 
 def _draft(
@@ -46,7 +48,16 @@ def _draft(
     stated_money = scale is not None and scale.money is not None
     tagged = [fact.unit if fact else None for fact in facts]
     units = units_of(slots, tagged, stated_money=stated_money or (omits_currency and source.is_financial))
-    return Draft(source, slots, facts, units, scale, _currency(structure, facts, sheet.caption))
+    currency = _stated_currency(source, structure, facts)
+    unknown_scale = not stated_money and source.place == "statements" and _has_unknown_scale(structure, sheet)
+    if sheet.follows_table and previous:
+        currency, unknown_scale = currency or previous.currency, unknown_scale or previous.unknown_scale
+    return Draft(source, slots, facts, units, scale, currency, unknown_scale)
+
+
+def _has_unknown_scale(structure: Structure, sheet: Sheet) -> bool:
+    headers = (text for header in structure.headers for text in header.printed)
+    return any(map(states_unknown_scale, (*sheet.above, *structure.remarks, *headers)))
 
 
 def _stated_scales(structure: Structure, sheet: Sheet) -> list[Scale]:
@@ -67,27 +78,53 @@ def _scale(stated: Sequence[Scale], facts: Sequence[Tagged | None]) -> Scale | N
     return None if money is None and shares is None else Scale(money, shares)
 
 
-def _currency(structure: Structure, tagged: Sequence[Tagged | None], caption: str) -> str:
-    """The table's currency, which it prints on a few rows only."""
+def _stated_currency(source: PlacedSheet, structure: Structure, tagged: Sequence[Tagged | None]) -> str | None:
+    """The table's currency, by its tags, its corner, the lines above it, or a header of its first column."""
     if code := next((one.currency for one in tagged if one and one.currency), None):
         return code
-    signed = next((slot.entry.text for slot in structure.slots if slot.entry.amount and slot.entry.amount.currency), "")
-    said = " ".join((signed, *structure.remarks, caption if caption.startswith("(") else ""))
-    return currency_in(said) or DEFAULT_CURRENCY
+    headers = structure.headers[0].printed if structure.headers else ()
+    texts = (*structure.remarks, *source.sheet.above, *headers)
+    return next(filter(None, (stated_currency(text, source.place == "statements") for text in texts)), None)
 
 
-def _table(index: int, draft: Draft, fiscal_year: int | None) -> Table:
+def _currencies(draft: Draft, reporting: str) -> tuple[str, dict[int, str]]:
+    """The table's currency, and that of each column that has another, as a translation for convenience has."""
+    usual = draft.currency or reporting
+    signs = {
+        slot.column: slot.entry.text
+        for slot in reversed(draft.slots)
+        if slot.entry.amount and slot.entry.amount.currency
+    }
+    by_column = {column: currency_of_sign(text, usual) for column, text in signs.items()}
+    if len(set(by_column.values())) == 1 and (not draft.currency or currency_in(signs[min(signs)])):
+        usual = by_column[min(signs)]
+    if len(set(by_column.values())) == 1 and min(signs) == min(slot.column or 1 for slot in draft.slots):
+        by_column = {}
+    for column, header in {slot.column: slot.header for slot in draft.slots}.items():
+        if code := _header_currency(header):
+            by_column[column] = code
+    return usual, by_column
+
+
+@lru_cache(maxsize=1024)
+def _header_currency(header: Header) -> str | None:
+    """The currency of a column whose last header gives it. The others may speak of the whole table."""
+    return stated_currency(header.printed[-1]) if header.printed else None
+
+
+def _table(index: int, draft: Draft, fiscal_year: int | None, reporting: str) -> Table:
     place = draft.source.place
     # Inside a target section the caption is the prose that gets hidden, so no date may come from it.
     caption = "" if place in SECTIONS else draft.source.sheet.caption
     dates = [fact.context.end if fact else None for fact in draft.tagged]
     if None in dates:
         dates = [tagged or own for tagged, own in zip(dates, dates_of(draft.slots, caption, fiscal_year), strict=True)]
-    return Table(index, place, draft.source.title, tuple(_cells(draft, dates)))
+    return Table(index, place, draft.source.title, tuple(_cells(draft, dates, reporting)))
 
 
-def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
+def _cells(draft: Draft, dates: Sequence[str | None], reporting: str) -> list[Cell]:
     has_money, in_cents = "money" in draft.units, _columns_in_cents(draft.slots)
+    usual, by_column = _currencies(draft, reporting)
     cells = []
     for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
         entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
@@ -99,7 +136,12 @@ def _cells(draft: Draft, dates: Sequence[str | None]) -> list[Cell]:
                     power = _power(slot, amount, unit, draft.scale, has_money, not fact and slot.column in in_cents)
             value = float(f"{amount.digits}e{power}")  # Via text: multiplying corrupts digits.
             value = 0.0 - value if amount.negative else value
-            currency = draft.currency if unit in _IN_CURRENCY else None
+            if unit in _IN_CURRENCY:
+                currency = by_column.get(slot.column, usual)
+                if amount.currency and "$" not in entry.text[:2]:
+                    currency = currency_of_sign(entry.text, currency)
+            if draft.unknown_scale and not (fact or power) and unit not in ("percent", "per_share"):
+                value = None
         else:
             unit = None
         if fact:

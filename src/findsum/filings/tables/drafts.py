@@ -33,7 +33,8 @@ class Draft:
     tagged: list[Tagged | None]
     units: list[Unit | None]
     scale: Scale | None
-    currency: str
+    currency: str | None  # As tagged or stated.
+    unknown_scale: bool = False  # It states one that we cannot read, and no other table shows which.
 
     def digits(self, wanted: Unit) -> set[str]:
         pairs = zip(self.slots, self.units, strict=True)
@@ -58,9 +59,12 @@ def infer_scales(drafts: list[Draft]) -> None:
         if draft.power("money") is None and money.is_whole(draft):
             fallback = Scale(0, None)
             in_force = fallback if draft.source.place == "statements" else in_force
+        if draft.unknown_scale:
+            fallback = Scale(None, None)
         draft.scale = Scale(
             money.power(draft, fallback.money), shares.power(draft, None if draft.scale else fallback.shares)
         )
+        draft.unknown_scale &= draft.scale.money is None
 
 
 class _Stated:

@@ -23,6 +23,7 @@ class Sheet:
     page: int
     anchors: tuple[str, ...]
     caption: str = ""
+    above: tuple[str, ...] = ()  # The paragraph that leads in, and the short lines after it. The nearest is first.
     stated_scale: Scale | None = None
     standing_scale: Scale | None = None
     follows_table: bool = False

@@ -4,21 +4,46 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from findsum.language.currencies import names_money
 from findsum.language.quantities import SCALE_WORDS
 
+_POWERS = {**SCALE_WORDS, "hundred": 2, "lakh": 5, "crore": 7}
 _WORD = r"(?:thousand|million|billion)"
+_SHORT_POWERS = {"k": 3, "t": 3, "m": 6, "b": 9}  # By first letter: "K", "thous.", "mn", "Mio.", "bn".
+_SHORT = r"(?:k|thous?|ths|m|mm|mn|mi[lo]|mill|mln|b|bn|bil|bln)"
+_SIGN = r"(?:(?:U\.?S\.?|[A-Z]{1,3})? ?[$€£¥₪₹₩]|(?-i:USD|EUR|GBP|RMB|CNY|JPY|CHF|CAD|AUD|HKD|NIS|SEK|INR))"
+_CLOSE = r"(?:['’]?s)?\.?(?= ?(?:[),;]|$|except|omitted|of ))"
 _STATEMENT = re.compile(
-    rf"\bin (?:(?:the|U\.?S\.? ?\$|\$) ?)?(?P<a>{_WORD})(?:s|\b)"
-    rf"|\b(?P<b>{_WORD})s(?: ?of (?:U\.?S\.? )?(?:dollars|\$|shares|euros)"
+    rf"(?:\bin |\()(?P<times>ten|hundred)(?:s of)?[ -](?P<of>{_WORD})s?\b"
+    rf"|\bin (?:(?:the|{_SIGN}) ?)?(?P<a>{_WORD}|trillion|lakh|crore|hundred(?=s[),]))(?:s|\b)"
+    rf"|(?:\bin (?:units of )?|[(,] ?[x×] ?|\((?=[^()]{{1,14}}s\)))"
+    rf"(?:{_SIGN} ?)?(?P<power>10{{0,2}}(?:,?000){{1,3}}){_CLOSE}"
+    rf"|(?<![\d,.])(?P<more_zeros>000(?:[,'’]?000){{1,2}}){_CLOSE}"
+    rf"|(?:(?<![a-z]){_SIGN} ?(?:in )?|\bin )(?P<short>{_SHORT}){_CLOSE}"
+    rf"|(?:\bin |\()(?P<prefix>[kmt]) ?{_SIGN}{_CLOSE}"
+    rf"|\b(?P<b>{_WORD})s(?: ?of (?:[\w.]+ )?(?:dollars|\$|shares|euros|yen|{_SIGN})"
     rf"| omitted| ?[,;]? except| ?\)|$)"
-    rf"|[($] ?(?P<c>{_WORD})s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
+    rf"|(?:\(|{_SIGN}) ?(?P<c>{_WORD}|lakh|crore)s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
     rf"|(?<=[$'’]000)$)"
     r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b"
     r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
 # A statement has one of these, and "$5 million" or "1,000" has none. It is far quicker to search for.
-_HINT = re.compile(r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual")
+_HINT = re.compile(
+    r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual"
+    r"|000(?:['’]?s|\)|, e)|lakh|crore|hundreds|[$€£¥₪₹₩] ?[kmb]"
+    r"|in [kmbt]\w{0,4}\W*(?:[),$€£]|$)|\(\w{3} ?[kmb]|\([kmt] ?(?:[$€£]|\w{3}[),])"
+)
+# A caption that has the form of a statement of scale.
+_SOME_SCALE = re.compile(
+    rf"(?i)\((?:unaudited\W+)?(?:(?:all|dollars?|amounts?|figures|are|expressed|stated|{_SIGN}) )*in "
+    r"(?P<unit>[^(),;]{1,40}?)(?:[,;]? except\b[^()]*|\W+unaudited)?\)"
+)
+_NO_SCALE = re.compile(
+    r"(?i)\$|dollar|whole|actual|full|\bones\b|\bunits?\b|share|cent|%|\byears\b|parenthes|bracket|italic|liquidation"
+    r"|possession|development|organi[sz]ation|receivership|bankruptcy|accordance|currenc"
+)
 _EXCEPT = re.compile(r"(?i)\b(?:except|other than|excluding)\b")
 _SHARES = re.compile(r"(?i)(?<!per )(?<!per-)(?<!per common )\b(?:shares?|units?|options)\b(?! price| repurchase)")
 _MONEY = re.compile(r"(?i)\$|dollars?\b|\bUSD\b|\bvalues?\b")
@@ -57,8 +82,17 @@ def scale_in(text: str) -> Scale | None:
 
 
 def _power(match: re.Match[str]) -> int:
-    word = match["a"] or match["b"] or match["c"]
-    return SCALE_WORDS[word.lower()] if word else 3 if match["zeros"] else 6 if match["mm"] else 0
+    if word := match["a"] or match["b"] or match["c"] or match["of"]:
+        return _POWERS[word.lower()] + {"ten": 1, "hundred": 2, "": 0}[(match["times"] or "").lower()]
+    if short := match["short"] or match["prefix"] or (match["mm"] and "m"):
+        return _SHORT_POWERS[short[0].lower()]
+    return (match["power"] or match["more_zeros"] or match["zeros"] or "").count("0")
+
+
+def states_unknown_scale(text: str) -> bool:
+    """Whether a line is a statement of scale that we cannot read, such as "(In thuosands, except per share data)"."""
+    said = _SOME_SCALE.fullmatch(text) if text.startswith("(") else None
+    return bool(said and not (scale_in(text) or _NO_SCALE.search(said["unit"]) or names_money(said["unit"])))
 
 
 def _subject(text: str, start: int, match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from findsum.dates import YEAR, date_in, is_period
-from findsum.filings.tables.amounts import Entry
+from findsum.filings.tables.amounts import CURRENCY_HEADER, Entry
 from findsum.filings.tables.layout import Sheet, figures
 from findsum.filings.tables.row_names import Groups, plain_label
 from findsum.filings.tables.scales import scale_in, without_scale
@@ -198,9 +198,11 @@ class _Columns:
                     printed[index].append(entry.text)
         period = " ".join(text for text in map(_name_part, stub) if is_period(text))
         headers = []
+        currency = next(filter(CURRENCY_HEADER.fullmatch, printed[0]), None)  # The table's, which names no column.
         for texts in printed:
-            split_bracket = any(text.count("(") != text.count(")") for text in texts)
-            name = without_scale(" ".join(texts if split_bracket else filter(None, map(_name_part, texts))))
+            named = [text for text in texts if text != currency]
+            split_bracket = any(text.count("(") != text.count(")") for text in named)
+            name = without_scale(" ".join(named if split_bracket else filter(None, map(_name_part, named))))
             # Without a year on either side, "Period" or "Fiscal Year" heads the labels' own column.
             if period and bool(YEAR.search(period)) != bool(YEAR.search(name)):
                 name = f"{period} {name}".strip()

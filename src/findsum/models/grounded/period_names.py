@@ -35,6 +35,7 @@ class PeriodNames:
 
     def of(self, item: LineItem, named: bool) -> tuple[str, str]:
         """Its two periods, as " in 2023" and " in 2022". Unless `named`, the title's period goes without saying."""
+        named = named or (item.period is not None and not item.period.is_whole)  # The title's is then another.
         if not named and self._calendar.quarterly and item.period and item.period.length == 3:
             return "", " a year earlier"
         if named or self._calendar.months != 12:
@@ -43,7 +44,8 @@ class PeriodNames:
 
     def short(self, period: Period) -> str:
         """A year as "in 2023", and any other period in full."""
-        return f"in {self.year(period.fiscal_year)}" if period.length == 12 else self._phrase(period).strip()
+        is_year = period.length == 12 and period.is_whole
+        return f"in {self.year(period.fiscal_year)}" if is_year else self._phrase(period).strip()
 
     def _phrase(self, period: Period | None) -> str:
         if period is None:
@@ -53,6 +55,10 @@ class PeriodNames:
             return (
                 f" as of {day}" if exact or calendar.months != 12 else f" at the end of {self.year(period.fiscal_year)}"
             )
+        if not period.is_whole and exact:
+            return f" for the period from {in_words(period.start)} to {day}"
+        if period.weeks and exact:
+            return f" for the {period.weeks} weeks ended {day}"
         if period.length == 12:
             return f" for the year ended {day}" if self._in_full and exact else f" in {self.year(period.fiscal_year)}"
         return f" for the {_length(period.length)} ended {day}"
@@ -63,6 +69,10 @@ class PeriodNames:
 
     def heading(self, period: Period) -> str:
         """The period at the head of a column."""
+        if period.start and not period.is_whole and self._is_exact(period):
+            return f"{in_words(period.start)} to {self.day(period)}"
+        if period.weeks and self._is_exact(period):
+            return f"{period.weeks} weeks to {self.day(period)}"
         if period.length == 12:
             return self.year(period.fiscal_year).capitalize()
         if period.start:

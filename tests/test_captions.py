@@ -1,0 +1,122 @@
+"""What a caption says of a table's scale and currency. The companies are made up."""
+
+import pytest
+from support import cells_of, read_markup, report, table
+
+import findsum
+from findsum.filings.tables.scales import scale_in
+
+ROWS = ("|2023|2022", "Revenue|48,210|41,375", "Net income|5,126|4,093")
+BALANCES = (
+    "|2023|2022",
+    "Cash|7,314|6,208",
+    "Total assets|61,540|55,902",
+    "Total liabilities and equity|61,540|55,902",
+)
+
+
+def statements(caption, rows=ROWS, later=""):
+    income = f"<p><b>Consolidated Statements of Operations</b></p><p>{caption}</p>{table(*rows)}"
+    return read_markup(report(statements=income + later))
+
+
+@pytest.mark.parametrize(
+    ("caption", "power", "currency"),
+    [
+        ("(in $1,000s)", 3, "USD"),
+        ("(in 1,000's, except per share data)", 3, "USD"),
+        ("($1,000s)", 3, "USD"),
+        ("(x $1,000)", 3, "USD"),
+        ("(Dollars in 000s)", 3, "USD"),
+        ("($K)", 3, "USD"),
+        ("($ in K, except per share)", 3, "USD"),
+        ("(in thous.)", 3, "USD"),
+        ("(US$'000)", 3, "USD"),
+        ("(USD k)", 3, "USD"),
+        ("(KUSD)", 3, "USD"),
+        ("(in $000,000s)", 6, "USD"),
+        ("(000,000 omitted)", 6, "USD"),
+        ("(in $1,000,000)", 6, "USD"),
+        ("($ mn)", 6, "USD"),
+        ("(in mln)", 6, "USD"),
+        ("($bn)", 9, "USD"),
+        ("(In hundreds)", 2, "USD"),
+        ("(RMB in thousands)", 3, "CNY"),
+        ("(RMB'000)", 3, "CNY"),
+        ("(RMB in ten thousands)", 4, "CNY"),
+        ("(Amounts in thousands of Renminbi (“RMB”) and US dollars (“US$”), except share data)", 3, "CNY"),
+        ("(€m)", 6, "EUR"),
+        ("(in k€)", 3, "EUR"),
+        ("(TEUR)", 3, "EUR"),
+        ("(In EUR millions)", 6, "EUR"),
+        ("In thousands of euro, except per share data", 3, "EUR"),
+        ("(£ million)", 6, "GBP"),
+        ("(Millions of yen)", 6, "JPY"),
+        ("Millions of Canadian dollars", 6, "CAD"),
+        ("(Expressed in Canadian dollars)", 0, "CAD"),
+        ("(NIS in thousands)", 3, "ILS"),
+        ("(₹ in crores)", 7, "INR"),
+        ("(U.S. dollars in thousands)", 3, "USD"),
+        ("(IN THOUSANDS OF DOLLARS)", 3, "USD"),
+        ("(Dollars in thousands, except amounts in euros)", 3, "USD"),
+        ("(In thousands of pesos)", 3, "XXX"),
+        ("(In thousands of Jamaican dollars)", 3, "XXX"),
+        ("(KZT in millions)", 6, "XXX"),
+        ("(In thousands of quatloos)", 3, "XXX"),
+        ("(In U.S. dollars)", 0, "USD"),
+        ("(In Liquidation)", 0, "USD"),
+        ("The table includes the sales that we bill in euros.", 0, "USD"),
+    ],
+)
+def test_a_caption_gives_the_scale_and_the_currency(caption, power, currency):
+    cell = statements(caption).tables[0].cells[0]
+    assert (cell.value, cell.currency) == (48_210 * 10**power, currency)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Notes (par $1,000)", "Per $1,000 of principal", "Class B", "in 2000", "Plan B)", "Sales in M&A", "(1,000)"],
+)
+def test_other_words_state_no_scale(text):
+    assert scale_in(text) is None
+
+
+@pytest.mark.parametrize("caption", ["(In thuosands, except per share data)", "(Dollars in myriads)"])
+def test_a_scale_that_cannot_be_read_gives_no_value(caption):
+    filing = statements(caption, (*ROWS, "Earnings per share|$1.25|$1.02"))
+    assert [cell.value for cell in filing.tables[0].cells] == [None] * 4 + [1.25, 1.02]
+    assert "revenue" not in set(findsum.read_facts(filing).concept)
+
+
+def test_another_table_with_the_same_figures_shows_such_a_scale():
+    filing = statements("(In thuosands)", later=f"<p>Our results were (in thousands):</p>{table(*ROWS)}")
+    assert filing.tables[0].cells[0].value == 48_210_000
+
+
+@pytest.mark.parametrize(
+    ("caption", "sign", "currency"),
+    [
+        ("(RMB in thousands)", "", "CNY"),
+        ("(RMB in thousands)", "¥", "CNY"),
+        ("(RMB in thousands)", "$", "USD"),
+        ("(In thousands of Canadian dollars)", "$", "CAD"),
+        ("(In thousands)", "€", "EUR"),
+    ],
+)
+def test_a_table_with_no_caption_has_its_sign_or_else_the_statements_currency(caption, sign, currency):
+    rows = [row.replace("Cash|7,314|", f"Cash|{sign}7,314|{sign}") for row in BALANCES]
+    filing = statements(caption, later=f"<p><b>Consolidated Balance Sheets</b></p>{table(*rows)}")
+    assert {cell.currency for cell in filing.tables[1].cells} == {currency}
+
+
+def test_a_column_translated_for_convenience_has_its_own_currency():
+    rows = ("|2022|2023|2023", "|RMB|RMB|US$", "Revenue|41,375|48,210|6,790", "Net income|4,093|5,126|722")
+    filing = statements("(In thousands)", rows)
+    assert [cell.currency for cell in filing.tables[0].cells] == ["CNY", "CNY", "USD"] * 2
+    revenue = findsum.read_facts(filing).query("concept == 'revenue'")
+    assert set(zip(revenue.value, revenue.currency, strict=True)) == {(48_210_000, "CNY"), (41_375_000, "CNY")}
+
+
+def test_one_amount_in_another_currency_leaves_the_rest_alone():
+    cells = cells_of("|2023|2022", "Term loan|$4,500|$4,800", "Euro notes|€1,200|€1,200", "Leases|1,310|1,270")
+    assert [cell.currency for cell in cells[::2]] == ["USD", "EUR", "USD"]
