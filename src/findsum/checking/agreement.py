@@ -49,7 +49,7 @@ def _same(first: object, second: object) -> int:
 
 
 def _year(claim: Claim, evidence: Evidence) -> int:
-    if not evidence.years_back or (not claim.dated and min(evidence.years_back) < 0):
+    if not (claim.years_back and evidence.years_back) or (not claim.dated and min(evidence.years_back) < 0):
         return 0
     years = claim.years_back if claim.dated else claim.years_back | {int(claim.earlier)}
     if claim.earlier and not claim.dated and claim.quarter:

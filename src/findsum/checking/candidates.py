@@ -36,6 +36,7 @@ class Candidate:
     stated: bool = False  # In the primary statements.
     standard: bool = False  # The whole company's figure for a concept.
     company_wide: bool = False  # It is that, or a row that repeats it.
+    worked_out: bool = False  # By the checker, of other rows.
     holds_changes: bool = False
     is_unclear: bool = False  # Every column of its table is headed as a change, so some may be levels.
     sign_of_a_rise: int = 0  # For those: a cash flow statement prints a rise in an asset as negative.

@@ -28,7 +28,8 @@ _SURELY_WRONG = -3.0  # The score under which a number is corrected.
 _HOPELESS = -4.0  # Under it, the place that has a claim's number has it by chance.
 # The cover is no part of an example.
 _ON_THE_COVER = (terms_of("shares outstanding"), terms_of("affiliates market value"))
-_UNREADABLE = Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number", wrong=True)
+_UNREADABLE = Number("", 0, 0, "unsupported", (), None, "value", "it cannot be read as a number", wrong=False)
+_UNPLACED = Number("", 0, 0, "unsupported", (), None, "year", "its period was not understood", wrong=False)
 
 
 def check(summary: str, filing: Filing | Row, *, hide: str | None = None) -> tuple[Number, ...]:
@@ -79,6 +80,9 @@ class Checker:
         if case.copy:
             return self._of_copy(case)
         score, best = self._best(case)
+        is_quoted = any(one.evidence.quote and not one.evidence.quote.years_back for one in case.findings)
+        if not case.claim.years_back and case.occurs and not is_quoted:
+            return _UNPLACED
         if best and score >= 0 and best.verdicts.currency >= 0:
             formula = best.evidence.formula
             return Number(
@@ -156,7 +160,7 @@ def _instead(case: Case, reason: Reason) -> Evidence | None:
 
 def _is_refuted(case: Case, reason: Reason, rival: Evidence | None, score: float) -> bool:
     """Whether the filing says otherwise or lacks the number. A scale that a table may have lost refutes nothing."""
-    if any(one.match == "unscaled" and one.fit.score >= _SAME_ITEM for one in case.findings):
+    if case.claim.unit_unread or any(one.match == "unscaled" and one.fit.score >= _SAME_ITEM for one in case.findings):
         return False
     if reason not in ("item", "value"):
         return True

@@ -88,6 +88,10 @@ NO_CLAIM = re.compile(
     r"|\b(?:10[ ]?[kq]|401 ?\(?k|24/7|364-day)\b"
 )
 _A_LENGTH = re.compile(rf"(?i)(?:\b(?:first|second|third|fourth|three and)[ -](?:fiscal )?)?(?:{LENGTH.pattern[4:]})")
+_OWN_PERIOD = re.compile(
+    r"\b(?:(?:for|during|in) the (?:year|period)(?! \w)|year[ -]end|fiscal year|10-[kq]"
+    r"|(?:ended|closed|finished) the (?:year|period))\b"
+)
 _REACH = 400  # Characters on each side of a number that can bear on it.
 
 
@@ -119,6 +123,8 @@ class Claim(DatedNumber):
     subordinate: bool = False  # Its clause gives a cause or a part of something.
     moves: bool = False  # Its clause has a word of change.
     duration: bool = False
+    unit_unread: bool = False  # A word that may be its scale follows a bare amount, as in "sales were 82 crore".
+    words: str = ""  # Those of its clause.
     years_beside: tuple[str, ...] = ()  # The last year that is printed before it, and the first after it.
     concepts_beside: Terms = frozenset()  # Between the numbers on either side.
     currency: str | None = None
@@ -145,7 +151,9 @@ class Reader:
         terms = terms_of(text)
         self._headings, self._subject, self._opening = [*self._headings[-2:], terms], terms, frozenset()
         self._company_wide = not terms - _ANY_HEADING and bool(_THE_COMPANY.search(text.lower()))
-        self._timeline.heading(text)
+        lower = text.lower()
+        spans = [*self._no_claims(lower), *((one.start, one.end) for one in mentions(lower, self._calendar))]
+        self._timeline.heading(text, self._unread(_blanked(lower, spans), ()))
 
     def read(self, sentence: str, opens: bool = False) -> list[Claim]:
         """`opens` is for the first sentence of a paragraph."""
@@ -159,7 +167,7 @@ class Reader:
         # Not `lower()` alone, which makes a few letters longer.
         dated = "".join(letter.lower()[0] for letter in sentence) if not sentence.isascii() else sentence.lower()
         named = mentions(dated, self._calendar)
-        no_claims = [*(one.span() for one in NO_CLAIM.finditer(dated)), *self._lengths(dated)]
+        no_claims = self._no_claims(dated)
         text = _blanked(dated, [*no_claims, *((one.start, one.end) for one in named)])
         text = _NO_GRAMMAR.sub(lambda found: _IN_OTHER_WORDS.get(found[0], "").ljust(len(found[0]), "#"), text)
         if opens:
@@ -173,6 +181,7 @@ class Reader:
         if claims and in_full:
             self._place(claims, sentence, text, frozenset(one.years_back for one in named if not one.relative))
         self._timeline.date(claims, named, dated)
+        self._timeline.doubt(claims, self._unread(text, claims))
         self._subject = subject if subject & TERMS or not self._subject & TERMS or opens else self._subject
         return claims
 
@@ -207,10 +216,21 @@ class Reader:
             elif claim.quantity.kind == "number" and (unit := re.match(r" (?:euros|pounds sterling)", text[end:])):
                 claim.currency = currency_in(unit[0])
 
-    def _lengths(self, text: str) -> list[tuple[int, int]]:
-        """The spans of periods such as "the third quarter", which are no claims and no part of a name."""
+    def _no_claims(self, text: str) -> list[tuple[int, int]]:
+        """The spans of references, and of periods such as "the third quarter". They are no part of a name either."""
         usual = (YEAR_TO_DATE, 3, 6, 9, 12, self._calendar.months)
-        return [one.span() for one in _A_LENGTH.finditer(text) if length_of(one) in usual]
+        lengths = [one for one in _A_LENGTH.finditer(text) if length_of(one) in usual]
+        return [one.span() for one in (*NO_CLAIM.finditer(text), *lengths)]
+
+    def _unread(self, text: str, claims: Sequence[Claim]) -> str:
+        """The blanked text with "@" for its numbers, and without the words that only stand for its own period."""
+        for claim in claims:
+            start, end = claim.quantity.start, claim.quantity.end
+            text = f"{text[:start]}{'@' * (end - start)}{text[end:]}"
+        if end_day := self._calendar.end:
+            closing = rf"\b(?:end of {end_day:%B}|{end_day:%B} {end_day.day})\b".lower()
+            text = re.sub(closing, lambda found: " " * len(found[0]), text)
+        return _OWN_PERIOD.sub(lambda found: " " * len(found[0]), text)
 
 
 def _blanked(text: str, spans: Sequence[tuple[int, int]]) -> str:
@@ -237,6 +257,9 @@ def _describe(claims: list[Claim], text: str, subject: Terms) -> None:
         )
         _name(claim, before, after, linked, claims[index - 1].name if index else subject)
         claim.noun, claim.duration = frozenset(terms_in_order(gap[:40])[:2]), bool(_A_DURATION.match(gap))
+        is_bare = claim.quantity.kind != "percent" and not claim.quantity.power and not claim.per_share
+        claim.unit_unread = is_bare and bool(terms_of(before) & TERMS and terms_of(gap.lstrip(" ").split(" ")[0]))
+        claim.words = f"{before} {after}"
         claim.polarity = polarity_of(result[0]) if (result := _A_RESULT.match(gap)) else claim.polarity
         claim.moves = bool(ANY_MOVE.search(f"{before} {after}") or (linked and linked.moves))
         claim.subordinate = is_new_clause or bool(index and claims[index - 1].subordinate)

@@ -11,7 +11,7 @@ from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.facts import values
 from findsum.facts.accounts import Accounts
-from findsum.facts.concepts import terms_of
+from findsum.facts.concepts import TERMS, terms_in_order, terms_of
 from findsum.facts.derivations import Operation, combined
 from findsum.facts.flows import months_of_cash, netted_flows
 from findsum.facts.items import LineItem
@@ -19,6 +19,9 @@ from findsum.facts.values import Value
 from findsum.language.terms import specific
 from findsum.records import Unit
 
+_WRITTEN_OFF = re.compile(
+    r"(?i)(?!.*(?:debt|financ|discount|premium|issu|stock|share|lease|right)).*(?:deprec|amortiz|deplet)"
+)
 _MOST_ROWS = 8
 _MOST_ADDENDS = 3
 # Measures that summaries work out, though statements do not print them: each with its concepts, operation and unit.
@@ -28,15 +31,23 @@ _MEASURES: dict[str, tuple[str, str, Operation, Unit | None]] = {
 }
 
 
-def measures(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
+def measures(accounts: Accounts) -> Iterator[Candidate]:
+    standard = accounts.standard
     for label, (first, second, operation, unit) in _MEASURES.items():
-        if first in standard and second in standard:
+        if first in standard and second in standard and (label != "EBITDA" or _has_all_depreciation(accounts)):
             a, b = (
                 of_concept(replace(standard[one], printed=dict(standard[one].values.items())))
                 for one in (first, second)
             )
             names = Names(terms_of(label), frozenset(), terms_of(label))
             yield replace(_combined(a, b, operation, unit), label=label, names=names, stated=False, standard=False)
+
+
+def _has_all_depreciation(accounts: Accounts) -> bool:
+    """Whether the cash flow statement has no depreciation or amortization of assets outside the concept's rows."""
+    own, statement = accounts.standard["depreciation_and_amortization"], accounts.statements.get("cash_flow")
+    others = (row for row in (statement.rows if statement else ()) if row not in own.rows and row.first.value)
+    return not any(_WRITTEN_OFF.match(row.label) for row in others)
 
 
 def net_flows(accounts: Accounts) -> Iterator[Candidate]:
@@ -64,7 +75,8 @@ def shares(
     for part in _amounts(parts) if claim.of_a_whole else ():
         statement = standard.get("pretax_income" if "TAX" in part.names.own and "rate" in claim.name else "revenue")
         own = [one for one in (tables[part.table] if part.table is not None else ()) if _is_a_whole(one, part, claim)]
-        for whole in [of_concept(statement), *own] if statement else own:
+        names_another = claim.name & TERMS - part.names.around - {"REVENUE", "PRETAX"}
+        for whole in [of_concept(statement), *own] if statement and not names_another else own:
             share = _combined(part, whole, _share, "percent")
             called = {"rate"} if "REVENUE" in part.names.own else {"margin", "rate"}
             names = part.names._replace(around=part.names.around | whole.names.own | called)
@@ -72,29 +84,44 @@ def shares(
 
 
 def ratios(claim: Claim, named: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Of two lines of the statements that the claim names."""
+    """Of two lines of the statements: the one that the claim names first, over the other."""
     if claim.quantity.kind == "money" or claim.quantity.power > 0:
         return
     for first, second in permutations(_amounts([one for one in named if one.stated]), 2):
-        if _each_named(claim, (first, second)):
+        if _each_named(claim, (first, second)) and _comes_first(claim, first, second):
             is_rate = claim.quantity.kind == "percent"
             both = _combined(first, second, _share, "percent") if is_rate else _combined(first, second, _ratio, None)
             yield _named(both, first, second, "over")
 
 
-def sums(claim: Claim, named: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Of rows of one table that the claim names."""
+def sums(claim: Claim, named: Sequence[Candidate], tables: Mapping[int | None, list[Candidate]]) -> Iterator[Candidate]:
+    """Of rows of one table, where they are all that the claim names there."""
 
     def add(whole: Candidate, addend: Candidate) -> Candidate:
         return _named(_combined(whole, addend, values.total, whole.item.unit), whole, addend, "plus")
 
     if claim.quantity.kind == "percent" and claim.role != "change":
         return
-    for _, rows in groupby(sorted(named, key=lambda one: one.table or 0), lambda one: one.table):
+    for table, rows in groupby(sorted(named, key=lambda one: one.table or 0), lambda one: one.table):
         amounts = _amounts([one for one in rows if one.table is not None])
         for addends in (found for count in range(2, _MOST_ADDENDS + 1) for found in combinations(amounts, count)):
-            if len({one.item.unit for one in addends}) == 1 and _each_named(claim, addends):
+            is_alike = len({(one.item.unit, one.item.rows[0].scope) for one in addends}) == 1
+            if is_alike and _each_named(claim, addends) and _are_all(claim, addends, tables[table]):
                 yield reduce(add, addends)
+
+
+def _are_all(claim: Claim, addends: Sequence[Candidate], table: Sequence[Candidate]) -> bool:
+    """Whether no other row is named too, or has an addend's name, as the current and the long-term part of one do."""
+    covered = frozenset().union(*(one.names.own for one in addends))
+    peers = (one for one in table if one not in addends and one.item.rows[0].scope == addends[0].item.rows[0].scope)
+    named = [one.names.own for one in peers if one.names.own and specific(one.names.own) <= claim.name]
+    is_left_out = any(specific(own) - covered or any(own == one.names.own for one in addends) for own in named)
+    return not is_left_out and not (claim.name & TERMS - covered - addends[0].names.around)
+
+
+def _comes_first(claim: Claim, first: Candidate, second: Candidate) -> bool:
+    own, other = first.names.own - second.names.own, second.names.own - first.names.own
+    return next((term in own for term in terms_in_order(claim.words) if term in own | other), False)
 
 
 def _is_a_whole(whole: Candidate, part: Candidate, claim: Claim) -> bool:
@@ -122,7 +149,7 @@ def _named(both: Candidate, first: Candidate, second: Candidate, word: str) -> C
 def _combined(first: Candidate, second: Candidate, operation: Operation, unit: Unit | None) -> Candidate:
     item = replace(combined(first.item, second.item, operation), unit=unit)
     is_company_wide = first.company_wide and second.company_wide
-    return replace(first, item=item, printed_changes=(), standard=False, company_wide=is_company_wide)
+    return replace(first, item=item, printed_changes=(), standard=False, company_wide=is_company_wide, worked_out=True)
 
 
 def _share(part: Value, whole: Value) -> Value | None:

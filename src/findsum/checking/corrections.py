@@ -7,13 +7,14 @@ from findsum.checking.evidence import Evidence
 from findsum.checking.numbers import Reason
 from findsum.checking.search import EXACT, Case, Finding
 from findsum.facts.formatting import Form, in_form
-from findsum.language.terms import specific
+from findsum.language.terms import GENERIC, specific
 
 _SURE_FIT, _SURE_NAME = 0.85, 0.9
 _MOST_TIMES = 5  # Between a wrong number and its correction.
 _AS_GOOD = 0.1
 _MAY_BE_MEANT = 0.3  # The share of a claim's name that another item with its number must have.
 _DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
+_EITHER_FORMAT = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,])")  # A thousand, or one and a bit.
 _SCALES = (
     ("thousand", "million", "billion", "trillion"), ("K", "M", "B", "T"), ("k", "m", "bn", "tn"), ("k", "mn", "b", "t"),
     ("K", "MM", "BN", "TN"), ("k", "mm", "bln", "tn"), ("Thousand", "Million", "Billion", "Trillion"),
@@ -36,10 +37,20 @@ def replacement(case: Case, reason: Reason, mistaken: Evidence | None) -> Eviden
     claim = case.claim
     if reason in ("direction", "unit") or claim.forecast or claim.hedge in ("over", "under"):
         return None
+    if not claim.sure_of_period or claim.unit_unread:
+        return None
     if reason == "scale":
-        return mistaken if mistaken and case.quantity.kind == "money" and _has_a_sure_scale(mistaken) else None
+        has_its_own = claim.quantity.power > 0 and not _EITHER_FORMAT.search(claim.quantity.text)
+        is_read = mistaken and has_its_own and claim.quantity.kind == "money" and _names_only(case, mistaken)
+        return mistaken if mistaken and is_read and _has_a_sure_scale(mistaken) else None
     rival = only_fact(case)
     if not (rival and _is_surely_meant(case, rival) and _makes_it_true(case, rival)):
+        return None
+    if not claim.dated and any(_is_another_years(one, rival) for one in case.findings):
+        return None
+    # Either suggests that it is we who have misread a table's columns.
+    is_beside_it = any(abs(value - rival.evidence.size) < case.quantity.step for value in claim.sentence.values)
+    if is_beside_it or any(_may_be_meant(case, one) for one in case.findings):
         return None
     if mistaken and reason != "item":
         is_its_item = (
@@ -47,7 +58,17 @@ def replacement(case: Case, reason: Reason, mistaken: Evidence | None) -> Eviden
         )
         return rival.evidence if is_its_item else None
     is_near = 1 / _MOST_TIMES < rival.evidence.size / (case.quantity.value or 1) < _MOST_TIMES
-    return rival.evidence if is_near and not any(_may_be_meant(case, one) for one in case.findings) else None
+    return rival.evidence if is_near else None
+
+
+def _names_only(case: Case, evidence: Evidence) -> bool:
+    """Whether the evidence accounts for every word of the claim's name. Any other may mean another item or time."""
+    return case.claim.name - GENERIC <= evidence.names.around | case.company
+
+
+def _is_another_years(finding: Finding, rival: Finding) -> bool:
+    """Whether the number is true of its item in some other year, which the writer may have meant."""
+    return finding.match in EXACT and finding.verdicts.year < 0 and finding.fit.score >= rival.fit.score - 0.3
 
 
 def _has_a_sure_scale(evidence: Evidence) -> bool:
@@ -67,14 +88,15 @@ def _is_surely_meant(case: Case, rival: Finding) -> bool:
     is_its_row = (
         not case.partners or rival.partners > 0 or rival.company > 0 or any(one.partners for one in case.rivals)
     )
-    return is_its_length and is_its_year and is_its_row and not (claim.in_a_list or claim.borrowed)
+    is_its_name = _names_only(case, evidence) and not (claim.in_a_list or claim.borrowed)
+    return bool(is_its_length and is_its_year and is_its_row and is_its_name)
 
 
 def _makes_it_true(case: Case, rival: Finding) -> bool:
     """Whether the sentence would be true with the rival's value."""
     evidence = rival.evidence
     fits_the_words = min(rival.verdicts) >= 0 and (evidence.polarity >= 0 or case.claim.polarity < 0)
-    return fits_the_words and (evidence.dated or rival.company > 0)
+    return fits_the_words and evidence.dated
 
 
 def _may_be_meant(case: Case, finding: Finding) -> bool:
@@ -101,8 +123,8 @@ def _is_written_in_full(size: float, scale: str) -> bool:
 def in_own_format(text: str, case: Case, evidence: Evidence) -> str | None:
     """The number's `text` with the evidence's value. It keeps its decimals, and its scale where that still suits."""
     digits, quantity = _DIGITS.search(text), case.quantity
-    if not digits:
-        return None
+    if not digits or float(digits[0].replace(",", "")) != quantity.number:
+        return None  # It is in words, or in a format that we read but do not write.
     power, rest = quantity.power, text[digits.end() :]
     decimals = len(digits[0].partition(".")[2])
     word = re.search(r"[A-Za-z]+", rest)

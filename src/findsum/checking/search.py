@@ -35,6 +35,7 @@ _MOST_FINDINGS = 12
 _NEIGHBOURS = 4  # On each side of a number.
 _LEAST_FIT = 0.35
 _RIVAL_FIT = 0.55
+_SAME_NAME = 0.95
 _MATCHES = get_args(Match)
 
 
@@ -62,6 +63,7 @@ class Case:
     occurs: bool  # The number is somewhere in the filing.
     absent: float = 0.0  # The share of its sentence's other numbers that nothing in the filing gives.
     partners: int = 0  # The other figures of its item that something in the filing bears out.
+    company: frozenset[str] = frozenset()  # The terms of the company's name.
     scale_is_unknown: bool = False  # The filing has no statements, and its tables declare no scale.
 
 
@@ -82,11 +84,12 @@ class Search:
     def __init__(self, reading: Reading) -> None:
         self.calendar, self.prose = reading.calendar, Prose(reading)
         self._standard = reading.accounts.standard
-        self._candidates = [*candidates_of(reading.accounts), *compounds.measures(self._standard)]
+        self._candidates = [*candidates_of(reading.accounts), *compounds.measures(reading.accounts)]
         self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(self._standard))
         parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
         words = frozenset().union(*(one.names.own | one.names.scope for one in self._candidates))
-        self._vocabulary = Vocabulary(words, parts, terms_of(reading.example.company or ""), self.prose.acronyms())
+        self._company = terms_of(reading.example.company or "")
+        self._vocabulary = Vocabulary(words, parts, self._company, self.prose.acronyms())
         assign_scopes(self._candidates, self.prose.table_headings(), self._vocabulary)
         self._by_term: dict[str, list[int]] = defaultdict(list)
         self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
@@ -138,9 +141,9 @@ class Search:
                 findings, rivals = findings + more, rivals + more_rivals
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
         occurs = bool(findings) or any(map(self.prints, readings))
-        return Case(
-            claim, quantity, _best(findings), _best(rivals), copy, occurs, scale_is_unknown=self._scale_is_unknown
-        )
+        findings = [one for one in findings if not _is_overruled(one, rivals)]
+        case = Case(claim, quantity, _best(findings), _best(rivals), copy, occurs)
+        return replace(case, company=self._company, scale_is_unknown=self._scale_is_unknown)
 
     def prints(self, quantity: Quantity) -> bool:
         """Whether some cell or sentence has the number."""
@@ -214,7 +217,7 @@ class Search:
         spelled_out = [one for at in touched if specific((one := self._candidates[at]).names.own) <= claim.name]
         yield from compounds.shares(claim, [self._candidates[at] for at in named], self._by_table, self._standard)
         yield from compounds.ratios(claim, spelled_out)
-        yield from compounds.sums(claim, spelled_out)
+        yield from compounds.sums(claim, spelled_out, self._by_table)
 
     def _sorted(
         self,
@@ -265,6 +268,16 @@ def _among_each_other(cases: Sequence[Case | None], is_a_row: bool) -> list[Case
         return replace(case, findings=findings, rivals=rivals, absent=share, partners=len(partners))
 
     return [one and placed(at, one) for at, one in enumerate(cases)]
+
+
+def _is_overruled(finding: Finding, rivals: Sequence[Finding]) -> bool:
+    """Whether we worked the figure out, and the filing itself states another for the very same item."""
+    evidence = finding.evidence
+    if not evidence.candidate or not evidence.candidate.worked_out:
+        return False
+    stated = [one for one in rivals if one.evidence.origin in ("cell", "quote") and one.fit.scope >= 0]
+    exact = [one.evidence for one in stated if min(one.fit.said, one.fit.named) >= _SAME_NAME]
+    return bool(exact) and all(abs(one.size - evidence.size) > one.step for one in exact)
 
 
 def _bears_out(finding: Finding) -> bool:

@@ -49,7 +49,10 @@ def statements_of(summary: str, calendar: Calendar) -> Iterator[Statement]:
         header = parts if paragraph.kind == "header" else header if paragraph.kind == "row" else []
         if paragraph.kind == "row":
             cells = (_located(reader, cell, True, own or power) for cell, own in _of_row(parts, header))
-            yield Statement("", [number for numbers in cells for number in numbers])
+            row = [number for numbers in cells for number in numbers]
+            for claim in (one.claim for one in row if one.claim and not header and len(parts) > 2):
+                claim.sure_of_period = False  # Nothing says which column is which.
+            yield Statement("", row)
             continue
         power = _declared(" ".join(part.text for part in parts)) or power
         if paragraph.kind != "heading" or quantities(parts[0].text):

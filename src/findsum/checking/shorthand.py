@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from findsum.checking.prose import Words
+from findsum.dates import MONTH, date_in
 
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _FRACTIONS = {"half": "0.5", "quarter": "0.25", "three": "0.75", "a": "1"}
@@ -11,7 +12,31 @@ _COUNTED = (
     r"(?:full-time |part-time )?(?:employees|people|staff|workers|stores|locations|customers|patents|shares|acres)\b"
 )
 
+_UNIT = r" ?(?:%|(?i:per ?cent|pct|pp|pts?|bps|[kmb]|bn|mn|mi[ol]\w*|mrd|bil\w*|thousand|tsd|eur|usd)\b|[€$£]|\)?$)"
+
+
+def _year_before(words: str) -> str:
+    return f"ended {int(words[-4:]) - 1}"
+
+
 _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
+    (r"\b\d\d?/\d\d?/(?:\d\d){1,2}\b", lambda day: date_in(day) or day),
+    (rf"(?i)\b\d\d?-{MONTH}-\d\d\b", lambda day: date_in(day) or day),
+    (rf"(?i)\b{MONTH}(?:-| ?['’])\d\d\b", lambda month: f"{month[:3]} {date_in(f'FY{month[-2:]}')}"),
+    (r"(?<![\w'’])(?<![QH][1-4] )(?<!FY )(?<!iscal )['’‘]\d\d\b(?!['’%]|[.,]\d)", lambda year: f"FY{year[1:]}"),
+    (r"\bFY ?\d\d[AEF]\b", lambda year: year[:-1]),
+    (r"(?i)\b(?:entered|began|started|opened|(?:came|went) into) (?:fiscal |FY ?)?20\d\d(?= with| at)", _year_before),
+    (r"(?i)^(?:previous|prior)$", lambda _: "the prior period"),
+    (
+        rf"(?<![\w.,])(?:\d{{1,3}}(?:[. ]\d{{3}})*,\d\d?|0,\d+|\d{{1,3}}(?:\.\d{{3}}){{2,}})(?={_UNIT})",
+        lambda digits: digits.translate(str.maketrans(". ,", ",,.")),
+    ),
+    (
+        rf"(?<![\w.,])\d{{1,3}}(?:['’]\d{{3}})+\b|(?:(?<=[$€£])|^)\d{{1,3}}(?: \d{{3}})+(?=\.\d|{_UNIT})",
+        lambda digits: digits.translate(str.maketrans("'’ ", ",,,")),
+    ),
+    (r"(?i)(?<=\d) ?(?:mio|mill|mln)\b(?:\.(?= [a-z€$]))?", lambda _: " million"),
+    (r"(?i)(?<=\d) ?(?:mrd|bil|thousand million)\b(?:\.(?= [a-z€$]))?", lambda _: " billion"),
     # "3M" is a company, "9M" a period, and "10K" a form.
     (
         r"(?<=\d)(?<![^\d.]\d)(?<!^\d)(?<!\b10)(?<!\b401)(?:[KMBk]|MM)\b(?![-&])",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal
 
+from findsum.dates import MONTH
 from findsum.language.lexicon import CLAUSE_BREAK, COMPARISON
 from findsum.language.quantities import Quantity
 from findsum.language.time import Mention, heading_years_back, lengths_in
@@ -24,6 +25,22 @@ _ANOTHER_TIME = re.compile(
     r"\b(?:after|following|above|below|than|close to|similar to|in line with|unchanged|flat with"
     r"|and (?:is|are) (?:expected|estimated|projected))\b"
 )
+# What sets a figure at a time that cannot be placed. They are looked for once all that was understood is blanked.
+_UNPLACED = re.compile(
+    r"\b(?:ago|back then|(?:years?|quarters?|months?|decades?) (?:earlier|before|back|later)|ltm|ttm"
+    r"|pre-(?:pandemic|covid)|(?:last|previous|prior) time)\b"
+    r"|\b(?:(?:start|beginning|outset) of|before|prior to|(?:going|heading|coming) into|entering)"
+    r" (?:the |fiscal )*(?:fy ?)?#"
+    r"|(?<![\w$.,])(?:(?:cy|fy|py|ye)[ -]?\d+[a-z]?|\d\d?[./]\d\d?[./]\d+)\b|#[/-]\d\d\b"
+)
+# What may bear on its time. A figure near one of these is judged as usual, but is never corrected.
+_MAY_DATE = re.compile(
+    rf"\d|\b(?:{MONTH}|(?:year|month|week|quarter|decade|period|season|day)s?|prior|previous(?:ly)?|last|earlier|before"
+    r"|after|since|until|next|then|once|former(?:ly)?|original(?:ly)?|initial(?:ly)?|historical(?:ly)?|when|half"
+    r"|used to|had been|would|could|should|plan|budget(?:ed)?|estimated?"
+    r"|peak|opening|beginning|start|past|old|pre|post)\b"
+)
+_OWN_TAIL = re.compile(rf"[@,(]|{CLAUSE_BREAK.pattern}|{COMPARISON.pattern}|\b(?:from|than|and)\b")
 _JOINED = 24  # Characters between two lengths of one phrase, as in "three and nine months".
 
 
@@ -36,7 +53,8 @@ class DatedNumber:
     direction: int = 0
     earlier: bool = False  # It is the figure that another is compared with.
     link: Literal["new", "same item", "listed", "restated"] = "new"  # To the number before it.
-    years_back: frozenset[int] = frozenset()  # The years that it may be about.
+    years_back: frozenset[int] = frozenset()  # The years that it may be about. Empty if they were not understood.
+    sure_of_period: bool = True  # Every word that may bear on its period was understood.
     dated: bool = False  # Its sentence names them.
     base: int | None = None  # The year that it is compared with.
     months: frozenset[int] = frozenset()  # How long its period may be. Empty where the text does not say.
@@ -53,11 +71,26 @@ class Timeline:
         self._of_heading = self._latest = 0
         self._usual_months: frozenset[int] = frozenset()  # By the heading.
         self._latest_months: frozenset[int] = frozenset()
+        self._unread_heading = self._unread_above = ""
 
     def paragraph(self) -> None:
-        self._latest_months = frozenset()
+        self._latest_months, self._unread_above = frozenset(), ""
 
-    def heading(self, text: str) -> None:
+    def doubt(self, numbers: Sequence[DatedNumber], unread: str) -> None:
+        """Takes back the periods that words may contradict. `unread` is the sentence without what was understood."""
+        for number in numbers:
+            start, end = number.quantity.start, number.quantity.end
+            clause = f"{CLAUSE_BREAK.split(unread[:start])[-1]} {_OWN_TAIL.split(unread[end:])[0]}"
+            above = "" if number.dated else f"{self._unread_heading} {self._unread_above}"
+            if _UNPLACED.search(clause.rpartition("@")[2] if number.link != "new" else clause) or (
+                not number.dated and _UNPLACED.search(self._unread_heading)
+            ):
+                number.years_back, number.dated = frozenset(), False
+            number.sure_of_period = not any(one.search(f"{unread} {above}") for one in (_UNPLACED, _MAY_DATE))
+        self._unread_above = unread
+
+    def heading(self, text: str, unread: str) -> None:
+        self._unread_heading = unread
         months = frozenset(months for _, months in self._lengths(text.lower()))
         self._usual_months = months or (self._usual_months if self._calendar.quarterly else months)
         if (years_back := heading_years_back([text], self._calendar)) is not None:
