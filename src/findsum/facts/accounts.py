@@ -1,24 +1,30 @@
 """`Accounts`: all the facts of one filing. The writer, the checker, the selectors and the charts read these."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from findsum.facts.concept_model import ConceptModel, default_model
-from findsum.facts.concepts import CONCEPTS, Concept
-from findsum.facts.derivations import derived_items, total_debt
+from findsum.facts.concepts import CONCEPTS, Concept, Statement
+from findsum.facts.debt import total_debt
+from findsum.facts.derivations import derived_item, derived_items
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
 from findsum.facts.note_names import SEGMENT_MEASURES, concept_named, is_about_a_part, name_of_part, note_name
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
+from findsum.facts.share_classes import rows_by_class
 from findsum.facts.signs import sign_of
+from findsum.facts.spending import spending_items
+from findsum.facts.stated import Stated, values_in
 from findsum.facts.statement_names import concept_name, statement_names
 from findsum.facts.statements import find_statements
 from findsum.facts.sums import Addends, sums_in
 from findsum.facts.tables import ReadTable, read_tables
 from findsum.facts.tags import SEGMENT_AXIS, best_tagged, concepts_of, is_a_part, members_of, scope_name
+from findsum.facts.top_line import gross_profit, has_no_revenue, is_earned_from_sales, revenue_rows
+from findsum.facts.values import sum_of
 from findsum.language.labels import tidy
 from findsum.periods import Calendar
 from findsum.records import SECTIONS, Example
@@ -40,18 +46,37 @@ class Accounts:
         self.primary = {table.table.id: kind for kind, one in self.statements.items() for table in one.tables}
         self._ledger = Ledger()
         self._reported: dict[str, LineItem] = {}
+        self._stated = Stated(self.tables.values(), example.segments)
+        self._is_bank = _is_a_bank(self.statements)
         for statement in self.statements.values():
+            statement.concepts = {one: row for one, row in statement.concepts.items() if self._may_have(one)}
             self._enter_statement(statement)
+        if "income" in self.statements and "revenue" not in self._reported and not self._is_bank:
+            self._enter_summed_revenue(self.statements["income"])
 
     @cached_property
     def standard(self) -> dict[str, LineItem]:
-        """The whole company's item for each concept that is printed or can be derived, in the concepts' order."""
+        """The whole company's item for each concept that is printed or can be proved, in the concepts' order."""
         found = self._reported | self._tagged_elsewhere() | self._measures()
+        found = {name: item for name, item in found.items() if self._may_have(CONCEPTS[name])}
+        if "cash_flow" in self.statements:
+            found |= self._uncontradicted(spending_items(self.statements["cash_flow"], self._reported))
         if "total_assets" in found and "balance" in self.statements:
-            debt = total_debt(self.statements["balance"], found["total_assets"])
+            debt = total_debt(self.statements["balance"], found["total_assets"], self._stated)
             found |= {"total_debt": debt} if debt else {}
-        found |= derived_items(found)
+        if "income" in self.statements and "gross_profit" not in found:
+            profit = gross_profit(self.statements["income"], found, self._stated)
+            found |= self._uncontradicted({"gross_profit": profit} if profit else {})
+        # A note may give a line's tag to the total of the segments, which is no base for a ratio.
+        in_statements = {name: item for name, item in found.items() if item.rows[0].table.id in self.primary}
+        found = self._uncontradicted(derived_items(in_statements)) | found
         return {name: found[name] for name in CONCEPTS if name in found}
+
+    @property
+    def has_no_revenue(self) -> bool:
+        """Whether the income statement proves that there was none in the report's own period."""
+        statement = self.statements.get("income")
+        return statement is not None and not self._is_bank and has_no_revenue(statement)
 
     @property
     def revenue(self) -> LineItem | None:
@@ -79,7 +104,7 @@ class Accounts:
                 if (concept, members_of(row)) not in found:
                     found[concept, members_of(row)] = self._tagged_part(row, table, concept)
         named = [item for item in self.items if item.concept and item.scope] if not found else []
-        return [item for item in (*found.values(), *named) if item.values]
+        return [item for item in (*found.values(), *named, *self._of_share_classes()) if item.values]
 
     @property
     def unclassified(self) -> list[LineItem]:
@@ -120,6 +145,29 @@ class Accounts:
             for table in self.tables.values()
             for row in table.rows
         ]
+
+    def _may_have(self, concept: Concept) -> bool:
+        return self._is_bank or not concept.banks_only
+
+    def _uncontradicted(self, items: dict[str, LineItem]) -> dict[str, LineItem]:
+        return {name: item for name, item in items.items() if not self._stated.contradicts(item)}
+
+    def _enter_summed_revenue(self, statement: PrimaryStatement) -> None:
+        rows, concept = revenue_rows(statement) or [], CONCEPTS["revenue"]
+        if len(rows) > 1 and is_earned_from_sales(rows):
+            like = item_of(rows[0], concept_name(concept), "income", self.calendar, concept)
+            whole = {at: values for at in like.values if len(values := values_in(rows, at)) == len(rows)}
+            sums = {period: sum_of(values) for period, values in whole.items()}
+            self._reported["revenue"] = derived_item(concept, like, sums, "the sum of the rows of revenue")
+            self._ledger.add(self._reported["revenue"])
+
+    def _of_share_classes(self) -> Iterator[LineItem]:
+        statement = self.statements.get("income")
+        for concept, rows in rows_by_class(statement).items() if statement else ():
+            for owner, row in rows.items() if len(rows) > 1 else ():
+                name = concept_name(concept)
+                name = Name(f"{owner} {name.plus}", name.minus and f"{owner} {name.minus}", owner=owner)
+                yield item_of(row, name, "income", self.calendar, concept, sign_of(concept, row))
 
     def _enter_statement(self, statement: PrimaryStatement) -> None:
         concepts: dict[Row, list[Concept]] = {row: [] for row in statement.rows}
@@ -163,6 +211,8 @@ class Accounts:
         rows = (row for table in self.tables.values() for row in table.rows if row.is_current)
         found = {}
         for concept, row in best_tagged(rows).items():
+            if concept.id == "capex" or (concept.id == "revenue" and self.revenue and self.revenue.derivation):
+                continue  # A note's additions to property are not cash paid, and its revenue may be a part.
             item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
             if item.period and self._improves(item, concept, concepts_of(row)[concept]):
                 found[concept.id] = item
@@ -242,6 +292,14 @@ class Accounts:
             return (row.first.value or 0) - (prior.amount if (prior := row.prior) else 0)
 
         return [Part(sign * own, change(rows[at]), self._ledger.by_row.get(rows[at])) for own, at in addends]
+
+
+def _is_a_bank(statements: Mapping[Statement, PrimaryStatement]) -> bool:
+    """By its income statement, or else by its deposits."""
+    size = {name: amount for one in statements.values() for name, (amount, _) in one.amounts().items()}
+    return "net_interest_income" in size or (
+        "loans" in size and size.get("deposits", 0) > 0.2 * size.get("total_assets", 0)
+    )
 
 
 def _is_printed(item: LineItem) -> bool:

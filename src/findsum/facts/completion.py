@@ -1,19 +1,29 @@
 """The concepts that a statement's own arithmetic adds to those that its tags and labels give, or takes away."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from findsum.facts.concepts import CONCEPTS, label_pattern, title_pattern
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
+from findsum.facts.share_classes import settle_classes
 from findsum.facts.signs import signs_of
-from findsum.facts.tags import concepts_of, members_of, tag_of
+from findsum.facts.spending import settle_spending
+from findsum.facts.tags import concepts_of, is_one_kind, members_of, tag_of
+from findsum.facts.top_line import is_earned_from_sales, revenue_rows
 from findsum.facts.values import Value, step_of
 from findsum.language.labels import tidy
+
+_OF_A_BANK = ("noninterest_income", "noninterest_expense", "provision_for_credit_losses")
+_OF_A_SELLER = ("cost_of_revenue", "gross_profit", "research_and_development", "operating_income")
 
 
 def complete(statement: PrimaryStatement) -> None:
     _add_by_label(statement)
+    _drop_banks_lines(statement)
+    _add_only_members(statement)
+    settle_classes(statement)
     _settle_discontinued(statement)
     add_implied(statement)
     _take_parents_share(statement)
@@ -22,6 +32,9 @@ def complete(statement: PrimaryStatement) -> None:
     _add_diluted(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
+    _add_only_revenue(statement)
+    if statement.kind == "cash_flow":
+        settle_spending(statement)
 
 
 def _add_by_label(statement: PrimaryStatement) -> None:
@@ -35,6 +48,40 @@ def _add_by_label(statement: PrimaryStatement) -> None:
             rows = [row for row in statement.rows if re.match(concept.printed_as, tidy(row.label), re.I)]
             if len(rows) == 1 and rows[0].unit == concept.unit and not members_of(rows[0]) and not concepts_of(rows[0]):
                 statement.concepts[concept] = rows[0]
+
+
+def _drop_banks_lines(statement: PrimaryStatement) -> None:
+    """A bank's statement opens with its net interest income. Other companies give that tag to their net interest."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    interest = found.get("net_interest_income")
+    named = interest and re.match(r"(?i)(?:total )?net (?:interest|financ)(?! expense)", interest.label)
+    above = statement.rows[: statement.rows.index(interest)] if interest else []
+    sells = any(found.get(name) in above for name in _OF_A_SELLER)
+    if statement.kind == "income" and (sells or not named or found.keys().isdisjoint(_OF_A_BANK)):
+        statement.concepts = {concept: row for concept, row in statement.concepts.items() if not concept.banks_only}
+
+
+def _add_only_members(statement: PrimaryStatement) -> None:
+    """A line that is tagged with a product or a segment is the company's if the statement has no other such line."""
+    tagged = Counter(concept for row in statement.rows for concept in concepts_of(row))
+    kinds = {members_of(row) for row in statement.rows if row.unit == "money" and is_one_kind(members_of(row))}
+    added = {at for addends in statement.sums.values() for _, at in addends if len(kinds) == 1}
+    for row in (statement.rows[at] for at in sorted(added) if is_one_kind(members_of(statement.rows[at]))):
+        for concept in concepts_of(row):
+            if tagged[concept] == 1 and concept.statement == statement.kind and concept.id != "revenue":
+                statement.concepts.setdefault(concept, row)
+
+
+def _add_only_revenue(statement: PrimaryStatement) -> None:
+    """The one row that the costs are taken from is revenue. One of several such rows is only a part of it."""
+    revenue = CONCEPTS["revenue"]
+    if statement.kind != "income" or CONCEPTS["net_interest_income"] in statement.concepts:
+        return
+    rows = revenue_rows(statement) or []
+    if len(rows) == 1 and revenue not in statement.concepts and is_earned_from_sales(rows):
+        statement.concepts[revenue] = rows[0]
+    elif statement.concepts.get(revenue) in rows and sum(is_earned_from_sales([row]) for row in rows) > 1:
+        del statement.concepts[revenue]
 
 
 def _settle_discontinued(statement: PrimaryStatement) -> None:

@@ -33,6 +33,8 @@ class Concept:
     topic: str | None = None
     essential: str | None = None
     printed_as: str | None = None
+    stated_as: str | None = None
+    banks_only: bool = False
 
     @property
     def is_balance(self) -> bool:
@@ -42,7 +44,7 @@ class Concept:
         return self.id
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_toml(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 
 
@@ -50,7 +52,7 @@ def _patterns(table: dict[str, str | list[str]]) -> dict[str, str]:
     return {name: value if isinstance(value, str) else "|".join(value) for name, value in table.items()}
 
 
-_CONCEPTS, _PHRASES = _read("concepts.toml"), _read("phrases.toml")
+_CONCEPTS, _PHRASES = read_toml("concepts.toml"), read_toml("phrases.toml")
 
 CONCEPTS = {name: Concept(name, kind, **fields) for kind in STATEMENTS for name, fields in _CONCEPTS[kind].items()}
 TOPICS = {section: _patterns(topics) for section, topics in _PHRASES["topics"].items()}

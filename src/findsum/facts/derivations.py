@@ -2,26 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Literal
 
 from findsum.facts import values
-from findsum.facts.concepts import CONCEPTS, Concept, label_pattern
+from findsum.facts.concepts import CONCEPTS, Concept
 from findsum.facts.items import LineItem, Name
-from findsum.facts.primary import PrimaryStatement
-from findsum.facts.rows import Row
-from findsum.facts.tags import concepts_of
 from findsum.facts.values import Value
-from findsum.language.labels import tidy
-from findsum.language.terms import key_words
 from findsum.periods import Period
 
 Measure = Literal["level", "change", "growth", "share"]
 Operation = Callable[[Value, Value], Value | None]
 
-_MOST_DEBT_ROWS = 12
-_DEBTS = {"current_debt", "short_term_borrowings", "long_term_debt"}
-_PORTIONS = key_words("current noncurrent non portion long short term related parties secured unsecured")
 _OPERATIONS: dict[str, Operation] = {
     "+": values.total,
     "-": values.difference,
@@ -85,54 +76,21 @@ def derived_items(items: Mapping[str, LineItem]) -> dict[str, LineItem]:
     known = dict(items)
     for concept in CONCEPTS.values():
         first, operator, second = (concept.formula or "  ").split(" ")
-        if concept.id not in known and first in known and second in known:
+        if concept.id in known or first not in known or second not in known:
+            continue
+        if known[first].currency == known[second].currency:
             a, b = known[first].values, known[second].values
             results = {period: _OPERATIONS[operator](a[period], b[period]) for period in a if period in b}
             if printed := {period: value for period, value in results.items() if value}:
-                known[concept.id] = _derived(concept, known[first], printed)
+                known[concept.id] = derived_item(concept, known[first], printed, concept.formula or "")
     return {name: item for name, item in known.items() if name not in items}
 
 
-def total_debt(statement: PrimaryStatement, total_assets: LineItem) -> LineItem | None:
-    """The sum of the balance sheet's debts. None where their rows deduct from or repeat each other."""
-    if not (debts := _debt_rows(statement, total_assets.rows[0])):
-        return None
-    printed = {}
-    for period in total_assets.values:
-        own = [row.value(one) for row in debts for one in row.cells if one and one.end == period.end]
-        if own:
-            printed[period] = reduce(values.total, own)
-    return replace(_derived(CONCEPTS["total_debt"], total_assets, printed), rows=debts[:1]) if printed else None
-
-
-def _debt_rows(statement: PrimaryStatement, total_assets: Row) -> list[Row]:
-    start = statement.rows.index(total_assets) + 1 if total_assets in statement.rows else len(statement.rows)
-    rows = {at: row for at, row in enumerate(statement.rows[start:], start) if _is_debt(row)}
-    addends = {at for total in rows for _, at in statement.sums.get(total, ())}
-    debts = [row for at, row in rows.items() if at not in addends and any(one.value for one in row.cells.values())]
-    hidden = any("subject to compromise" in row.label.lower() and row.first.value for row in statement.rows)
-    return [] if hidden or any(map(_deducts, debts)) or len(debts) > _MOST_DEBT_ROWS else debts
-
-
-def _deducts(row: Row) -> bool:
-    return row.label.lower().startswith("less") or any((cell.value or 0) < 0 for cell in row.cells.values())
-
-
-def _is_debt(row: Row) -> bool:
-    if row.unit != "money" or label_pattern("not_debt").search(tidy(row.label)):
-        return False
-    label = (
-        row.label
-        if not key_words(row.label) or key_words(row.label) - _PORTIONS
-        else " ".join((*row.groups[-1:], row.label))
-    )
-    return bool(label_pattern("debt").search(tidy(label))) or any(one.id in _DEBTS for one in concepts_of(row))
-
-
-def _derived(concept: Concept, like: LineItem, printed: Mapping[Period, Value]) -> LineItem:
+def derived_item(concept: Concept, like: LineItem, found: Mapping[Period, Value], derivation: str) -> LineItem:
+    """The concept's item with those values, and with the periods and the currency of the item that it is `like`."""
     plus, minus = concept.names or (concept.label.lower(), f"negative {concept.label.lower()}")
-    period, base = (one if one in printed else None for one in (like.period, like.base))
+    period, base = (one if one in found else None for one in (like.period, like.base))
     currency = None if concept.unit == "percent" else like.currency
-    own: dict[Period | None, Value] = dict(printed.items())
-    item = LineItem(concept, Name(plus, minus), None, concept.unit, currency, concept.statement, own, period, base)
-    return replace(item, rows=like.rows[:1], derivation=concept.formula or "the sum of the balance sheet's debts")
+    printed: dict[Period | None, Value] = dict(found.items())
+    item = LineItem(concept, Name(plus, minus), None, concept.unit, currency, concept.statement, printed, period, base)
+    return replace(item, rows=like.rows[:1], derivation=derivation)

@@ -1,12 +1,15 @@
 """One primary statement: its rows, and which of them is which concept."""
 
+import re
 from dataclasses import dataclass, field
 
 from findsum.facts.concepts import Concept, Statement
 from findsum.facts.rows import Row
 from findsum.facts.sums import Addends
 from findsum.facts.tables import ReadTable
-from findsum.facts.ties import holds
+from findsum.facts.ties import FLOWS, holds
+
+MOST_ROWS = 400
 
 # A whole statement has one of each of these groups.
 _CORE: dict[Statement, tuple[tuple[str, ...], ...]] = {
@@ -29,7 +32,25 @@ class PrimaryStatement:
     sums: dict[int, Addends]
     concepts: dict[Concept, Row] = field(default_factory=dict)
     signs: dict[Concept, int] = field(default_factory=dict)
+    summed: dict[Concept, list[Row]] = field(default_factory=dict)  # The concepts that take several rows.
     twin: "PrimaryStatement | None" = None  # A 10-Q may print its quarter and its year to date as two statements.
+
+    @property
+    def money_rows(self) -> list[Row]:
+        """Its rows of money, with those that are blank in the report's own period."""
+        scope = self.rows[0].scope if self.rows else ""
+        rows = (row for table in self.tables for row in table.rows)
+        return [row for row in rows if row.unit == "money" and row.scope == scope and not row.ambiguous][:MOST_ROWS]
+
+    def activity_rows(self, activity: str) -> list[Row]:
+        """A cash flow statement's rows between the total of the activity before and that activity's own."""
+        rows, totals = self.money_rows, {one.id: row for one, row in self.concepts.items() if one.id in FLOWS}
+        own = totals.get(f"{activity}_cash_flow")
+        if own is None or own not in rows:
+            return []
+        rows = rows[: rows.index(own)]
+        closing = (at for at, row in enumerate(rows) if row in totals.values() or _closes_another(row, activity))
+        return rows[max(closing, default=len(rows)) + 1 :]
 
     def amounts(self) -> dict[str, tuple[float, float]]:
         """Each concept's current amount, signed, and the worth of its last digit."""
@@ -57,3 +78,8 @@ class PrimaryStatement:
     def ties(self) -> bool | None:
         """Whether its identity holds; None where it lacks the rows to tell."""
         return holds(self.kind, self.amounts())
+
+
+def _closes_another(row: Row, activity: str) -> bool:
+    named = re.search(r"(?i)^(?!other).*\b(operating|investing|financing) activities", row.label)
+    return named is not None and named[1].lower() != activity

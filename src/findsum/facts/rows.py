@@ -63,6 +63,13 @@ class Row:
     def value(self, period: Period | None) -> Value:
         return Value.of(self.table.id, self.cells[period])
 
+    def value_in(self, period: Period) -> Value | None:
+        """Its value in that period, if it has one. A cell whose length is not known goes by its end."""
+        if period in self.cells:
+            return self.value(period)
+        alike = (one for one in self.cells if one and one.end == period.end and None in (one.start, period.start))
+        return next(map(self.value, alike), None)
+
 
 def rows_of(table: Table, calendar: Calendar, caption: str = "") -> list[Row]:
     printed: dict[tuple[int, str, Unit | None], list[tuple[Period | None, Cell]]] = defaultdict(list)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from findsum.facts.completion import add_implied, add_opening_line, complete
 from findsum.facts.concept_model import ConceptModel
 from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, title_pattern
-from findsum.facts.primary import PrimaryStatement
+from findsum.facts.primary import MOST_ROWS, PrimaryStatement
 from findsum.facts.rows import Row
 from findsum.facts.signs import signs_of
 from findsum.facts.sums import sums_in
@@ -18,7 +18,6 @@ from findsum.records import MDA_PLACES, SECTIONS
 
 _MOST_TRIED = 6
 _MOST_PARTS = 4  # Tables that one statement is split over.
-_MOST_ROWS = 400
 _LIKELY = 0.5
 _POSSIBLE = 0.02
 
@@ -143,7 +142,7 @@ def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
 
 
 def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) -> PrimaryStatement:
-    rows = [row for table in tables for row in _own_rows(table)][:_MOST_ROWS]
+    rows = [row for table in tables for row in _own_rows(table)][:MOST_ROWS]
     statement = PrimaryStatement(kind, tables, rows, sums_in(rows, signed=kind == "income"))
     statement.concepts = {concept: row for concept, row in best_tagged(rows).items() if concept.statement == kind}
     add_implied(statement)

@@ -69,6 +69,14 @@ def is_a_part(members: Members) -> bool:
     return bool(members) and all(axis in _PARTS_OF_A_COMPANY for axis, _ in members)
 
 
+def is_one_kind(members: Members) -> bool:
+    """Whether they name only a kind of business or of counterparty, of which a company may have no other."""
+    return bool(members) and all(
+        member == "NonrelatedPartyMember" or axis in _PARTS_OF_A_COMPANY - {"LegalEntityAxis"}
+        for axis, member in members
+    )
+
+
 def scope_name(row: Row, title: str = "") -> str:
     """The members of a row, each as its table prints it or else as its tag spells it."""
     members = sorted(members_of(row), key=lambda pair: pair[0] != SEGMENT_AXIS)

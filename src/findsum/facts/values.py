@@ -1,8 +1,10 @@
 """Values read from cells or worked out from them, each with its formula."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from string import ascii_lowercase
+from functools import reduce
+from string import ascii_letters
 
 from findsum.records import Cell
 
@@ -22,7 +24,7 @@ class Value:
 
     @property
     def formula(self) -> str | None:
-        return self.pattern.format(*ascii_lowercase) if len(self.cells) > 1 else None
+        return self.pattern.format(*ascii_letters) if len(self.cells) > 1 else None
 
     def __neg__(self) -> "Value":
         return replace(self, amount=0.0 - self.amount, pattern=f"-{_grouped(self)}")
@@ -45,7 +47,13 @@ def difference(first: Value, second: Value) -> Value:
 
 
 def total(first: Value, second: Value) -> Value:
+    if second.pattern == "-{}":
+        return difference(first, Value(-second.amount, second.step, second.cells))
     return _derived(first.amount + second.amount, f"{first.pattern} + {second.pattern}", first, second)
+
+
+def sum_of(terms: Sequence[Value]) -> Value:
+    return reduce(total, terms)
 
 
 def change(current: Value, prior: Value) -> Value:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
-from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import level
 from findsum.facts.flows import activity_rows, netted_flows
 from findsum.facts.items import LineItem, Name
@@ -26,7 +25,7 @@ _LEAST_SHARE = 0.1  # Of the largest item.
 def largest_flows(activity: str, sources: Sources) -> Text:
     """Empty unless the activity's rows add up to its total, and its largest ones all have names."""
     total, rows = sources.item(f"{activity}_cash_flow"), activity_rows(activity, sources.accounts)
-    if not total or abs(sum(row.first.value or 0 for row in rows) - total.current.amount) > 3 * total.current.step:
+    if not (total and rows):
         return Text()
     flows = sorted(_flows(activity, rows, sources), key=lambda pair: -abs(pair[0]))
     large = [pair for pair in flows if abs(pair[0]) > _LEAST_SHARE * abs(flows[0][0])]
@@ -47,7 +46,7 @@ def _clause(word: str, side: list[LineItem | None]) -> Text:
 def _opening(activity: str, flows: list[LineItem | None], listed: list[LineItem | None]) -> str:
     """A reader of the statement may see a larger row than those listed, so this says why it is passed over."""
     smallest = min(abs(item.current.amount) for item in listed if item)
-    nets = (item for item in flows if item and len(item.current.cells) > 1 and item not in listed)
+    nets = (item for item in flows if item and len(item.current.cells) > 1 and not item.concept and item not in listed)
     netted = "debt raised and repaid" if activity == "financing" else "purchases and sales of investments"
     return (
         f"With {netted} netted, the "
@@ -58,6 +57,8 @@ def _opening(activity: str, flows: list[LineItem | None], listed: list[LineItem 
 
 def _flows(activity: str, rows: list[Row], sources: Sources) -> Iterator[tuple[float, LineItem | None]]:
     nets = list(netted_flows(activity, sources.accounts))
+    capex = sources.item("capex")
+    nets += [capex] if activity == "investing" and capex and capex.derivation else []
     yield from ((net.current.amount, net) for net in nets)
     yield from _named_flows(
         [row for row in rows if row.first.value and not any(row in net.rows for net in nets)], sources
@@ -75,7 +76,7 @@ def _named_flows(rows: list[Row], sources: Sources) -> Iterator[tuple[float, Lin
 
 def _has_a_sibling(row: Row, rows: list[Row]) -> bool:
     """Whether another row is of the same kind, so that our name for the kind would claim too much."""
-    kinds = (label_pattern("capex"), re.compile("(?i)acqui"), re.compile("(?i)dividend"))
+    kinds = (re.compile("(?i)acqui"), re.compile("(?i)dividend"))
     own = [kind for kind in kinds if kind.search(" ".join((*row.groups[1:], row.label)))]
     return any(
         kind.search(" ".join((*one.groups[1:], one.label))) and (one.first.value or 0) < 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import comparisons
 from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, in_form
 from findsum.facts.items import LineItem
@@ -114,10 +113,6 @@ def _label(item: LineItem, sources: Sources) -> str:
         and printed.lower() not in ("investments", "total")
     ):
         return printed.capitalize()
-    if item.is_a("capex") and _has_other_capex(item, sources):
-        group = tidy(" ".join(item.rows[0].groups[1:]))
-        printed = printed if group or printed.lower() not in ("", "total") else item.concept.label
-        return ": ".join(filter(None, (group.capitalize(), printed.lower() if group else printed.capitalize())))
     if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
         return printed.capitalize() if "segment" in printed.lower() else f"{item.concept.label} (from the notes)"
     if item.is_a("total_debt"):
@@ -126,21 +121,6 @@ def _label(item: LineItem, sources: Sources) -> str:
         return "Net income attributable to the company"
     continuing = item.is_a("operating_cash_flow") and "continuing" in item.name.plus
     return item.concept.label + ", continuing operations" * continuing
-
-
-def _has_other_capex(capex: LineItem, sources: Sources) -> bool:
-    """Whether the row with that tag is only a part, as beside wells, buildings or aircraft."""
-    return any(
-        item.name.activity == "investing"
-        and item.rows[0] is not capex.rows[0]
-        and any(
-            period in item.values and item.values[period].amount < -0.15 * abs(value.amount)
-            for period, value in capex.values.items()
-            if period in (capex.period, capex.base)
-        )
-        and label_pattern("capex").search(" ".join((*item.rows[0].groups, item.name.plus)))
-        for item in sources.accounts.items
-    )
 
 
 def _form(money: Sequence[Value]) -> Form:

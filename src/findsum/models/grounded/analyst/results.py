@@ -1,6 +1,5 @@
 """What happened to earnings and why: the headlines, what distorts them, the largest drivers, and the segments."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from findsum.facts.items import LineItem
@@ -167,7 +166,7 @@ def _overview(
 ) -> Iterator[Point]:
     if top and not top.is_nil:
         yield _point(OVERVIEW, 0, top, reasons, sources, named=True)
-    elif _has_no_revenue(sources):
+    elif sources.accounts.has_no_revenue:
         yield Point(OVERVIEW, 0, Text("The company had no revenue."))
     if main_part:
         yield _point(OVERVIEW, 0.7, main_part, reasons, sources)
@@ -212,25 +211,6 @@ def _distortion(item: LineItem, reason: Explanation | None, sources: Sources) ->
     return Point(
         OVERVIEW, 1, sources.statement(item) if leans else sources.included(item), reason.sentences if reason else ()
     )
-
-
-def _has_no_revenue(sources: Sources) -> bool:
-    statement = sources.accounts.statements.get("income")
-    if (
-        not statement
-        or statement.coverage < 1
-        or sources.industry != "other"
-        or sources.amount("interest_and_dividend_income") > 0.5 * abs(sources.amount("net_income"))
-    ):
-        return False
-    earned = (
-        row
-        for row in statement.rows
-        if re.search(
-            r"(?i)revenue|sales(?! and| &)|investment income|fees? income|premiums", " ".join((*row.groups, row.label))
-        )
-    )
-    return not any(row.first.value for row in earned)
 
 
 def _weeks(top: LineItem | None, sources: Sources) -> Text:

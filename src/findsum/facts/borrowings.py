@@ -1,0 +1,95 @@
+"""Which of a balance sheet's liabilities are borrowings."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from findsum.facts.breakdown import Term, breakdown
+from findsum.facts.concepts import CONCEPTS
+from findsum.facts.primary import PrimaryStatement
+from findsum.facts.row_kinds import ROW_KINDS, has_telling_tag, plain_label, standard_tag
+from findsum.facts.rows import Row
+from findsum.facts.values import Value
+from findsum.periods import Period
+
+# An optional row is debt only if the filing's own total has it. An unsure one may be debt, or hold some.
+Verdict = Literal["debt", "unsure", "optional", "other"]
+
+_NO_NAME = re.compile(r"(?i)(?:other|related part\w+|affiliates?|(?:non.?)?(?:current|recourse)|(?:un)?secured|\W)*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Liabilities:
+    """`shows_current_debt` is false where the balance sheet has current liabilities, and no row of debt among them."""
+
+    terms: dict[Verdict, list[Term]]
+    shows_current_debt: bool
+
+    def amounts(self, verdict: Verdict) -> list[Value]:
+        """Those other than zero."""
+        return [term.value for term in self.terms[verdict] if term.value.amount]
+
+
+def liabilities_in(statement: PrimaryStatement, total_assets: Row, period: Period) -> Liabilities | None:
+    """All the rows of liabilities. None unless they add up to a printed total."""
+    rows = statement.money_rows
+    terms = (
+        _proved(statement, rows[rows.index(total_assets) + 1 :], total_assets, period) if total_assets in rows else []
+    )
+    by_verdict: dict[Verdict, list[Term]] = {"debt": [], "unsure": [], "optional": [], "other": []}
+    for term in terms:
+        by_verdict[verdict_on(term.row)].append(term)
+    closing = statement.concepts.get(CONCEPTS["current_liabilities"])
+    current = rows[: rows.index(closing)] if closing and closing in rows else rows
+    shown = any(row in current and verdict_on(row) in ("debt", "unsure") for row in (term.row for term in terms))
+    return Liabilities(by_verdict, shown) if terms else None
+
+
+def _proved(statement: PrimaryStatement, claims: list[Row], total_assets: Row, period: Period) -> list[Term]:
+    """Rows go by the totals that they are in, since a utility prints its equity before its debt."""
+    found = {concept.id: row for concept, row in statement.concepts.items()}
+    equity = (found.get("equity"), found.get("equity_including_noncontrolling"))
+    repeats = (row for row in claims if row.first.value == total_assets.first.value)
+    totals = found.get("liabilities_and_equity") or next(repeats, None), found.get("total_liabilities")
+    wholes = (breakdown(claims[: claims.index(one)], one, period) for one in totals if one and one in claims)
+    whole = next(filter(None, wholes), None) or breakdown(claims, total_assets, period)
+    terms = whole.leaves(lambda term: term.row in equity or _is_debt_total(term.row)) if whole else ()
+    return [term for term in terms if term.row not in equity and not _is_equity(term.row)]
+
+
+def _is_debt_total(row: Row) -> bool:
+    return ROW_KINDS["debt"].names(row.label) and verdict_on(row) == "debt" and "equity" not in row.label.lower()
+
+
+def _is_equity(row: Row) -> bool:
+    kind = ROW_KINDS["equity"]
+    if ROW_KINDS["debt"].tags(row):
+        return False
+    is_deducted = all((cell.value or 0) <= 0 for cell in row.cells.values())
+    return any(map(kind.names, row.groups[-1:])) or (
+        kind.names(row.label) and (is_deducted or "payable" not in row.label)
+    )
+
+
+def verdict_on(row: Row) -> Verdict:
+    """A label and a tag that contradict each other prove nothing."""
+    debt, label = ROW_KINDS["debt"], row.label
+    if "subject to compromise" in label.lower():
+        return "unsure"
+    if debt.names(label):
+        contradicted = has_telling_tag(row) and not debt.tags(row) and not re.search(r"(?i)payable|debt|borrow", label)
+        return "unsure" if contradicted or ROW_KINDS["partly_debt"].names(label) else "debt"
+    if debt.rules_out(label):
+        return "other"
+    if ROW_KINDS["like_debt"].names(label):
+        return "optional"
+    if ROW_KINDS["debt_discount"].names(label) and (row.first.value or 0) < 0:
+        return "debt"
+    vague = ROW_KINDS["maybe_debt"].names(label)
+    if any(map(debt.names, row.groups[-1:])) and (vague or debt.tags(row) or _NO_NAME.match(plain_label(label))):
+        return "debt"
+    if debt.tags(row):
+        return "optional" if re.match(r"(?i)other .*(?:payable|liabilit)", label) else "debt"
+    if vague:
+        return "optional" if standard_tag(row) else "unsure"
+    return "other"

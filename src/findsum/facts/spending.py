@@ -1,0 +1,95 @@
+"""Capital spending, from all its rows in the cash flow statement, and the free cash flow that it leaves."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from findsum.facts import values
+from findsum.facts.breakdown import breakdown
+from findsum.facts.concepts import CONCEPTS, Concept
+from findsum.facts.derivations import derived_item, value_in
+from findsum.facts.items import LineItem, Name
+from findsum.facts.primary import PrimaryStatement
+from findsum.facts.row_kinds import ROW_KINDS, plain_label, standard_tag
+from findsum.facts.rows import Row
+from findsum.facts.values import sum_of
+
+_CAPEX, _SOFTWARE = CONCEPTS["capex"], CONCEPTS["capitalized_software"]
+_OTHER_ASSETS = re.compile(r"Leases|Intangible|Business|Investments|Securities|Loan|Receivable|Software")
+_DISCONTINUED = re.compile(r"(?i)(?:operating|investing).*discontinued|discontinued.*(?:operating|investing)")
+
+
+def settle_spending(statement: PrimaryStatement) -> None:
+    """Gives each kind of spending its row, or its several rows, of which none then passes for the whole."""
+    rows, own = statement.activity_rows("investing"), statement.concepts.pop(_CAPEX, None)
+    mixed = [row for row in rows if ROW_KINDS["partly_capital_spending"].holds(row) and _is_paid(row)]
+    if mixed and not (own and plain_label(own.label).lower() == "capital expenditures"):
+        return
+    capital = [row for row in rows if row not in mixed and _is_capital_spending(row)]
+    if own and own not in capital and not (capital and ROW_KINDS["capital_spending"].rules_out(own.label)):
+        capital = [row for row in rows if row in capital or row is own] if own in rows else [own]
+    software = [
+        row for row in rows if row not in capital and _is_paid(row) and ROW_KINDS["software_spending"].holds(row)
+    ]
+    for concept, parts in ((_CAPEX, capital), (_SOFTWARE, software)):
+        if len(parts) == 1 and parts[0] in statement.rows:
+            statement.concepts[concept] = parts[0]
+        elif parts:
+            statement.summed[concept] = parts
+
+
+def spending_items(statement: PrimaryStatement, found: Mapping[str, LineItem]) -> dict[str, LineItem]:
+    """The spending that takes several rows, and free cash flow, as far as they can be proved."""
+    investing, items = found.get("investing_cash_flow"), {}
+    for concept in statement.summed:
+        if investing and (item := _spent_on(concept, statement, investing)):
+            items[concept.id] = item
+    operating, capex, software = ({**found, **items}.get(one) for one in ("operating_cash_flow", "capex", _SOFTWARE.id))
+    if operating and capex and (software or _SOFTWARE not in statement.summed):
+        free = _free_cash_flow(statement, operating, capex, software)
+        items |= {"free_cash_flow": free} if free else {}
+    return items
+
+
+def _is_paid(row: Row) -> bool:
+    return any((cell.value or 0) < 0 for cell in row.cells.values())
+
+
+def _is_capital_spending(row: Row) -> bool:
+    kind = ROW_KINDS["capital_spending"]
+    if not _is_paid(row) or ROW_KINDS["software_spending"].names(row.label):
+        return False
+    heading = row.groups[-1] if row.groups and "activities" not in row.groups[-1].lower() else ""
+    unnamed = len(plain_label(row.label).split()) <= 3 and not re.search(r"(?i)invest|acqui|other,? net", row.label)
+    return kind.holds(row, heading if unnamed else "") or (
+        kind.names(row.label) and not _OTHER_ASSETS.search(standard_tag(row))
+    )
+
+
+def _spent_on(concept: Concept, statement: PrimaryStatement, investing: LineItem) -> LineItem | None:
+    """The sum of its rows, in each period in which the investing rows add up."""
+    spent, parts = {}, statement.summed[concept]
+    for period in investing.values:
+        whole = breakdown(statement.activity_rows("investing"), investing.rows[0], period)
+        terms = whole.leaves(lambda term: term.row in parts) if whole else ()
+        paid = [term.value for term in terms if term.row in parts]
+        if paid and (total := sum_of([one for one in paid if one.amount] or paid[:1])).amount <= 0:
+            spent[period] = total
+    item, name = derived_item(concept, investing, spent, "the sum of its rows"), concept.label.lower()
+    return replace(item, name=Name(name, name), sign=-1, rows=parts) if spent else None
+
+
+def _free_cash_flow(
+    statement: PrimaryStatement, operating: LineItem, capex: LineItem, software: LineItem | None
+) -> LineItem | None:
+    """None for a period whose operating cash flow has discontinued operations in it, as their spending is not given."""
+    mixed = [row for row in statement.money_rows if _DISCONTINUED.search(row.first.row_name)]
+    mixed = [] if re.search(r"(?i)(?<!dis)continuing", operating.rows[0].label) else mixed
+    free = {}
+    for period, value in operating.values.items():
+        if period in capex.values and not any(one.amount for row in mixed if (one := row.value_in(period))):
+            free[period] = values.difference(value, capex.values[period])
+            if software and (more := value_in(software, period)) and more.amount:
+                free[period] = values.difference(free[period], software.values[period])
+    formula = "operating_cash_flow - capex" + (" - capitalized_software" if software else "")
+    return derived_item(CONCEPTS["free_cash_flow"], operating, free, formula) if free else None

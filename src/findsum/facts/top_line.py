@@ -1,0 +1,97 @@
+"""Revenue and gross profit where no row prints them, as the income statement's own arithmetic proves them."""
+
+import re
+from collections.abc import Mapping
+
+from findsum.facts import values
+from findsum.facts.concepts import CONCEPTS, label_pattern
+from findsum.facts.derivations import derived_item
+from findsum.facts.items import LineItem
+from findsum.facts.primary import PrimaryStatement
+from findsum.facts.row_kinds import ROW_KINDS
+from findsum.facts.rows import Row
+from findsum.facts.stated import Stated, confirms, values_in
+
+_RESULTS = ("gross_profit", "operating_income", "pretax_income", "net_income_including_noncontrolling", "net_income")
+_COST = re.compile(r"(?i)\bcosts?\b|expens|administrative|professional|research|depreciation")
+_FROM_CASH = re.compile(r"(?i)interest|dividend|investment|trust account|other income")
+
+
+def revenue_rows(statement: PrimaryStatement) -> list[Row] | None:
+    """The rows from which the costs are taken to give the first result. None where that sum does not come out."""
+    results = [row for concept, row in statement.concepts.items() if concept.id in _RESULTS]
+    if not results:
+        return None
+    end = min(map(statement.rows.index, results))
+    added = {at for total, addends in statement.sums.items() if total < end for _, at in addends}
+    rows = [row for at, row in enumerate(statement.rows[:end]) if at not in added and row.unit == "money"]
+    rows = [row for at, row in enumerate(rows) if not _is_repeated(row, rows[at + 1 : at + 2])]
+    count = next((at for at, row in enumerate(rows) if not _is_revenue(row)), len(rows))
+    if count == len(rows) or not _COST.search(" ".join(row.first.row_name for row in rows[count:])):
+        return None
+    if any(label_pattern("revenue").match(row.label) and row.first.value for row in statement.rows[end:]):
+        return None  # Another business's revenue follows.
+    earned, costs, result = rows[:count], rows[count:], statement.rows[end]
+    signs = {statement.rows[at]: sign for sign, at in statement.sums.get(end, ())}
+    if earned and all(signs.get(row) == 1 for row in earned):
+        return earned if signs.get(costs[0], 0) * (costs[0].first.value or 0) < 0 else None
+    left = sum(row.first.value or 0 for row in earned) - abs(sum(row.first.value or 0 for row in costs))
+    printed = result.value(result.period)
+    return earned if printed.amount and abs(abs(left) - abs(printed.amount)) <= 2 * printed.step else None
+
+
+def _is_repeated(row: Row, below: list[Row]) -> bool:
+    """Whether the next row is the total of this one alone."""
+    return any(re.match(r"(?i)total|$", one.label) and one.first.value == row.first.value for one in below)
+
+
+def _is_revenue(row: Row) -> bool:
+    kind, heading = ROW_KINDS["revenue"], " ".join(row.groups[-1:])
+    if (row.first.value or 0) < 0 or _COST.search(heading) or kind.rules_out(row.label):
+        return False
+    return kind.names(row.label) or kind.names(heading)
+
+
+def is_earned_from_sales(rows: list[Row]) -> bool:
+    """Whether rows of revenue are more than the interest on a company's cash."""
+    return any(row.first.value and not _FROM_CASH.search(row.label) for row in rows)
+
+
+def has_no_revenue(statement: PrimaryStatement) -> bool:
+    """Whether the costs alone add up to the loss, and no row further down tells of revenue."""
+    earned = revenue_rows(statement)
+    named = re.compile(r"(?i)revenue|sales(?! and| &)|investment income|fees? income|premiums|rental income")
+    later = (row for row in statement.rows if named.search(row.first.row_name))
+    return earned is not None and not any(row.first.value for row in (*earned, *later))
+
+
+def gross_profit(statement: PrimaryStatement, found: Mapping[str, LineItem], stated: Stated) -> LineItem | None:
+    """Revenue less its cost, where that is shown to be the whole cost, or where the filing states the same figure."""
+    revenue, cost, concept = found.get("revenue"), found.get("cost_of_revenue"), CONCEPTS["gross_profit"]
+    if not (revenue and cost and revenue.rows[0] in statement.rows and cost.rows[0] in statement.rows):
+        return None
+    whole, own = _is_whole_cost(statement, revenue, cost.rows[0]), stated.rows_of(concept)
+    left = {at: values.difference(one, cost.values[at]) for at, one in revenue.values.items() if at in cost.values}
+    left = {at: one for at, one in left.items() if whole or confirms(values_in(own, at), one)}
+    return derived_item(concept, revenue, left, "revenue - cost_of_revenue") if left else None
+
+
+def _is_whole_cost(statement: PrimaryStatement, revenue: LineItem, cost: Row) -> bool:
+    """Whether it is labelled as the cost of all the revenue, and every other operating cost is an overhead."""
+    rows, at = statement.rows, statement.rows.index(cost)
+    label = cost.label if cost.label.lower() not in ("", "total") else " ".join(cost.groups[-1:])
+    if not ROW_KINDS["cost_of_revenue"].names(label) or re.search(r"(?i)exclu", cost.first.row_name):
+        return False
+    start = rows.index(revenue.rows[-1]) if revenue.derivation else rows.index(revenue.rows[0])
+    in_parts = start in statement.sums or len(revenue.current.cells) > 1 if revenue.period else True
+    if in_parts and at not in statement.sums and not re.search(r"(?i)of (?:\w+ )?revenue(?<!product revenue)", label):
+        return False
+    ends = [rows.index(row) for concept, row in statement.concepts.items() if concept.id in _RESULTS]
+    inside = {at, *(one for _, one in statement.sums.get(at, ()))}
+    others = (one for one in range(start + 1, min(ends, default=len(rows))) if one not in inside)
+    return all(
+        one in statement.sums
+        or rows[one].label.lower().startswith("total")
+        or ROW_KINDS["overhead"].names(rows[one].label)
+        for one in others
+    )
