@@ -3,6 +3,7 @@
 import json
 import shutil
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 from support import FERRIES, FILINGS, KETTLES, ROOT, path_of
@@ -230,7 +231,11 @@ def test_a_saved_json_summary_is_what_summarize_prints(tmp_path, run):
     printed = json.loads(run("summarize", folder, "--format", "json")[1])
     run("summarize", folder, "--format", "json", "--output", tmp_path)
     (saved,) = tmp_path.rglob("*.summary.json")
-    assert json.loads(saved.read_text()) == {"note": f"Written by findsum {findsum.__version__}", **printed}
+    assert json.loads(saved.read_text()) == {
+        "note": f"Written by findsum {findsum.__version__}",
+        "seal": ANY,
+        **printed,
+    }
 
 
 def test_a_long_job_logs_its_progress_and_a_short_one_does_not(dataset, run, monkeypatch):

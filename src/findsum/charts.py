@@ -4,6 +4,7 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from findsum.edits import SEAL, write_sealed
 from findsum.errors import FindsumError
 from findsum.files import require_ours, write_atomically
 
@@ -24,5 +25,7 @@ def check_chart_path(path: Path) -> None:
 def save_chart(figure: "Figure", path: Path) -> None:
     check_chart_path(path)
     image, suffix = io.BytesIO(), path.suffix.lower()
-    figure.savefig(image, format=suffix[1:], dpi=130, metadata={_MARK_FIELD[suffix]: _MARK})
-    write_atomically(path, image.getvalue())
+    # An image editor drops a PNG's mark, so an edited one is refused as another's file.
+    mark, write = (f"{_MARK} ({SEAL})", write_sealed) if suffix == ".svg" else (_MARK, write_atomically)
+    figure.savefig(image, format=suffix[1:], dpi=130, metadata={_MARK_FIELD[suffix]: mark})
+    write(path, image.getvalue())

@@ -15,3 +15,7 @@ class FilingError(FindsumError):
 
     def __str__(self) -> str:
         return self.message
+
+
+class FindsumWarning(UserWarning):
+    """Something that the user should know of a job that went on. The command prints it as one line."""

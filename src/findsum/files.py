@@ -77,11 +77,17 @@ def write_atomically(path: Path, data: bytes) -> None:
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary file to write. Once it is whole it replaces `path`, or is copied to a device or a pipe."""
+    with writing(path), _copied_to(path) if is_stream(path) else _moved_to(Path(os.path.realpath(path))) as partial:
+        yield partial
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Name `path` in the error of a failed write. That of a full disk names no file."""
     try:
-        with _copied_to(path) if _is_stream(path) else _moved_to(Path(os.path.realpath(path))) as partial:
-            yield partial
+        yield
     except OSError as error:
-        raise FindsumError(f"{path}: cannot be written: {error.strerror}") from None
+        raise FindsumError(f"{path}: cannot be written: {error.strerror or error}") from None
 
 
 @contextlib.contextmanager
@@ -106,7 +112,7 @@ def _copied_to(path: Path) -> Iterator[Path]:
             shutil.copyfileobj(source, stream)
 
 
-def _is_stream(path: Path) -> bool:
+def is_stream(path: Path) -> bool:
     """Return whether this is a device, a pipe, or the file that our standard output or error goes to."""
     return path.exists() and not path.is_dir() and (not path.is_file() or _standard_descriptor(path) is not None)
 
@@ -157,7 +163,7 @@ def require_ours(path: Path, mark: bytes) -> None:
         raise FindsumError(f"{path}: there is no folder {path.parent}")
     if path.is_dir():
         raise FindsumError(f"{path}: this is a folder; name a file")
-    if path.is_block_device() or (path.exists() and not _is_stream(path)):
+    if path.is_block_device() or (path.exists() and not is_stream(path)):
         with path.open("rb") as file:
             head = file.read(4096)
         if head and mark not in head:

@@ -1,16 +1,18 @@
 """The `findsum` command. Each subcommand imports what it needs when it runs, so that starting is quick."""
 
 import argparse
+import contextlib
 import gc
 import io
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from findsum import __version__
 from findsum.cli.output import standard_streams, warn
-from findsum.errors import FindsumError
+from findsum.errors import FindsumError, FindsumWarning
 
 COMMANDS = (
     "summarize",
@@ -40,6 +42,32 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2)
 
 
+def _cause(error: OSError) -> str:
+    """Return the error with its file. A failed print names none, so standard output is tried once more."""
+    if error.filename:
+        return f"{error.filename}: {error.strerror}"
+    try:
+        print(flush=True)
+    except OSError:
+        return f"standard output: cannot be written: {error.strerror or error}"
+    return str(error)
+
+
+@contextlib.contextmanager
+def _warnings_as_lines() -> Iterator[None]:
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is FindsumWarning:
+            warn(str(message))
+        else:
+            usual(message, category, *place, **more)
+
+    with warnings.catch_warnings(action="always", category=FindsumWarning):
+        warnings.showwarning = show
+        yield
+
+
 @standard_streams()
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _Parser(
@@ -58,7 +86,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        status: int = options.run(options)
+        with _warnings_as_lines():
+            status: int = options.run(options)
         sys.stdout.flush()
         return status
     except FindsumError as error:
@@ -66,7 +95,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         pass  # The reader has had enough, as `head` does.
     except OSError as error:
-        warn(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        warn(_cause(error))
     except KeyboardInterrupt:
         warn("interrupted")
         return 130

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from findsum.cli.output import for_each_file
+from findsum.edits import checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import write_atomically
+from findsum.files import read_text, write_atomically, writing
 from findsum.models.narrative.loading import DEFAULT_NAME, load_extractor
 
 _MARK = ".findsum.submission"
@@ -36,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     def work(path: str) -> str | dict[str, Any]:
         found = extractor.extract(path)
         if options.submission:
-            write_atomically(options.submission / _file_name(path), f"{found.text}\n".encode(errors="replace"))
+            _submit(options.submission / _file_name(path), f"{found.text}\n".encode(errors="replace"))
         if options.format == "json":
             return asdict(found)
         unit, (first, last) = ("page", found.pages) if found.pages else ("line", found.lines)
@@ -50,6 +51,16 @@ def run(options: argparse.Namespace) -> int:
 def _file_name(path: str) -> str:
     """The task's scorer, ROUGE 2.0, reads a name as the report's id, an underscore, and the system."""
     return f"{Path(path).stem.replace('_', '-')}_findsum.txt"
+
+
+def _submit(path: Path, data: bytes) -> None:
+    """Write a passage. It has no room for a seal, so the folder's mark lists the checksums."""
+    mark = path.with_name(_MARK)
+    recorded = {line.partition(" ")[2]: line.partition(" ")[0] for line in read_text(mark).splitlines()}
+    keep_if_changed(path, recorded.get(path.name, checksum([data])))
+    write_atomically(path, data)
+    with writing(mark), mark.open("a", encoding="utf-8", errors="replace") as file:
+        file.write(f"{checksum([data])} {path.name}\n")
 
 
 def _claim(folder: Path, paths: list[str]) -> None:

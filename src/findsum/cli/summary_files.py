@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from findsum import __version__
-from findsum.cli.output import printable
+from findsum.cli.output import printable, warn
 from findsum.dataset.statements import files_in
+from findsum.edits import SEAL, is_edited, write_sealed
 from findsum.errors import FindsumError
-from findsum.files import require_ours, write_atomically
+from findsum.files import require_ours, writing
 
 _SUFFIXES = {"text": ".summary.txt", "markdown": ".summary.md", "json": ".summary.json"}
 _MARK = "Written by findsum"
@@ -39,18 +40,20 @@ class SummaryFiles:
         return target
 
     def write(self, target: Path, path: str, summary: str | dict[str, Any]) -> None:
-        """Write a summary, with a note near its start that says what wrote it."""
+        """Write a summary that says, near its start, what wrote it. One that was edited since is kept instead."""
         note = f"{_MARK} {__version__}"
         if isinstance(summary, dict):
-            text = json.dumps({"note": note, "path": path, **summary})
+            text = json.dumps({"note": note, "seal": SEAL, "path": path, **summary})
         else:
             title, _, body = printable(summary).partition("\n\n")
-            text = f"{title}\n\n{note}.\n\n{body}"
-        try:
+            text = f"{title}\n\n{note} ({SEAL}).\n\n{body}"
+        with writing(target):
             target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise FindsumError(f"{target}: cannot be written: {error.strerror}") from None
-        write_atomically(target, f"{text}\n".encode(errors="replace"))
+            edited = target.is_file() and is_edited(target.read_bytes())
+        if edited:
+            warn(f"{target} was edited, so it is kept as it is; delete or rename it to get a new one")
+        else:
+            write_sealed(target, f"{text}\n".encode(errors="replace"))
 
 
 def _absolute(location: str) -> Path:

@@ -1,7 +1,7 @@
 """The Hub card and the report of one build."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 import yaml
 
 from findsum import __version__
+from findsum.dataset.card_edits import CHECKSUMS_KEY, SEAL_KEY
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
-from findsum.dataset.store import FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
+from findsum.dataset.store import ACCESSIONS, FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
+from findsum.edits import SEAL, checksum
 from findsum.records import SECTIONS
 from findsum.text_tables import format_table
 
@@ -52,12 +54,19 @@ def counts_table(report: dict[str, Any], style: str) -> str:
     return format_table(rows, [f"of {report['files']:,} files", *SECTIONS], style, figures=True)
 
 
-def render_card(report: dict[str, Any], files: dict[str, dict[str, list[str]]], imported: bool = False) -> str:
+def accession_list(filings: Iterable[tuple[str, str]]) -> str:
+    """Return the text of `accessions.csv`, given each filing's company and accession."""
+    return "".join(f"{cik},{accession}\n" for cik, accession in [("cik", "accession"), *sorted(set(filings))])
+
+
+def render_card(
+    report: dict[str, Any], files: dict[str, dict[str, list[str]]], accessions: str, imported: bool = False
+) -> str:
     header, body = split_card(_template())
     if imported:
         header |= {IMPORTED_KEY: True, "license": "odc-by"}
         body = _IMPORTED + body[body.index("## Citation") :]
-    header[FORMAT_KEY] = FORMAT
+    header |= {SEAL_KEY: SEAL, FORMAT_KEY: FORMAT, CHECKSUMS_KEY: {ACCESSIONS: checksum([accessions.encode()])}}
     header["configs"] = [
         {"config_name": section, "data_files": [{"split": split, "path": names} for split, names in splits.items()]}
         for section, splits in files.items()

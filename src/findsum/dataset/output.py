@@ -15,11 +15,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
+from findsum.dataset.card_edits import recorded_checksum, renewed_card
 from findsum.dataset.inputs import file_system, is_url, plain_errors
 from findsum.dataset.rows import SCHEMA
 from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, shard_checksum, split_card
+from findsum.edits import checksum, copy_name, say_copied
 from findsum.errors import FindsumError
-from findsum.files import cache_folder, decode, write_atomically
+from findsum.files import cache_folder, decode, write_atomically, writing
 from findsum.records import SECTIONS
 
 _LOCK = ".findsum.lock"
@@ -47,7 +49,7 @@ class Output:
         staging, remaining = self.work / _STAGING, iter(rows)
         groups = iter(lambda: list(islice(remaining, _GROUP_ROWS)), [])
         for number, first in zip(count(), groups):
-            with (staging / "shard").open("wb") as file:
+            with writing(self.work / section / f"{split}-{number:05d}.parquet"), (staging / "shard").open("wb") as file:
                 with pq.ParquetWriter(file, SCHEMA, compression="zstd") as writer:
                     for group in chain([first], islice(groups, _SHARD_GROUPS - 1)):
                         writer.write_table(pa.concat_tables(group))
@@ -58,12 +60,20 @@ class Output:
             (staging / "shard").replace(staging / name)
             self.shards.setdefault(section, {}).setdefault(split, []).append(name)
 
-    def publish(self, card: str, report: Mapping[str, Any], accessions: Iterable[tuple[str, str]]) -> None:
+    def publish(self, card: str, report: Mapping[str, Any], accessions: str) -> None:
         """Move the staged shards and the card into place. All is staged first, so a full disk changes nothing."""
-        listed = "".join(f"{cik},{accession}\n" for cik, accession in [("cik", "accession"), *sorted(set(accessions))])
-        texts = {CARD: card, REPORT: json.dumps(report, indent=1), ACCESSIONS: listed}
+        old_card, old_list = _text(self.location, CARD), _stored(self.location, ACCESSIONS)
+        texts = {
+            CARD: renewed_card(f"{self.location}/{CARD}", old_card, card).encode(),
+            REPORT: json.dumps(report, indent=1).encode(),
+            ACCESSIONS: accessions.encode(),
+        }
+        if old_list not in (b"", texts[ACCESSIONS]) and checksum([old_list]) != recorded_checksum(old_card, ACCESSIONS):
+            copy = copy_name(ACCESSIONS, checksum([old_list]))
+            texts = {copy: old_list, **texts}
+            say_copied(f"{self.location}/{ACCESSIONS}", copy)
         for name, text in texts.items():
-            write_atomically(self.work / _STAGING / name, text.encode())
+            write_atomically(self.work / _STAGING / name, text)
         shards = [name for splits in self.shards.values() for names in splits.values() for name in names]
         system, root = _system(self.location)
         with plain_errors(self.location):
@@ -106,12 +116,26 @@ def require_ours(location: str) -> None:
     with plain_errors(location):
         if system.exists(root) and not system.isdir(root):
             raise FindsumError(f"{location}: this is a file; name a folder with --output")
-        card = decode(system.cat_file(f"{root}/{CARD}")) if system.isfile(f"{root}/{CARD}") else None
-        version = split_card(card or "")[0].get(FORMAT_KEY)
+        version = split_card(_text(location, CARD))[0].get(FORMAT_KEY)
         if isinstance(version, int) and version > FORMAT:
             raise FindsumError(f"{location}: this dataset has format {version}; upgrade findsum, or change --output")
-        if version is None and not all(map(_is_a_shard, _files_in(location))):
+        # Its user may have replaced or deleted the card.
+        is_ours = version is not None or f'"{FORMAT_KEY}"' in _text(location, REPORT)
+        if not is_ours and not all(map(_is_a_shard, _files_in(location))):
             raise FindsumError(f"{location}: this folder holds files that findsum did not make; change --output")
+
+
+def _stored(location: str, name: str) -> bytes:
+    """Return the content of one of the folder's files, or nothing if it has none of that name."""
+    system, root = _system(location)
+    with plain_errors(location):
+        return bytes(system.cat_file(f"{root}/{name}")) if system.isfile(f"{root}/{name}") else b""
+
+
+def _text(location: str, name: str) -> str:
+    if (text := decode(_stored(location, name))) is None:
+        raise FindsumError(f"{location}/{name}: this file is not text that findsum can read; save it as UTF-8")
+    return text
 
 
 def _system(location: str) -> tuple[Any, str]:

@@ -14,7 +14,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from findsum import __version__
-from findsum.dataset.card import render_card
+from findsum.dataset.card import accession_list, render_card
 from findsum.dataset.example import SEGMENT_COUNTS
 from findsum.dataset.output import claimed
 from findsum.dataset.rows import SCHEMA, completed
@@ -58,7 +58,8 @@ def import_release(folder: Path, location: str) -> dict[str, Any]:
             },
             "dropped": [],
         }
-        output.publish(render_card(report, output.shards, imported=True), report, accessions)
+        listed = accession_list(accessions)
+        output.publish(render_card(report, output.shards, listed, imported=True), report, listed)
     return report
 
 

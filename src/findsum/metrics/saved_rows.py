@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from findsum.edits import SEAL, write_sealed
 from findsum.errors import FindsumError
-from findsum.files import require_ours, write_atomically
+from findsum.files import require_ours
 from findsum.metrics.results import Benchmark
 
 FORMAT = 1
@@ -28,9 +29,9 @@ def check_folder(folder: Path, section: str, systems: Iterable[str]) -> None:
 def save_rows(folder: Path, section: str, results: Benchmark) -> None:
     """Write the files, each of which `score` and `benchmark` take as predictions."""
     for system, scores in results.items():
-        about = {_FORMAT_KEY: FORMAT, "system": system, "section": section}
+        about = {_FORMAT_KEY: FORMAT, "seal": SEAL, "system": system, "section": section}
         lines = (json.dumps({**about, **row, "signature": scores.signature}) + "\n" for row in scores.rows)
-        write_atomically(_path(folder, section, system), "".join(lines).encode())
+        write_sealed(_path(folder, section, system), "".join(lines).encode())
 
 
 def _path(folder: Path, section: str, system: str) -> Path:

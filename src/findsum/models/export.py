@@ -11,13 +11,15 @@ from typing import Any
 import yaml
 
 from findsum import __version__
+from findsum.dataset.card_edits import CHECKSUMS_KEY, SEAL_KEY, recorded_checksum, renewed_card
 from findsum.dataset.example import REFERENCE_WORDS
 from findsum.dataset.rows import Pair
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import CARD, Dataset, split_card
 from findsum.dataset.tokenised import is_selected, own_segments
+from findsum.edits import SEAL, file_checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import read_text, replacing
+from findsum.files import read_text, replacing, writing
 from findsum.language.sentences import word_count
 from findsum.models.neural.inputs import cell_pieces
 from findsum.models.neural.targets import supported_target
@@ -33,9 +35,9 @@ FORMAT = 1
 _FORMAT_KEY = "findsum_export"
 _TUPLE_SHARE = 1 / 3  # Of CG's input, as in the paper's recipes.
 _CARD = """
-# FINDSum: selected inputs for `{section}`
+# FINDSum: selected inputs
 
-Written by findsum {version}, with the settings above. A reference is the summary that `findsum score` scores against,
+Written by findsum, with the settings above. A reference is the summary that `findsum score` scores against,
 unless `supported` is set. An input is only a selection from the report. So as the `sources` of the number metrics,
 pass the `document` column of the dataset that this was exported from.
 """
@@ -64,15 +66,20 @@ def export(dataset: Dataset, splits: Sequence[str], what: Export, selectors: Sel
     if what.supported and what.input != "facts":
         raise FindsumError("--supported goes with --input facts")
     rows = {split: rows_with_progress(dataset, what.section, split, what.limit) for split in splits}
-    _claim(folder)
-    counts = dict.fromkeys(rows, 0)
+    old_card, counts, checksums = _claim(folder), dict.fromkeys(rows, 0), {}
     with ExitStack() as written:  # No file takes its place until all are whole.
+        card = written.enter_context(replacing(folder / CARD))
         for split, pairs in rows.items():
-            with written.enter_context(replacing(folder / f"{split}.jsonl")).open("w", encoding="utf-8") as file:
+            partial = written.enter_context(replacing(folder / f"{split}.jsonl"))
+            with partial.open("w", encoding="utf-8") as file:
                 for record in (record for pair in pairs for record in records_of(pair, what, selectors)):
                     file.write(json.dumps(record) + "\n")
                     counts[split] += 1
-        written.enter_context(replacing(folder / CARD)).write_text(_card(what, list(rows)), "utf-8")
+            checksums[f"{split}.jsonl"] = file_checksum(partial)
+        for name in (f"{split}.jsonl" for split in SPLITS):
+            keep_if_changed(folder / name, recorded_checksum(old_card, name) or checksums.get(name))
+        with writing(folder / CARD):
+            card.write_text(renewed_card(str(folder / CARD), old_card, _card(what, checksums)), "utf-8")
     for split in set(SPLITS) - set(rows):
         (folder / f"{split}.jsonl").unlink(missing_ok=True)
     return counts
@@ -130,22 +137,25 @@ def _tuples(document: Document, selectors: Selectors, words: float) -> str:
     return " ".join(piece.text for piece in sorted(kept))
 
 
-def _claim(folder: Path) -> None:
-    """Make the folder. One that holds anything must be an earlier export."""
+def _claim(folder: Path) -> str:
+    """Make the folder, and return its card, if any. One that holds anything must be an earlier export."""
     if folder.is_file():
         raise FindsumError(f"{folder}: this is a file; name a folder with --output")
     folder.mkdir(parents=True, exist_ok=True)
-    is_ours = (folder / CARD).is_file() and _FORMAT_KEY in split_card(read_text(folder / CARD))[0]
-    if not is_ours and any(not path.name.startswith(".") for path in folder.iterdir()):
+    card = read_text(folder / CARD) if (folder / CARD).is_file() else ""
+    if _FORMAT_KEY not in split_card(card)[0] and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise FindsumError(f"{folder}: this folder holds files that `findsum export` did not make; change --output")
+    return card
 
 
-def _card(what: Export, splits: Sequence[str]) -> str:
-    files = [{"split": split, "path": f"{split}.jsonl"} for split in splits]
+def _card(what: Export, checksums: dict[str, str]) -> str:
+    files = [{"split": Path(name).stem, "path": name} for name in checksums]
     header = {
+        SEAL_KEY: SEAL,
         _FORMAT_KEY: FORMAT,
+        "findsum_version": __version__,
         "settings": asdict(what),
+        CHECKSUMS_KEY: checksums,
         "configs": [{"config_name": "default", "data_files": files}],
     }
-    body = _CARD.format(section=what.section, version=__version__)
-    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{body}"
+    return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{_CARD}"

@@ -1,12 +1,15 @@
 """A checkpoint's card for the Hub."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from findsum import __version__
+from findsum.errors import FindsumWarning
+from findsum.files import read_text
 from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
 from findsum.metrics.results import with_warnings
@@ -46,6 +49,24 @@ def scores_table(test: dict[str, Any], style: str) -> str:
 
 
 def render_card(manifest: Manifest) -> str:
+    return "\n\n".join(_paragraphs(manifest))
+
+
+def rescored_card(path: Path, before: Manifest, after: Manifest) -> str:
+    """Return the card at `path` with its new scores and settings. The rest stays, since its user may have edited it."""
+    card = read_text(path).replace("\r\n", "\n")
+    if card == render_card(before):
+        return render_card(after)
+    changes = [(old, new) for old, new in zip(_paragraphs(before), _paragraphs(after), strict=True) if old != new]
+    lost = [new for old, new in changes if old.strip() not in card]
+    for old, new in changes:
+        card = card.replace(old.strip(), new.strip(), 1)
+    outcome = "the new scores and settings are at its end" if lost else "only its scores and settings are renewed"
+    warnings.warn(f"{path} may have been edited, so its text is kept, and {outcome}", FindsumWarning, 2)
+    return "\n\n".join((card, "## Scored again", *lost)) if lost else card
+
+
+def _paragraphs(manifest: Manifest) -> tuple[str, ...]:
     recipe, training, test = manifest.recipe, manifest.training, manifest.test
     backbone = recipe["backbone"]
     on_hub = is_repo_id(backbone) and not Path(backbone).exists()
@@ -61,22 +82,20 @@ def render_card(manifest: Manifest) -> str:
     )
     columns = ["samples", "steps", "step kept", "validation loss before", "at that step"]
     settings = "\n".join(f"{key} = {json.dumps(value)}" for key, value in recipe.items() if value is not None)
-    return "\n\n".join(
-        (
-            f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
-            *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
-            "## Scores",
-            _scores(test, training["rows"]["test"]) if test else "Not measured.",
-            "## Training",
-            f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
-            f"train rows, with findsum {__version__}. Each line is one network.",
-            format_table(
-                ([f"{one:.3f}" if isinstance(one, float) else one for one in row] for row in networks),
-                columns,
-                "markdown",
-            ),
-            f"```toml\n{settings}\n```\n",
-        )
+    return (
+        f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
+        *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
+        "## Scores",
+        _scores(test, training["rows"]["test"]) if test else "Not measured.",
+        "## Training",
+        f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
+        f"train rows, with findsum {__version__}. Each line is one network.",
+        format_table(
+            ([f"{one:.3f}" if isinstance(one, float) else one for one in row] for row in networks),
+            columns,
+            "markdown",
+        ),
+        f"```toml\n{settings}\n```\n",
     )
 
 

@@ -18,8 +18,9 @@ from safetensors import SafetensorError
 from findsum.dataset.inputs import filing_id
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.dataset.store import open_dataset
+from findsum.edits import checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import write_atomically
+from findsum.files import write_atomically, writing
 from findsum.models import checkpoint
 from findsum.models.checkpoint import GENERATOR, MANIFEST, SELECTORS, Manifest, read_manifest, write_manifest
 from findsum.models.neural.network import Network
@@ -27,7 +28,7 @@ from findsum.models.neural.storage import load_network, network_from_backbone
 from findsum.models.recipes import Recipe, is_recipe, load_recipe, make_recipe
 from findsum.train import Trained, train_network
 from findsum.training import selection
-from findsum.training.card import render_card
+from findsum.training.card import render_card, rescored_card
 from findsum.training.chunks import SAMPLE_SCHEMA, Samples, in_chunks
 from findsum.training.launch import describe_launch
 from findsum.training.narrative_task import NarrativeTask
@@ -96,7 +97,7 @@ class Run:
         accelerator.wait_for_everyone()
         if accelerator.is_main_process:
             if manifest is not stored:
-                self._describe(manifest)
+                self._describe(manifest, stored)
             shutil.rmtree(self.work, ignore_errors=True)
         return manifest
 
@@ -183,12 +184,13 @@ class Run:
         if generator:
             _save(generator, staged / GENERATOR)
         if (self.work / SELECTORS).exists():
-            shutil.copyfile(self.work / SELECTORS, staged / SELECTORS)
+            with writing(staged / SELECTORS):
+                shutil.copyfile(self.work / SELECTORS, staged / SELECTORS)
         sizes = {}
         for path in sorted(one for one in staged.rglob("*") if one.is_file()):
             name = path.relative_to(staged).as_posix()
             sizes[name] = path.stat().st_size
-            with path.open("r+b") as file:
+            with writing(path), path.open("r+b") as file:
                 os.fsync(file.fileno())
             (self.folder / name).parent.mkdir(exist_ok=True)
             path.replace(self.folder / name)
@@ -200,8 +202,14 @@ class Run:
         of_generator = generator.recipe.model_dump() if generator else None
         self._describe(Manifest(self.recipe.model_dump(), sizes, of_generator, training))
 
-    def _describe(self, manifest: Manifest) -> None:
-        write_atomically(self.folder / checkpoint.CARD, render_card(manifest).encode())
+    def _describe(self, manifest: Manifest, before: Manifest | None = None) -> None:
+        path = self.folder / checkpoint.CARD
+        if before and path.is_file():
+            card = rescored_card(path, before, manifest)
+        else:
+            card = render_card(manifest)
+            keep_if_changed(path, checksum([card.encode()]))
+        write_atomically(path, card.encode())
         write_manifest(self.folder, manifest)
 
     def _score(self, accelerator: Accelerator, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -238,6 +246,7 @@ def _task_of(recipe: Recipe, inputs: Inputs, say: Callable[[str], None]) -> tupl
 
 def _save(network: Network, folder: Path) -> None:
     try:
-        network.save(folder)
+        with writing(folder):
+            network.save(folder)
     except SafetensorError as error:
         raise FindsumError(f"{folder}: cannot be written ({error}); free some space, and the run resumes") from None
