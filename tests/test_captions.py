@@ -28,6 +28,7 @@ def statements(caption, rows=ROWS, later=""):
         ("($1,000s)", 3, "USD"),
         ("(x $1,000)", 3, "USD"),
         ("(Dollars in 000s)", 3, "USD"),
+        ("($000, except per share data)", 3, "USD"),
         ("($K)", 3, "USD"),
         ("($ in K, except per share)", 3, "USD"),
         ("(in thous.)", 3, "USD"),
@@ -115,6 +116,30 @@ def test_a_column_translated_for_convenience_has_its_own_currency():
     assert [cell.currency for cell in filing.tables[0].cells] == ["CNY", "CNY", "USD"] * 2
     revenue = findsum.read_facts(filing).query("concept == 'revenue'")
     assert set(zip(revenue.value, revenue.currency, strict=True)) == {(48_210_000, "CNY"), (41_375_000, "CNY")}
+
+
+def test_a_header_may_give_one_columns_currency():
+    cells = cells_of("|Amount (RMB)|Amount (US$)", "First lender|30,000|4,300", "Second lender|12,000|1,720")
+    assert [cell.currency for cell in cells[:2]] == ["CNY", "USD"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Weighted average common shares:||", " Basic|3,635,894|3,601,220"),
+        ("Weighted average number of common shares outstanding|$3,635,894|$3,601,220",),
+        ("Shares issued and outstanding|3,635,894|3,601,220",),
+    ],
+)
+def test_a_share_count_in_a_column_of_money_does_not_take_its_scale(rows):
+    above = "<p>(In thousands, except share data)</p>"
+    last = cells_of("|2023 (Restated)|2022 (Restated)", "Net income|$5,126|$4,093", *rows, above=above)[-2]
+    assert (last.unit, last.value) == ("shares", 3_635_894)
+
+
+def test_a_price_may_be_a_fraction():
+    cells = cells_of("|High|Low", "First quarter|$8 1/4|$7-15/16", "Second quarter|9 1/2|8")
+    assert [cell.value for cell in cells] == [8.25, 7.9375, 9.5, 8]
 
 
 def test_one_amount_in_another_currency_leaves_the_rest_alone():

@@ -159,6 +159,32 @@ def test_a_report_with_titles_and_a_cross_reference_index(heading):
     assert places(filing)[-4:] == ["liquidity", "item1A", "item3", "closing"]
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "<p><b>Risk Factors</b></p>",
+        "<p><i>Risk Factors</i></p>",
+        "<p>Risk Factors</p>",
+        '<p style="font-size:16pt"><b>Risk Factors and Other Key Information</b></p>',
+    ],
+)
+@pytest.mark.parametrize("others", [(), ("Business", "Properties")])
+def test_risk_factors_after_mda_are_no_part_of_it_however_they_are_set(heading, others):
+    def title(text):
+        return f'<p style="font-size:16pt"><b>{text}</b></p>'
+
+    body = "".join(title(other) + FILLER for other in others) + title("Management's Discussion and Analysis") + MDA
+    body += f"{heading}<p>{'The price of copper could rise, and we may be unable to pass that on. ' * 50}</p>"
+    index = table("Item 1.|Business|3", "Item 1A.|Risk Factors|7", "Item 7.|Management's Discussion and Analysis|4")
+    filing = read_markup(f"<html><body>{COVER}{body}<p><b>Form 10-K Cross Reference Index</b></p>{index}</body></html>")
+    assert "1A" in [item.number for item in filing.items] and "copper" not in filing.sections["liquidity"].text
+    assert {segment.place for segment in filing.segments if "copper" in segment.text} == {"item1A"}
+
+
+def test_risk_factors_under_a_numbered_mda_are_a_part_of_it():
+    assert "item1A" not in places(read_markup(report(f"{MDA}<p><b>Risk Factors</b></p>{FILLER}")))
+
+
 @pytest.mark.parametrize("header", ["<p>PART II</p><p>{}</p>", "<p>{}</p>", "<p>Part II, {}</p>"])
 def test_headers_that_name_a_pages_items_are_dropped(header):
     labels = ["Item 7", "Item 7", "Item 7, 7A"]

@@ -151,6 +151,18 @@ def test_what_stands_under_a_name_is_no_name(under):
     assert annual(2023, *BEFORE, name=("Brindlewood Valve Company", under)).company == "Brindlewood Valve Company"
 
 
+def test_the_exchange_that_lists_a_company_is_not_its_name():
+    lines = (
+        "FORM 10-K",
+        "1-2345 Commission file number",
+        "Brindlewood Works",
+        "Securities registered",
+        "Harbor Exchange, Inc.",
+    )
+    page = report().replace(COVER, "".join(f"<p>{line}</p>" for line in lines))
+    assert read_markup(page).company == "Brindlewood Works"
+
+
 def test_a_name_may_wrap_before_its_legal_form():
     assert annual(2023, *BEFORE, name=("Brindlewood Valve", "Corporation")).company == "Brindlewood Valve Corporation"
 

@@ -77,6 +77,10 @@ class ShareBasis:
             if not scope and period in self.earnings and abs(value.amount) >= 10 * value.step
         }
         printed = {period: value.amount for (_, scope, period), value in self.counts.items() if not scope}
+        # Some filers tag a count without its scale.
+        printed = {
+            period: count for period, count in printed.items() if 0.01 < count / (implied.get(period) or count) < 100
+        }
         return {period: count for period, count in (implied | printed).items() if count > 0}
 
 

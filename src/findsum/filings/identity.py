@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 from findsum.dates import MONTH, date_in
 from findsum.filings.source import Source
@@ -33,6 +33,7 @@ _LEGAL_NAME = re.compile(
 )
 _BARE_NAME = re.compile(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+")
 _FILE_NUMBER = re.compile(r"(?i)commission file")
+_SECURITIES = re.compile(r"(?i)securities registered|title of (?:each )?class")
 _NOT_A_NAME = re.compile(
     r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$|\bend(?:ed|ing)\b|\bform 10|^or$"
     r"|pursuant to|exchange act"
@@ -110,9 +111,10 @@ def _cover_name(cover: list[str]) -> str | None:
             if name := _name_above([*cover[max(0, index - _NAME_REACH) : index], line[: label.start()]]):
                 return name
             break
-    lines = (line for line in cover[:40] if len(line) < 200 and "reference" not in line.lower())
+    top = list(takewhile(lambda line: not _SECURITIES.match(line), cover[:40]))  # Exchanges are named below that.
+    lines = (line for line in top if len(line) < 200 and "reference" not in line.lower())
     names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
-    under = (name for line, name in pairwise(cover[:40]) if _FILE_NUMBER.match(line) and _is_bare_name(name))
+    under = (name for line, name in pairwise(top) if _FILE_NUMBER.search(line) and _is_bare_name(name))
     return next((name for name in chain(names, under) if not _NOT_A_NAME.search(name)), None)
 
 

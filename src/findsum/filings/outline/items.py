@@ -25,6 +25,8 @@ _COVER_LINE = re.compile(
     r"|proxy statement|^signatures?\b|^exhibit index|^(?:table of contents|index)|exact name of"
 )
 _PART = re.compile(r"(?i)part ?(ii|i|1|2)\b(?!,? (?:of|item \w+ of)\b)")
+_RISK_FACTORS = re.compile(r"(?i)(?:(?:principal|key|certain|our|company) )?risk factors\b")
+_LEAST_RISK_LETTERS = 80
 _MOST_CANDIDATES = 2000
 
 
@@ -63,6 +65,44 @@ def find_items(blocks: Sequence[Block], headings: Sequence[Heading], form: Form)
     for key in {form.mda, form.statements if form.has_parts else form.mda} - {item.key for item in items}:
         items += [item for item in candidates if item.key == key and form.titles[key].match(item.title)][-1:]
     return sorted(items, key=lambda item: item.index)
+
+
+def items_within(
+    blocks: Sequence[Block], headings: Sequence[Heading], mda: range, items: Sequence[ItemStart], form: Form
+) -> list[ItemStart]:
+    """The risk factors within what seemed to be MD&A, and the Items after them that are set alike.
+
+    Only where MD&A has no numbered heading: a report with a cross-reference index may set their titles below MD&A's.
+    Under a numbered one they are a part of MD&A, as they often were before Item 1A existed.
+    """
+    title = blocks[mda.start]
+    if (
+        not isinstance(title, Paragraph)
+        or _ITEM.match(title.text)
+        or len(_numbered(blocks, items)) >= form.fewest_items
+    ):
+        return []
+    inside = [one for one in headings if one.index in mda[1:] and not _link(blocks[one.index])]
+    risks = [one for one in inside if _RISK_FACTORS.match(one.text) and _has_text(blocks, one.index, mda.stop)]
+    if not risks:
+        return []
+    floor = min(map(_strength, risks))
+    found = {"II-1A" if form.has_parts else "1A": risks[0]}
+    for heading in (one for one in inside if one.index > risks[0].index and _strength(one) >= floor):
+        key = next((key for key, pattern in form.titles.items() if pattern.fullmatch(heading.text)), form.mda)
+        if key != form.mda:
+            found.setdefault(key, heading)
+    return [ItemStart(heading.index, key, heading.text) for key, heading in found.items()]
+
+
+def _numbered(blocks: Sequence[Block], items: Sequence[ItemStart]) -> list[ItemStart]:
+    return [item for item in items if isinstance(line := blocks[item.index], Paragraph) and _ITEM.match(line.text)]
+
+
+def _has_text(blocks: Sequence[Block], index: int, stop: int) -> bool:
+    """Whether a heading opens prose, and is no line of a list of contents."""
+    under = (block for block in blocks[index : min(index + 5, stop)] if isinstance(block, Paragraph))
+    return any(len(block.text) > _LEAST_RISK_LETTERS for block in under)
 
 
 def cover_end(blocks: Sequence[Block], first_item: int) -> int:

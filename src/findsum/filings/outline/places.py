@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from findsum.filings.forms import MDA_TITLE, Form
 from findsum.filings.outline.headings import Heading, find_headings
-from findsum.filings.outline.items import ItemStart, cover_end, find_items
+from findsum.filings.outline.items import ItemStart, cover_end, find_items, items_within
 from findsum.filings.outline.mda import Mda
 from findsum.filings.outline.sections import Choice, find_sections
 from findsum.filings.parts import Paragraph
@@ -66,16 +66,31 @@ def outline_of(blocks: Sequence[Block], exhibit: int, form: Form) -> Outline:
     places = _fill(starts, len(blocks))
     mda, choices = _find_mda(blocks, headings, starts, places, form.place(form.mda))
     sections = {name: choice.span for name, choice in choices.items()}
+    within = items_within(blocks, headings, mda, items, form) if mda else []
+    if mda and within:
+        mda, sections = _without_items(mda, sections, within[0].index)
     if mda:
         first = min((span.start for span in sections.values()), default=mda.stop)
         last = max((span.stop for span in sections.values()), default=mda.stop)
         for index in mda:
             places[index] = "mda_before" if index < first else "mda_after" if index >= last else "mda_between"
+    for item in within:
+        later = (*(span.start for span in sections.values()), *starts, len(blocks))
+        stop = min(index for index in later if index > item.index)
+        places[item.index : stop] = [form.place(item.key)] * (stop - item.index)
+    known = {item.key for item in items}
+    items = sorted([*items, *(item for item in within if item.key not in known)], key=lambda item: item.index)
     for name, span in sections.items():
         places[span.start : span.stop] = [name] * len(span)
     missing = {name: _why_missing(name, blocks, mda) for name in SECTIONS if name not in sections}
     close_choices = {name: choice.close_choice for name, choice in choices.items()}
     return Outline(places, headings, items, sections, missing, close_choices, mda)
+
+
+def _without_items(mda: range, sections: dict[str, range], first: int) -> tuple[range, dict[str, range]]:
+    """MD&A and its sections, where another Item starts at block `first`. MD&A ends there, unless a section follows."""
+    cut = {name: range(span.start, first) if first in span[1:] else span for name, span in sections.items()}
+    return mda if any(span.start >= first for span in cut.values()) else range(mda.start, first), cut
 
 
 def _fill(starts: dict[int, str], count: int) -> list[str]:

@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
     r"(?P<after>(?: ?(?:\)|%|¢|x|[mbt]r?illion|thousand|percent|pts?\.?|bps?|ppt?s?|points?)){0,3})" + _MARKS
 )
 _USUAL = re.compile(r"(\$?)(\(?)(\d{1,3}(?:,\d{3}){0,5}(?:\.\d{1,12})?)\)?")  # Most amounts, and quicker to read.
+_FRACTION = re.compile(r"\b(\d{1,4})[ -](\d\d?)/(2|4|8|16|32|64)\b")  # Prices were quoted so until 2001: "8 1/4".
 _PREFIX = re.compile(rf"{_CURRENCY} ?\(?|\( ?{_CURRENCY}?")
 _SUFFIX = re.compile(rf"(?P<kept>(?:\) ?)?(?:%|¢|x|[mb]illion|pts?\.?|bps?|ppt?s?)? ?\)?){_MARKS}(?: (?P<next>\$))?")
 _HAS_CURRENCY = re.compile(_CURRENCY)
@@ -61,11 +62,13 @@ def _is_year(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def read_amount(text: str) -> Amount | None:
     """Return the amount that the text is, or None. Callers share it, and must not change it."""
+    if text.strip("($)") == "000":
+        return None  # A statement of scale.
     if usual := _USUAL.fullmatch(text):
         currency, bracket, digits = usual.groups()
         decimals = len(digits.partition(".")[2])
         return Amount(digits.replace(",", ""), bracket != "", currency != "", False, False, None, decimals)
-    match = _AMOUNT.fullmatch(text)
+    match = _AMOUNT.fullmatch(_FRACTION.sub(_as_decimal, text) if "/" in text else text)
     if not match:
         return None
     before, digits, after = match.group("before", "digits", "after")
@@ -80,6 +83,11 @@ def read_amount(text: str) -> Amount | None:
         scale=scale,
         decimals=len((digits or "").partition(".")[2]),
     )
+
+
+def _as_decimal(fraction: re.Match[str]) -> str:
+    whole, top, bottom = map(int, fraction.groups())
+    return str(whole + top / bottom) if top < bottom else fraction[0]
 
 
 def read_entries(boxes: list[Box]) -> list[Entry]:

@@ -202,7 +202,7 @@ def _table_power(slot: Slot, amount: Amount, unit: Unit | None, table: Scale, ha
     if unit is None and any(map(_names_duration, (*slot.groups, slot.label, slot.header.name))):
         return None
     power = table.money if unit == "money" else table.shares if unit == "shares" or not has_money else 0
-    if power in (3, 6) and amount.decimals >= 2 + (power == 6 and unit == "shares"):
+    if power in (3, 6) and amount.decimals >= 2 and not (power == 6 and unit == "shares"):
         return 0  # Thousands and millions are not printed to the cent: this is a price or a ratio.
     if unit == "shares" and not power and table.money and _is_scaled_share_count(slot, float(amount.digits)):
         return table.money if float(amount.digits) < 2e4 else 3

@@ -30,6 +30,8 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
     A bare "dollars" gives none, and neither does prose that only mentions a currency.
     """
     remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if scale_in(one)]
+    if not remarks and (last := re.search(r"\((?:in )?([\w$€£¥.]{1,4})\)$", text[-12:])) and currency_in(last[1]):
+        return currency_in(last[1]) if len(text) < _LONGEST_CAPTION / 2 else None  # As in "Amount (RMB)".
     said = re.split(r"(?i)\bexcept\b", remarks[-1] if remarks else text)[0]
     if not remarks and not (len(text) < _LONGEST_CAPTION and _is_caption(said)):
         return None

@@ -24,7 +24,7 @@ _STATEMENT = re.compile(
     rf"|\b(?P<b>{_WORD})s(?: ?of (?:[\w.]+ )?(?:dollars|\$|shares|euros|yen|{_SIGN})"
     rf"| omitted| ?[,;]? except| ?\)|$)"
     rf"|(?:\(|{_SIGN}) ?(?P<c>{_WORD}|lakh|crore)s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
-    rf"|(?<=[$'’]000)$)"
+    rf"|(?<=[$'’]000)$|(?=[,;]? except))"
     r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b"
     r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,

@@ -24,12 +24,13 @@ _SHARE_COUNT = re.compile(
     r"^(?:total |basic |diluted |basic and diluted |adjusted |non-gaap )*(?:weighted[- ]+average"
     r"|average|number of)\b.*\b(?:shares?|units|stock)\b"
     r"|^(?:(?:common|ordinary|basic|diluted|total|class \w|potential|incremental) )*shares(?:$|[,:]"
-    r"| ?[-–—(]| of | issuable| available| issued$)"
+    r"| ?[-–—(]| of | issuable| available| issued(?: and outstanding)?$)"
     r"|shares (?:used|outstanding)|^denominator|share equivalents?|(?:options|units|warrants|[rp]sus"
     r"|shares) (?:granted|exercised|vested|forfeited|subscribed|issuable)$|incremental shares"
     r"|dilut\w+ securities|(?:shares|stock) reserved"
     r"|\b(?:anti-?)?dilutive\b|\(in shares\)|\(shares\)|stock outstanding"
 )
+_AVERAGE_SHARES = re.compile(r"(?i)weighted[- ]+average (?:number of )?(?:\w+ ){0,3}shares")
 _SHARE_COLUMN = re.compile(
     r"\b(?:shares|options|warrants|[rp]sus?|(?:stock|share|of) units"
     r"|number (?:outstanding|exercisable|of \w* ?(?:awards|rights))|stock outstanding)\b"
@@ -158,6 +159,8 @@ def _other_than_money(slot: Slot, amount: Amount, column: _Column, kinds: _Kinds
             return "percent"
         if (awards or "shares" in kinds) and _is_share_count(slot, column, kinds, awards, priced):
             return "shares"
+    elif kinds[0] == "shares" and not amount.decimals and _AVERAGE_SHARES.match(slot.label):
+        return "shares"  # Some filers put a "$" on every row.
     return "per_share" if _is_price_row(slot.label, amount, column, kinds, small, priced) else None
 
 
@@ -178,8 +181,15 @@ def _is_share_count(slot: Slot, column: _Column, kinds: _Kinds, awards: bool, pr
     if counted and not column.currency and not (priced and "per_share" in (row, group)):
         return True
     by_row = row == "shares" or (group == "shares" and row is None and not _names_money(slot.label))
-    return by_row and (
-        header == "period" or (header is None and (not column.currency or "average" in slot.label.lower()))
+    return by_row and (header == "period" or (header is None and (not column.currency or _is_shares_outstanding(slot))))
+
+
+def _is_shares_outstanding(slot: Slot) -> bool:
+    """Whether its names make a figure a count of shares, even in a column of money."""
+    names = " ".join((*slot.groups[-1:], slot.label)).lower()
+    return (
+        "average" in names
+        or re.match(r"(?:common )?shares (?:issued and )?outstanding", slot.label.lower()) is not None
     )
 
 
