@@ -75,7 +75,7 @@ def test_files_that_cannot_be_read_get_one_line(tmp_path, refusal):
     (tmp_path / "e.pdf").write_bytes(pdf.read_bytes()[:300])
     (tmp_path / "f.pdf").touch()
     (tmp_path / "g.pdf").write_text("<html>Not found</html>")
-    causes = ("is locked", "has no page", "run OCR", "is damaged", "is empty", "is markup", "No such file")
+    causes = ("is encrypted", "has no page", "run OCR", "is damaged", "is empty", "is markup", "No such file")
     for name, cause in zip("bcdefgh", causes, strict=True):
         assert cause in refusal("narrative", tmp_path / f"{name}.pdf")
 

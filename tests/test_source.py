@@ -116,7 +116,7 @@ BAD = {
     "cut submission": (path_of(FERRIES).read_bytes()[:-900], "cut off"),
     "damaged archive": (gzip.compress(PAGE)[:20] + bytes(900), "damaged"),
     "binary": (bytes(range(256)) * 20, "binary"),
-    "pdf": (b"%PDF-1.7 and so on", "a PDF"),
+    "pdf": (b"%PDF-1.7 and so on", "PDF is damaged"),
     "foreign": (PAGE.replace(b"10-K", b"20-F"), "Form 20-F"),
     "submission of an 8-K": (path_of(FERRIES).read_bytes().replace(b"10-K", b"8-K"), "Form 8-K"),
     "web page": (b"<html><body><p>Request rate threshold exceeded</p></body></html>", "error page"),

@@ -16,7 +16,10 @@ from findsum.text_tables import format_table
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a 10-K or 10-Q as HTML, text or a full submission; .gz and .xz too"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a 10-K or 10-Q as HTML, PDF, text or a full submission; .gz and .xz too",
     )
     parser.add_argument(
         "--format",

@@ -12,7 +12,7 @@ from typing import Any
 from findsum.errors import FindsumError
 from findsum.files import file_digest
 
-# Archives and printed copies cannot be read, but may hold filings: they are taken so that the build names them.
+# Archives and Word files cannot be read, but may hold filings: they are taken so that the build names them.
 _FILING_NAME = re.compile(
     r"(?i)[^.].*\.(?:html?l?|xhtml|txt|sgml|nc|mht(?:ml)?|webarchive|zip|tar|t[gx]z|tbz2?|7z|rar|pdf|docx?|rtf)"
     r"(?:\.gz|\.xz|\.bz2)?"
@@ -87,7 +87,7 @@ def find_inputs(locations: Sequence[str]) -> list[Input]:
         found += own
     if locations and not found:
         raise FindsumError(
-            f"{locations[0]}: no filings here (.html, .htm, .mhtml, .txt or .nc; plain, .gz, .xz or .bz2)"
+            f"{locations[0]}: no filings here (.html, .htm, .mhtml, .pdf, .txt or .nc; plain, .gz, .xz or .bz2)"
         )
     return found
 

@@ -17,7 +17,6 @@ MAX_BYTES = 500 * 10**6
 
 _ARCHIVE = re.compile(rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[\x00 ]")
 _OTHER_FORMATS = {
-    "a PDF": re.compile(rb"%PDF"),
     "an Office file": re.compile(rb"\xd0\xcf\x11\xe0|(?s:PK\x03\x04.{26})(?:\[Content_Types|_rels/|mimetype)"),
     "rich text (RTF)": re.compile(rb"\{\\rtf"),
 }
@@ -27,11 +26,10 @@ _SHOWN_AS_TEXT = re.compile(r"(?i)<pre\b[^<>]*>\s*(?=&lt;(?:sec-|ims-|submission
 _HEAD = 8192
 
 
-def read_file(path: Path) -> str:
+def text_of(data: bytes) -> str:
     """Return the text of a filing's file, or raise `FilingError` with what the file is instead."""
-    data = _read_bytes(path)
     if other := next((name for name, magic in _OTHER_FORMATS.items() if magic.match(data)), None):
-        raise FilingError("binary", f"this is {other}; give the filing's HTML")
+        raise FilingError("binary", f"this is {other}; give the filing's HTML or PDF")
     if _MIME.match(data, 0, _HEAD):
         data = _page_of_mhtml(data)
     elif data.startswith(_WEB_ARCHIVE):
@@ -45,7 +43,8 @@ def read_file(path: Path) -> str:
     return text
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
+    """Return a file's content, unpacked if it is compressed."""
     try:
         with path.open("rb") as file:
             stream = _unpacked(file)

@@ -48,6 +48,10 @@ def mark_furniture(blocks: list[Block]) -> None:
         _mark_repeats(edges, from_top)
 
 
+def is_page_number(text: str) -> bool:
+    return (len(text) < 20 or "|" in text or "•" in text) and _PAGE_NUMBER.fullmatch(text) is not None
+
+
 def _mark_repeats(edges: list[list[Paragraph]], from_top: bool) -> None:
     """Flag the lines that recur at one edge of the pages."""
     seen: dict[_Key, list[int]] = defaultdict(list)
@@ -143,7 +147,7 @@ def _number_pages(blocks: list[Block]) -> None:
             _unbox(block)
         if isinstance(block, Paragraph) and len(block.text) < _LONGEST:
             text = block.text
-            ended = (len(text) < 20 or "|" in text or "•" in text) and _PAGE_NUMBER.fullmatch(text) is not None
+            ended = is_page_number(text)
             block.furniture |= ended or bool(_NAVIGATION.fullmatch(text) or _CONTINUED.search(text, len(text) - 14))
 
 

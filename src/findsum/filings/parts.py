@@ -1,4 +1,4 @@
-"""The paragraphs and table grids that a reader sees, in HTML or in plain text."""
+"""The paragraphs and table grids that a reader sees, in HTML, plain text or a PDF."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from findsum.filings.styles import Look
 
+_FOOTNOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}|[a-z]|[*†‡]+)(?:,? ?(?:\(\w{1,2}\)|\d{1,2}))*")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -45,6 +46,11 @@ class Grid:
     rows: list[list[Box]]
     page: int
     nested: bool = False  # Whether a cell holds another grid.
+
+
+def is_footnote_mark(text: str) -> bool:
+    """Return whether the text, if it is raised, refers to a footnote."""
+    return _FOOTNOTE_MARK.fullmatch(text) is not None
 
 
 def clean(text: str) -> str:

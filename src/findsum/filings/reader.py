@@ -16,7 +16,7 @@ from findsum.filings.html.markup import parse_markup
 from findsum.filings.identity import Identity, identify
 from findsum.filings.outline.headings import Heading, depths_of
 from findsum.filings.outline.places import COVER, Outline, outline_of
-from findsum.filings.source import is_html, read_source, require_periodic
+from findsum.filings.source import Document, is_html, read_source, require_periodic
 from findsum.filings.styles import Look
 from findsum.filings.tables.captions import attach_captions
 from findsum.filings.tables.cells import read_tables
@@ -37,7 +37,7 @@ _TITLE_REACH = 12
 
 
 def read_filing(path: str | os.PathLike[str]) -> Filing:
-    """Read a 10-K or a 10-Q: HTML, inline XBRL, plain text or an EDGAR full submission, gzipped or xz-compressed too.
+    """Read a 10-K or a 10-Q: HTML, inline XBRL, PDF, plain text or an EDGAR full submission, compressed or not.
 
     Raises `FindsumError`, naming the file and the cause, for anything else.
     """
@@ -50,9 +50,11 @@ def read_filing(path: str | os.PathLike[str]) -> Filing:
         raise FilingError("unreadable", f"{os.fspath(path)}: there is not enough memory to read it") from None
 
 
-def read_blocks(document: str, xbrl: Xbrl) -> list[Block]:
+def read_blocks(document: Document, xbrl: Xbrl) -> list[Block]:
     """One document's paragraphs and data tables, with page furniture flagged."""
-    if is_html(document):
+    if not isinstance(document, str):
+        blocks = list(resolve(document))
+    elif is_html(document):
         tree = parse_markup(document)
         xbrl.add(tree)
         blocks = list(resolve(BlockReader().read(tree.body, Look()))) if tree.body else []

@@ -1,11 +1,13 @@
-"""A file on disk -> the HTML documents of its annual report, and EDGAR's header where there is one."""
+"""A file on disk -> the documents of its annual report, and EDGAR's header where there is one."""
 
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from findsum.errors import FilingError
-from findsum.filings.containers import read_file
+from findsum.filings.containers import read_bytes, text_of
+from findsum.filings.parts import Grid, Paragraph
+from findsum.filings.pdf.document import is_pdf, read_pdf
 
 _SUBMISSION = re.compile(
     r"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>|<SUBMISSION>|<ACCESSION-NUMBER>|(?<![^\r\n])ACCESSION NUMBER:"
@@ -38,17 +40,25 @@ _LONGEST_NOTICE = 200_000
 _HEAD = 5000
 _TAIL = 500
 
+Document = str | list[Paragraph | Grid]  # HTML or plain text; or a PDF's part, which is known only once it is read.
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
     header: str
     form: str | None
-    documents: tuple[str, ...]
+    documents: tuple[Document, ...]
 
 
 def read_source(path: Path) -> Source:
     """Return the main document, and then any Exhibit 13, the annual report to shareholders."""
-    text = read_file(path)
+    data = read_bytes(path)
+    if is_pdf(data):
+        from findsum.filings.pdf.filing import read_documents
+
+        return Source("", None, tuple(read_documents(read_pdf(data))))
+    text = text_of(data)
+    del data
     if len(text) < _LONGEST_NOTICE and _ERROR_PAGE.search(text) and not _SUBMISSION.search(text):
         raise FilingError("error_page", "this is an error page from EDGAR, not a filing; download it again")
     first = _DOCUMENT.search(text, 0, 200_000)

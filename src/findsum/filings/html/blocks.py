@@ -8,7 +8,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from findsum.errors import FilingError
-from findsum.filings.parts import Box, Grid, Paragraph, clean
+from findsum.filings.parts import Box, Grid, Paragraph, clean, is_footnote_mark
 from findsum.filings.styles import Look, effect_of
 from findsum.filings.text.paragraphs import read_plain
 
@@ -16,7 +16,6 @@ MAX_TABLE_NESTING = 100
 MAX_SPAN = 1000
 MAX_COLUMNS = 5000
 
-_FOOTNOTE_MARK = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}|[a-z]|[*†‡]+)(?:,? ?(?:\(\w{1,2}\)|\d{1,2}))*")
 _WORD = re.compile(r"\w")
 _NBSP_POINTS = 2.5
 _NOTED = frozenset({"a", "ix:nonfraction"})
@@ -289,7 +288,7 @@ def _span(value: str | None) -> int:
 
 
 def _is_mark(text: str, look: Look) -> bool:
-    return look.raised and _FOOTNOTE_MARK.fullmatch(text.strip()) is not None
+    return look.raised and is_footnote_mark(text.strip())
 
 
 def _unmarked(runs: list[tuple[str, Look]]) -> str:

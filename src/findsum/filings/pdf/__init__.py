@@ -1,1 +1,1 @@
-"""A PDF to the text of its pages, in reading order."""
+"""A PDF to its words, and those to a filing's blocks or to a report's running text."""

@@ -1,0 +1,203 @@
+"""A filing's pages -> their printed rows, in reading order."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from findsum.dates import is_period
+from findsum.filings.furniture import is_page_number
+from findsum.filings.pdf.page import Page, Rule, Word, is_raised, main_word, runs_of
+from findsum.filings.pdf.pieces import Piece, pieces_of
+
+_PROSE_WORDS = 8
+_COLUMN_WORDS = 4
+_COLUMN_LINES = 3
+_MOST_SPLITS = 2
+_MARGIN_ROWS = 3
+_LEAST_REPEATS = 6
+
+_Run = list[Word]
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """A page, or one column of a part of it. `left` and `right` are the margins of its prose."""
+
+    page: Page
+    number: int  # The page's, from 1.
+    left: float
+    right: float
+
+    def rules_between(self, top: float, bottom: float) -> list[Rule]:
+        rules = self.page.rules
+        return rules[bisect_left(rules, (top,)) : bisect_left(rules, (bottom,))]
+
+
+@dataclass(slots=True, eq=False)
+class Row:
+    """`marginal` is whether it looks like a running header or a page number, and so belongs to no table."""
+
+    pieces: list[Piece]
+    baseline: float
+    size: float
+    region: Region
+    marginal: bool = False
+
+    @property
+    def left(self) -> float:
+        return self.pieces[0].reach
+
+    @property
+    def right(self) -> float:
+        return self.pieces[-1].right
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for piece in self.pieces for word in piece.words]
+
+    @property
+    def text(self) -> str:
+        return " ".join([piece.text for piece in self.pieces])
+
+    @property
+    def is_centered(self) -> bool:
+        region = self.region
+        centers = ((region.left + region.right) / 2, region.page.width / 2)
+        is_between = any(abs((self.left + self.right) / 2 - center) < self.size for center in centers)
+        return is_between and self.left > region.left + 3 * self.size
+
+    def below(self, other: "Row") -> float | None:
+        """Return how far this row is under the other, in type sizes. None if a page or a column ends between."""
+        return (self.baseline - other.baseline) / self.size if self.region is other.region else None
+
+
+def rows_of(pages: Sequence[Page]) -> list[list[Row]]:
+    """Return each page's rows."""
+    by_page = [list(_page_rows(page, number)) for number, page in enumerate(pages, 1)]
+    _set_margins(by_page)
+    _mark_marginal(by_page)
+    return by_page
+
+
+def _page_rows(page: Page, number: int) -> Iterator[Row]:
+    runs = sorted(runs_of(page.words), key=lambda run: main_word(run).baseline)
+    for part in _in_columns(runs, _MOST_SPLITS):
+        region = Region(page, number, min(run[0].left for run in part), max(run[-1].right for run in part))
+        for words in _lines(part):
+            main = main_word(words)
+            yield Row(pieces_of(words, main.size), main.baseline, main.size, region)
+
+
+def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
+    """Yield the words of each line, from the left. A superscript may have been drawn long after its line."""
+    line: list[Word] = []
+    top = runs[0][0]
+    for run in runs:
+        main = main_word(run)
+        are_marks = is_raised(top, main) and all(len(word.text) < 5 for word in line)
+        if line and main.baseline - top.baseline > (0.75 * main.size if are_marks else 0.4 * min(main.size, top.size)):
+            yield sorted(line, key=lambda word: word.left)
+            line = []
+        if not line or are_marks:
+            top = main
+        line += run
+    yield sorted(line, key=lambda word: word.left)
+
+
+def _in_columns(runs: list[_Run], splits: int) -> Iterator[list[_Run]]:
+    """Yield the parts of a page as they are read: where text stands in columns, the left one first.
+
+    A table's row is drawn from its label to its last figure, so it crosses any gutter and is never cut.
+    """
+    gutter = _gutter(runs) if splits else None
+    if gutter is None:
+        yield from filter(None, [runs])
+        return
+    whole: list[_Run] = []
+    band: list[_Run] = []
+    for run in (*runs, None):
+        if run and not run[0].left < gutter < run[-1].right:
+            band.append(run)
+            continue
+        left, right = [one for one in band if one[0].left < gutter], [one for one in band if one[0].left >= gutter]
+        if _are_columns(left, right):
+            yield from filter(None, [whole])
+            yield from (*_in_columns(left, splits - 1), *_in_columns(right, splits - 1))
+            whole, band = [], []
+        whole, band = whole + band + ([run] if run else []), []
+    yield from filter(None, [whole])
+
+
+def _gutter(runs: Sequence[_Run]) -> float | None:
+    """Return the place just left of where many lines of words begin, well away from the left margin."""
+    if len(runs) < 2 * _COLUMN_LINES:
+        return None
+    left, right = min(run[0].left for run in runs), max(run[-1].right for run in runs)
+    starts = Counter(round(run[0].left) for run in runs if _is_wordy(run) and run[0].left > left + (right - left) / 7)
+    start, count = max(starts.items(), key=lambda item: item[1], default=(0, 0))
+    if count < _COLUMN_LINES:
+        return None
+    return min(run[0].left for run in runs if run[0].left > start - 2.5 * run[0].size - 1) - 1  # Bullets hang.
+
+
+def _is_wordy(run: _Run) -> bool:
+    return len(run) >= _COLUMN_WORDS and sum(word.text[0].isalpha() for word in run[:6]) >= _COLUMN_WORDS - 1
+
+
+def _are_columns(left: Sequence[_Run], right: Sequence[_Run]) -> bool:
+    """Return whether lines of words on the right have other lines beside them."""
+    lines = [run[0] for run in right if _is_wordy(run)]
+    heights = {round(word.baseline + step * word.size / 10) for word in lines for step in range(-7, 8)}
+    beside = sum(round(run[0].baseline) in heights and run[0].text[0].isalnum() for run in left)
+    return len(lines) >= _COLUMN_LINES and beside >= 2
+
+
+def _set_margins(by_page: Sequence[Sequence[Row]]) -> None:
+    """Set each region's margins by its prose, since a table may be wider. A page with none takes the usual ones."""
+    prose: dict[Region, list[Row]] = {row.region: [] for rows in by_page for row in rows}
+    for row in (row for rows in by_page for row in rows):
+        if len(row.pieces) == 1 and len(row.pieces[0].words) >= _PROSE_WORDS:
+            prose[row.region].append(row)
+    full = {region: rows for region, rows in prose.items() if len(rows) >= 4}
+    for region, rows in full.items():
+        region.right = sorted(row.right for row in rows)[-1 - len(rows) // 10]
+    if not full:
+        return
+    left, right = median(region.left for region in full), median(region.right for region in full)
+    for page in by_page:
+        if page and (region := page[0].region) is page[-1].region and right < region.page.width:
+            region.left = min(region.left, left)
+            region.right = max(region.right, right)
+
+
+def _mark_marginal(by_page: Sequence[Sequence[Row]]) -> None:
+    edges = []
+    for rows in by_page:
+        from_top = sorted(rows, key=lambda row: row.baseline)
+        edges += [(from_top[: _MARGIN_ROWS + 1], True), (from_top[::-1][: _MARGIN_ROWS + 1], False)]
+    seen = Counter(key for rows, at_top in edges for key in {_key(row, at_top) for row in rows[:_MARGIN_ROWS]})
+    for rows, at_top in edges:
+        for index, row in enumerate(rows[:_MARGIN_ROWS]):
+            is_apart = all(abs(row.baseline - inner.baseline) > 1.7 * row.size for inner in rows[index + 1 :])
+            key = _key(row, at_top)
+            recurs = bool(key[0]) and seen[key] >= _LEAST_REPEATS and (is_apart or not _may_be_tabular(row))
+            if not ((recurs and not _has_amounts(row)) or (is_apart and is_page_number(row.text))):
+                break
+            row.marginal = True
+
+
+def _key(row: Row, at_top: bool) -> tuple[str, bool]:
+    return re.sub(r"[\W\d]+", "", row.text[:200].lower()), at_top
+
+
+def _may_be_tabular(row: Row) -> bool:
+    return len(row.pieces) > 1 or is_period(row.text)
+
+
+def _has_amounts(row: Row) -> bool:
+    """Return whether the row has more figures than a page's number."""
+    amounts = [piece.text for piece in row.pieces if piece.is_amount]
+    return len(amounts) > 1 or not all(map(is_page_number, amounts))
