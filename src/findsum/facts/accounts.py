@@ -9,10 +9,12 @@ from findsum.facts.concept_model import ConceptModel, default_model
 from findsum.facts.concepts import CONCEPTS, Concept, Statement
 from findsum.facts.debt import total_debt
 from findsum.facts.derivations import derived_item, derived_items
+from findsum.facts.from_notes import diluted_shares, tied_rows
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
 from findsum.facts.note_names import SEGMENT_MEASURES, concept_named, is_about_a_part, name_of_part, note_name
 from findsum.facts.primary import PrimaryStatement
+from findsum.facts.row_kinds import standard_tag
 from findsum.facts.rows import Row
 from findsum.facts.share_classes import rows_by_class
 from findsum.facts.signs import sign_of
@@ -58,6 +60,7 @@ class Accounts:
     def standard(self) -> dict[str, LineItem]:
         """The whole company's item for each concept that is printed or can be proved, in the concepts' order."""
         found = self._reported | self._tagged_elsewhere() | self._measures()
+        found |= self._from_untagged_notes(found)
         found = {name: item for name, item in found.items() if self._may_have(CONCEPTS[name])}
         if "cash_flow" in self.statements:
             found |= self._uncontradicted(spending_items(self.statements["cash_flow"], self._reported))
@@ -208,15 +211,34 @@ class Accounts:
 
     def _tagged_elsewhere(self) -> dict[str, LineItem]:
         """The concepts that the statements lack, or give under a lesser tag, from the other tables' tags."""
-        rows = (row for table in self.tables.values() for row in table.rows if row.is_current)
+        rows = [row for table in self.tables.values() for row in table.rows if row.is_current]
         found = {}
         for concept, row in best_tagged(rows).items():
             if concept.id == "capex" or (concept.id == "revenue" and self.revenue and self.revenue.derivation):
                 continue  # A note's additions to property are not cash paid, and its revenue may be a part.
             item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
             if item.period and self._improves(item, concept, concepts_of(row)[concept]):
-                found[concept.id] = item
+                found[concept.id] = item if item.base else self._with_other_periods(item, concept)
         return found
+
+    def _with_other_periods(self, item: LineItem, concept: Concept) -> LineItem:
+        """A note may give each period a table of its own."""
+        own = item.rows[0]
+        rows = (row for row in self._stated.rows if row.label == own.label and not row.ambiguous)
+        for row in (
+            one for one in rows if standard_tag(one) == standard_tag(own) and sign_of(concept, one) == item.sign
+        ):
+            item.printed = item_of(row, item.name, item.statement, self.calendar, concept).printed | item.printed
+        item.period, item.base = self.calendar.compared(item.printed)
+        return item
+
+    def _from_untagged_notes(self, found: dict[str, LineItem]) -> dict[str, LineItem]:
+        rows = dict(tied_rows(self.statements, found, self._stated))
+        rows |= {CONCEPTS["shares_diluted"]: row} if (row := diluted_shares(found, self._stated)) else {}
+        items = {
+            one.id: item_of(row, concept_name(one), one.statement, self.calendar, one) for one, row in rows.items()
+        }
+        return {name: item for name, item in items.items() if item.period}
 
     def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
         """A note often gives a line's tag to a part of it, so a smaller figure never displaces the statement's."""

@@ -46,7 +46,8 @@ def _add_by_label(statement: PrimaryStatement) -> None:
             and concept not in statement.concepts
         ):
             rows = [row for row in statement.rows if re.match(concept.printed_as, tidy(row.label), re.I)]
-            if len(rows) == 1 and rows[0].unit == concept.unit and not members_of(rows[0]) and not concepts_of(rows[0]):
+            rows = [row for row in rows if row.unit == concept.unit]
+            if len(rows) == 1 and not members_of(rows[0]) and not concepts_of(rows[0]):
                 statement.concepts[concept] = rows[0]
 
 
@@ -188,7 +189,10 @@ def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
     revenue = statement.concepts.get(CONCEPTS["revenue"])
     parts = ("net_interest_income", "noninterest_income", "premiums_earned", "rental_income")
     rows = (statement.concepts.get(CONCEPTS[name]) for name in parts)
-    if revenue and any(row and (row.first.value or 0) > 1.1 * abs(revenue.first.value or 0) for row in rows):
+    profit = statement.concepts.get(CONCEPTS["gross_profit"])
+    if revenue and profit and not tag_of(revenue) and statement.rows.index(profit) < statement.rows.index(revenue):
+        del statement.concepts[CONCEPTS["revenue"]]  # It is that of a second business.
+    elif revenue and any(row and (row.first.value or 0) > 1.1 * abs(revenue.first.value or 0) for row in rows):
         del statement.concepts[CONCEPTS["revenue"]]
     elif revenue:
         at = statement.rows.index(revenue)

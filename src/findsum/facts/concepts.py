@@ -33,6 +33,7 @@ class Concept:
     topic: str | None = None
     essential: str | None = None
     printed_as: str | None = None
+    noted_as: str | None = None
     stated_as: str | None = None
     banks_only: bool = False
 

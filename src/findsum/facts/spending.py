@@ -22,7 +22,8 @@ _DISCONTINUED = re.compile(r"(?i)(?:operating|investing).*discontinued|discontin
 def settle_spending(statement: PrimaryStatement) -> None:
     """Gives each kind of spending its row, or its several rows, of which none then passes for the whole."""
     rows, own = statement.activity_rows("investing"), statement.concepts.pop(_CAPEX, None)
-    mixed = [row for row in rows if ROW_KINDS["partly_capital_spending"].holds(row) and _is_paid(row)]
+    partly = ROW_KINDS["partly_capital_spending"]
+    mixed = [row for row in rows if (partly.names(row.label) or partly.tags(row)) and _is_paid(row)]
     if mixed and not (own and plain_label(own.label).lower() == "capital expenditures"):
         return
     capital = [row for row in rows if row not in mixed and _is_capital_spending(row)]

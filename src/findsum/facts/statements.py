@@ -143,6 +143,8 @@ def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
 
 def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) -> PrimaryStatement:
     rows = [row for table in tables for row in _own_rows(table)][:MOST_ROWS]
+    for row in filter(_is_per_share, rows) if kind == "income" else ():
+        row.unit = "per_share"
     statement = PrimaryStatement(kind, tables, rows, sums_in(rows, signed=kind == "income"))
     statement.concepts = {concept: row for concept, row in best_tagged(rows).items() if concept.statement == kind}
     add_implied(statement)
@@ -151,6 +153,12 @@ def _read(kind: Statement, tables: list[ReadTable], model: ConceptModel | None) 
     statement.signs = signs_of(statement.concepts, rows)
     _make_it_tie(statement, others)
     return statement
+
+
+def _is_per_share(row: Row) -> bool:
+    """Whether a row that is labelled only as basic or diluted prints dollars and cents."""
+    in_cents = all(re.search(r"(?<![\d,])\d{1,3}\.\d\d\b", cell.text) and not cell.scale for cell in row.cells.values())
+    return row.unit == "money" and in_cents and re.search(r"(?i)basic|dilut", row.first.row_name) is not None
 
 
 def _add_likely(statement: PrimaryStatement, model: ConceptModel) -> dict[Concept, list[Row]]:
@@ -177,7 +185,8 @@ def _add_likely(statement: PrimaryStatement, model: ConceptModel) -> dict[Concep
 
 def _may_be(row: Row, concept: Concept, statement: PrimaryStatement) -> bool:
     """Where a row is tagged, its concept and its dimensions win. Only earnings can be two concepts in one row."""
-    if concept.term not in ("NET_INCOME", "EQUITY") and any(row is other for other in statement.concepts.values()):
+    taken = [one for one, other in statement.concepts.items() if row is other]
+    if taken and (concept.term not in ("NET_INCOME", "EQUITY") or any(one.sign != "result" for one in taken)):
         return False
     others = (
         one for one in CONCEPTS.values() if one.printed_as and one.term != concept.term and one.unit == concept.unit

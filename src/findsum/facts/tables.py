@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from findsum.facts.captions import Caption, captions_of
-from findsum.facts.concepts import title_pattern
+from findsum.facts.concepts import STATEMENTS, title_pattern
 from findsum.facts.rows import Row, rows_of
 from findsum.periods import Calendar
 from findsum.records import Example, Table
@@ -49,6 +49,8 @@ def read_tables(example: Example, calendar: Calendar | None = None) -> list[Read
 def _is_titled(table: Table, caption: Caption, name: str) -> bool:
     """Whether a line above it, which is no sentence, fits one of the `titles` of `phrases.toml`."""
     lines = [line for line in caption.titles if not _NO_TITLE.match(line)]
+    if name in STATEMENTS:  # An index of the statements may stand above the first one's own title.
+        lines = [line for line in lines if any(title_pattern(one).search(line) for one in STATEMENTS)][-1:] or lines
     return any(map(title_pattern(name).search, lines or [table.title] * (not caption.lead_in)))
 
 

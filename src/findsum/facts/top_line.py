@@ -42,7 +42,10 @@ def revenue_rows(statement: PrimaryStatement) -> list[Row] | None:
 
 def _is_repeated(row: Row, below: list[Row]) -> bool:
     """Whether the next row is the total of this one alone."""
-    return any(re.match(r"(?i)total|$", one.label) and one.first.value == row.first.value for one in below)
+    return any(
+        re.match(r"(?i)total|$", one.label) and one.value(one.period).agrees_with(row.value(row.period))
+        for one in below
+    )
 
 
 def _is_revenue(row: Row) -> bool:
