@@ -29,6 +29,9 @@ def statements(caption, rows=ROWS, later=""):
         ("(x $1,000)", 3, "USD"),
         ("(Dollars in 000s)", 3, "USD"),
         ("($000, except per share data)", 3, "USD"),
+        ("(Amounts x 1000)", 3, "USD"),
+        ("($1,000)", 3, "USD"),
+        ("For the two years then ended (Expressed in Canadian dollars)", 0, "CAD"),
         ("($K)", 3, "USD"),
         ("($ in K, except per share)", 3, "USD"),
         ("(in thous.)", 3, "USD"),
@@ -145,3 +148,21 @@ def test_a_price_may_be_a_fraction():
 def test_one_amount_in_another_currency_leaves_the_rest_alone():
     cells = cells_of("|2023|2022", "Term loan|$4,500|$4,800", "Euro notes|€1,200|€1,200", "Leases|1,310|1,270")
     assert [cell.currency for cell in cells[::2]] == ["USD", "EUR", "USD"]
+
+
+@pytest.mark.parametrize(
+    "lead", ["<p>Our results were (in thousands):</p>", "<p>All amounts are in thousands, unless noted.</p>"]
+)
+@pytest.mark.parametrize("discussed", [ROWS, ("|2023|2022", "Orders|33,517|29,846", "Backlog|12,473|11,092")])
+def test_statements_with_no_caption_take_no_scale_from_mda_that_their_figures_deny(lead, discussed):
+    balances = ("|2023|2022", "Cash|$7,314,220|$6,208,117", "Total assets|61,540,384|55,902,761")
+    income = ("|2023|2022", "Revenue|$48,210,392|$41,375,204", "Net income|5,126,310|4,092,866")
+    pages = "".join(f"<p><b>Consolidated Statement</b></p>{table(*rows)}" for rows in (balances, income))
+    filing = read_markup(report(lead + table(*discussed), pages))
+    assert [one.cells[0].value for one in filing.tables[1:]] == [7_314_220, 48_210_392]
+
+
+def test_statements_with_no_caption_take_the_scale_in_which_mda_prints_their_figures():
+    pages = "".join(f"<p><b>Consolidated Statement</b></p>{table(*rows)}" for rows in (BALANCES, ROWS))
+    filing = read_markup(report(f"<p>Our results were (in thousands):</p>{table(*ROWS)}", pages))
+    assert [one.cells[0].value for one in filing.tables[1:]] == [7_314_000, 48_210_000]

@@ -236,6 +236,16 @@ def test_a_period_knows_whether_months_name_it(start, weeks, whole):
     assert (period.weeks, period.is_whole) == (weeks, whole)
 
 
+@pytest.mark.parametrize(
+    ("says", "year"),
+    [("Fiscal 2022 is the year ended January 31, 2023.", 2022), ("Fiscal 2023 ended January 31, 2023.", 2023)],
+)
+def test_a_former_year_that_ends_early_has_the_number_that_the_filing_gives_it(says, year):
+    header = "|Year Ended December 31, 2024|Eleven Months Ended December 31, 2023|Year Ended January 31, 2023"
+    rows = ("Revenue|100|200|300", "Operating income|20|40|60", "Net income|10|20|30")
+    assert revenues(filing("December 31, 2024", header, *rows, says=says))[-1] == ("2022-02-01", "2023-01-31", year)
+
+
 def test_a_note_names_a_stub_by_its_days_and_a_long_quarter_by_its_weeks():
     def note(ended, header, *rows):
         return findsum.load_summarizer().summarize(filing(ended, header, *rows, form="10-Q"), "roo").text

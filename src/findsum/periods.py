@@ -141,7 +141,7 @@ class Calendar:
     """`end` closes the report's own period, which runs for `months`: a year, a transition period or a year to date.
 
     `closings` are the dates that the filing's tables print, commonest first. `former_end` closes the last year
-    before a change of the year end, where the statements print one.
+    before a change of the year end, where the statements print one, and `former_year` is its number.
     """
 
     fiscal_year: int | None
@@ -151,6 +151,7 @@ class Calendar:
     transition: bool = False
     closings: tuple[date, ...] = ()
     former_end: date | None = None
+    former_year: int = 0
     _known: dict[object, Period | None] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
@@ -169,7 +170,8 @@ class Calendar:
         )
         closings = tuple(day for day, _ in days.most_common(60))
         former_end = _former_year_end(example, end) if end and not quarterly else None
-        return cls(fiscal_year, end, months, quarterly, transition, closings, former_end)
+        former_year = _year_named(example, former_end) if former_end else 0
+        return cls(fiscal_year, end, months, quarterly, transition, closings, former_end, former_year)
 
     @property
     def lengths(self) -> tuple[int, ...]:
@@ -186,7 +188,7 @@ class Calendar:
         if not (end := self.year_end):
             return self.years_back_of(day.year)
         if (former := self.former_end) and (day - former).days < _SLACK_DAYS and not self.is_anniversary(day):
-            return self.years_back_of(_year_of(former)) + math.floor(((former - day).days + _SLACK_DAYS) / 365.25)
+            return self.years_back_of(self.former_year) + math.floor(((former - day).days + _SLACK_DAYS) / 365.25)
         slack = 2 * _SLACK_DAYS if self.quarterly else _SLACK_DAYS
         return math.floor(((end - day).days + slack) / 365.25)
 
@@ -371,9 +373,12 @@ def _is_years_apart(days: int) -> bool:
     return abs(days - 365.25 * round(days / 365.25)) < _SLACK_DAYS
 
 
-def _year_of(end: date) -> int:
-    """The calendar year in which a fiscal year ends, where January 1 to 10 count as December."""
-    return (end - timedelta(10)).year
+def _year_named(example: Example, end: date) -> int:
+    """The number of the year that ends on a day: the calendar year's, unless the filing calls it by the one before."""
+    name, day = rf"(?:fiscal(?: year)?|FY) ?{end.year - 1}", in_words(end)
+    called = rf"(?i){name}[^.,;\d]{{0,40}}(?:5[23][^.,;\d]{{0,30}})?{day}|{day}\W{{0,3}}\(\W?{name}"
+    is_early = end.month < 7 and re.search(called, example.text)
+    return end.year - 1 if is_early else (end - timedelta(10)).year
 
 
 def _former_year_end(example: Example, end: date) -> date | None:

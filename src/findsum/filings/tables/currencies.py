@@ -11,6 +11,7 @@ from findsum.language.currencies import DEFAULT_CURRENCY, UNKNOWN_CURRENCY, curr
 _SCALE = r"(?:thousand|million|billion|lakh|crore)s?"
 _OPENING = r"\(?(?:unaudited\W+)?(?:(?:all|amounts?|figures|are|expressed|stated|presented|reported|currency:?) )*"
 _IN_A_CURRENCY = re.compile(rf"(?i){_OPENING}(?:in )?")
+_EXPRESSED = re.compile(r"(?i)\((?:(?:all )?amounts (?:are )?)?(?:expressed|stated|presented) in ")
 _DOLLARS = re.compile(r"(?i)(?<![a-z])\$|\bdollars?\b")
 _OTHER_DOLLARS = re.compile(
     r"(?i)\b(?!(?:in|of|all|whole|actual|constant|nominal|current|and|except)\b)[a-z]+(?:an|ese|ados|uda|ji) dollars"
@@ -29,7 +30,7 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
 
     A bare "dollars" gives none, and neither does prose that only mentions a currency.
     """
-    remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if scale_in(one)]
+    remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if _is_remark(one)]
     if not remarks and (last := re.search(r"\((?:in )?([\w$€£¥.]{1,4})\)$", text[-12:])) and currency_in(last[1]):
         return currency_in(last[1]) if len(text) < _LONGEST_CAPTION / 2 else None  # As in "Amount (RMB)".
     said = re.split(r"(?i)\bexcept\b", remarks[-1] if remarks else text)[0]
@@ -43,6 +44,10 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
     counted = _COUNTED.search(said) if of_statement else None
     is_counted = counted and not _NO_MONEY.fullmatch(counted[counted.lastindex or 0])
     return UNKNOWN_CURRENCY if is_counted or names_money(said) else None
+
+
+def _is_remark(bracket: str) -> bool:
+    return scale_in(bracket) is not None or _EXPRESSED.match(bracket) is not None
 
 
 def _is_caption(text: str) -> bool:

@@ -48,6 +48,7 @@ def infer_scales(drafts: list[Draft]) -> None:
     """A table that states no scale takes that of the tables that print the same figures, or else the one in force."""
     money, shares = _Stated(drafts, "money", _MOST_MONEY), _Stated(drafts, "shares", MOST_SHARES)
     in_force = standing = None
+    whole_statements = money.has_whole_statements(drafts)
     for draft in drafts:
         if draft.source.sheet.standing_scale != standing:
             in_force = standing = draft.source.sheet.standing_scale
@@ -56,7 +57,8 @@ def infer_scales(drafts: list[Draft]) -> None:
         fallback = in_force or Scale(money.usual, None)
         if not draft.source.is_financial:
             fallback = Scale(None, None)
-        if draft.power("money") is None and money.is_whole(draft):
+        is_whole = whole_statements and draft.source.place == "statements"
+        if draft.power("money") is None and (is_whole or money.is_whole(draft)):
             fallback = Scale(0, None)
             in_force = fallback if draft.source.place == "statements" else in_force
         if draft.unknown_scale:
@@ -74,13 +76,14 @@ class _Stated:
         self._unit: Unit = unit
         self._powers: dict[str, set[int]] = defaultdict(set)
         counts: Counter[int | None] = Counter()
-        largest = largest_selected = 0.0
+        largest = largest_selected = self._largest_stated = 0.0
         for draft in drafts:
             printed, power = draft.digits(unit), draft.power(unit)
             counts[power] += len(printed)
             if power is not None:
                 for digits in filter(_is_telling, printed):
                     self._powers[digits].add(power)
+                self._largest_stated = max(self._largest_stated, _largest(printed, power))
                 if draft.source.place == "item6":
                     largest_selected = max(largest_selected, _largest(printed, power))
                 if draft.source.place == "statements":
@@ -92,8 +95,25 @@ class _Stated:
 
     def is_whole(self, draft: Draft) -> bool:
         """Whether the tables in thousands print this one's figures, rounded."""
-        rounded = {str(round(float(digits) / 1000)) for digits in draft.digits(self._unit) if float(digits) >= 1e6}
-        return sum(3 in self._powers.get(digits, ()) for digits in rounded) >= max(3, len(rounded) / 3)
+        large = {digits for digits in draft.digits(self._unit) if float(digits) >= 1e6}
+        return self._count_rounded(large) >= max(3, len(large) / 3)
+
+    def has_whole_statements(self, drafts: list[Draft]) -> bool:
+        """Whether statements that all state no scale are in whole units, though other tables are not.
+
+        Those then print their figures rounded and not digit for digit, or have none nearly as large as theirs would be.
+        """
+        statements = [draft for draft in drafts if draft.source.place == "statements"]
+        if not self._largest_stated or any(draft.power(self._unit) is not None for draft in statements):
+            return False
+        printed = {digits for draft in statements for digits in draft.digits(self._unit)}
+        alike = sum(any(self._powers.get(digits, ())) for digits in printed)
+        if max(alike, rounded := self._count_rounded(printed)) >= 3:
+            return rounded > alike
+        return _largest(printed, 3) > 100 * self._largest_stated
+
+    def _count_rounded(self, printed: set[str]) -> int:
+        return sum(3 in self._powers.get(str(round(float(digits) / 1000)), ()) for digits in printed)
 
     def power(self, draft: Draft, fallback: int | None) -> int | None:
         if (stated := draft.power(self._unit)) is not None:

@@ -16,7 +16,7 @@ _CLOSE = r"(?:['’]?s)?\.?(?= ?(?:[),;]|$|except|omitted|of ))"
 _STATEMENT = re.compile(
     rf"(?:\bin |\()(?P<times>ten|hundred)(?:s of)?[ -](?P<of>{_WORD})s?\b"
     rf"|\bin (?:(?:the|{_SIGN}) ?)?(?P<a>{_WORD}|trillion|lakh|crore|hundred(?=s[),]))(?:s|\b)"
-    rf"|(?:\bin (?:units of )?|[(,] ?[x×] ?|\((?=[^()]{{1,14}}s\)))"
+    rf"|(?:\bin (?:units of )?|(?<![\w)])(?<!\d )[x×] ?|\((?=[^()]{{1,14}}s\))|^\((?={_SIGN}))"
     rf"(?:{_SIGN} ?)?(?P<power>10{{0,2}}(?:,?000){{1,3}}){_CLOSE}"
     rf"|(?<![\d,.])(?P<more_zeros>000(?:[,'’]?000){{1,2}}){_CLOSE}"
     rf"|(?:(?<![a-z]){_SIGN} ?(?:in )?|\bin )(?P<short>{_SHORT}){_CLOSE}"
