@@ -1,9 +1,11 @@
 """Fit the weights that choose MD&A's two sections, and estimate their accuracy by cross-validation.
 
-    python benchmarks/sections.py --labels LABELS CORPUS [--labels ...] [--weak LABELS CORPUS] [--write]
+    python benchmarks/sections.py FOLDER... [--write]
+
+The folders hold the filings that `labels/sections-*.jsonl` name.
 
 A label gives phrases that are inside and outside a section, as words or as digests. Several spans may agree with it, so
-the fit raises their total probability. `--weak` labels count for less, and are never scored.
+the fit raises their total probability. The weak labels count for less, and are never scored.
 """
 
 import argparse
@@ -21,11 +23,12 @@ from scipy.sparse import csr_matrix
 
 from findsum.filings.outline.boundaries import Step, openers, opening, steps
 from findsum.filings.outline.mda import Mda
-from findsum.filings.outline.sections import WEIGHTS, WEIGHTS_FORMAT, find_sections
+from findsum.filings.outline.sections import DEFAULT, FILE, find_sections
 from findsum.filings.parts import Paragraph
 from findsum.filings.reader import read_outline
 from findsum.records import SECTIONS
 
+LABELS = Path(__file__).with_name("labels")
 PROBE = 60
 FOLDS = 5
 WEAK = 0.2  # What a weak label counts for.
@@ -79,13 +82,24 @@ class Report:
         return all(inside) and not any(outside)
 
 
-def read_reports(labels, corpus, weight, left_out):
-    for entry in map(json.loads, Path(labels).read_text().splitlines()):
-        company = entry["file"].split("/")[1]
-        if company not in left_out:
-            _, blocks, outline, _ = read_outline(Path(corpus, entry["file"]))
+def read_labels(kind):
+    """Yield the name of each label's file, its company and the label."""
+    for path in sorted(LABELS.glob(f"sections-*-{kind}.jsonl")):
+        for entry in map(json.loads, path.read_text().splitlines()):
+            yield path.name, entry["file"].split("/")[1], entry
+
+
+def read_reports(folders):
+    """Yield the labelled reports, less those of the test companies."""
+    left_out = {company for _, company, _ in read_labels("test")}
+    for kind, weight in (("dev", 1), ("weak", WEAK)):
+        for source, company, entry in (label for label in read_labels(kind) if label[1] not in left_out):
+            path = next(filter(Path.is_file, (folder / entry["file"] for folder in folders)), None)
+            if path is None:
+                raise SystemExit(f"{entry['file']} is in none of the folders")
+            _, blocks, outline, _ = read_outline(path)
             mda = Mda(blocks, outline.headings, outline.mda or range(0))
-            yield Report(company, Path(labels).name, mda, entry["sections"], weight)
+            yield Report(company, source, mda, entry["sections"], weight)
 
 
 def softmax(scores, groups):
@@ -182,19 +196,15 @@ def print_accuracy(results):
 def write_weights(reports, problems):
     shares = np.array([report.weight for report in reports])
     weights = {name: problem.fit(shares) for name, problem in problems.items()}
-    WEIGHTS.write_text(json.dumps({"format": WEIGHTS_FORMAT, "weights": weights}, indent=0) + "\n")
+    FILE.save(DEFAULT, {}, {"weights": weights})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--labels", nargs=2, action="append", required=True, metavar=("LABELS", "CORPUS"))
-    parser.add_argument("--weak", nargs=2, action="append", default=[], metavar=("LABELS", "CORPUS"))
+    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
     parser.add_argument("--write", action="store_true", help="fit on all reports and replace the shipped weights")
     options = parser.parse_args()
-    tests = Path(__file__).with_name("labels").glob("sections-*-test.jsonl")
-    left_out = {json.loads(line)["file"].split("/")[1] for path in tests for line in path.read_text().splitlines()}
-    sources = [(*pair, 1) for pair in options.labels] + [(*pair, WEAK) for pair in options.weak]
-    reports = [report for source in sources for report in read_reports(*source, left_out)]
+    reports = list(read_reports(options.folders))
     problems = {name: Problem(reports, name) for name in SECTIONS}
     print_accuracy(cross_validate(reports, problems))
     if options.write:

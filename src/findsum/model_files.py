@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-import safetensors
-
 from findsum import __version__
 from findsum.errors import FindsumError
 from findsum.files import require_ours, write_atomically
@@ -18,6 +16,7 @@ Header = Mapping[str, Any]
 Model = TypeVar("Model")
 
 _CHECKSUM = "checksum"
+_LONGEST_INDEX = 100_000_000  # The format's own limit.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,22 +52,35 @@ class ModelFile:
         if not path.is_file():
             raise FindsumError(f"{path}: no such {self.name}")
         try:
-            with safetensors.safe_open(path, "np") as file:
-                header = json.loads((file.metadata() or {})[self.key])
-                if header["format"] > self.format:
-                    raise FindsumError(
-                        f"{path}: this {self.name} has format {header['format']}; upgrade findsum to use it"
-                    )
-                arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            index = _index_of(path)
+            header = json.loads(index.pop("__metadata__")[self.key])
+            if header["format"] > self.format:
+                raise FindsumError(f"{path}: this {self.name} has format {header['format']}; upgrade findsum to use it")
+            arrays = _arrays_of(path) if index else {}
             if self._is_intact(arrays, header):
                 return make(arrays, header)
-        except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
+        except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
             pass
         raise FindsumError(f"{path}: this is not a {self.name}, or it is damaged; make one with `{self.command}`")
 
     def _is_intact(self, arrays: Arrays, header: dict[str, Any]) -> bool:
         stored = header.pop(_CHECKSUM, None)
         return self.passes_old_checksum(arrays, header) if stored is None else stored == checksum(arrays, header)
+
+
+def _index_of(path: Path) -> Any:
+    """Return the JSON that opens a safetensors file, after its length. The library would import numpy to read it."""
+    with path.open("rb") as file:
+        return json.loads(file.read(min(int.from_bytes(file.read(8), "little"), path.stat().st_size, _LONGEST_INDEX)))
+
+
+def _arrays_of(path: Path) -> Arrays:
+    import safetensors.numpy
+
+    try:
+        return safetensors.numpy.load_file(path)
+    except safetensors.SafetensorError as error:
+        raise ValueError(error) from None
 
 
 def checksum(arrays: Arrays, header: Header) -> str:

@@ -125,7 +125,12 @@ def code_digest() -> str:
     paths = sorted(
         [
             *package.glob("*.py"),
-            *(path for folder in folders for path in folder.rglob("*") if path.suffix in (".py", ".json")),
+            *(
+                path
+                for folder in folders
+                for path in folder.rglob("*")
+                if path.suffix in (".py", ".toml", ".safetensors")
+            ),
         ]
     )
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

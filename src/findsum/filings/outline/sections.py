@@ -1,6 +1,5 @@
 """Where MD&A's discussion of results, and of liquidity, starts and ends."""
 
-import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -13,9 +12,11 @@ from typing import TypeVar
 from findsum.filings.outline.boundaries import openers, opening, steps
 from findsum.filings.outline.mda import TITLES, Mda
 from findsum.filings.outline.subjects import Subject
+from findsum.model_files import ModelFile
 
-WEIGHTS = Path(__file__).with_name("weights.json")
-WEIGHTS_FORMAT = 1
+DEFAULT = Path(__file__).with_name("defaults") / "sections.safetensors"
+# The weights are in its header, since reading an array would import numpy, which nothing else in a parse needs.
+FILE = ModelFile("section model", "findsum_sections", 1, "python benchmarks/sections.py FOLDER... --write")
 
 Weights = Mapping[str, Mapping[str, float]]  # By section, then by feature.
 
@@ -35,7 +36,7 @@ class Choice:
 
 @cache
 def shipped_weights() -> Weights:
-    weights: Weights = json.loads(WEIGHTS.read_text("utf-8"))["weights"]
+    weights: Weights = FILE.load(DEFAULT, lambda _, header: header["weights"])
     return weights
 
 
