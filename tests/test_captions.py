@@ -1,7 +1,7 @@
 """What a caption says of a table's scale and currency. The companies are made up."""
 
 import pytest
-from support import cells_of, read_markup, report, table
+from support import cells_of, headed, read_markup, report, table
 
 import findsum
 from findsum.filings.tables.scales import scale_in
@@ -13,6 +13,12 @@ BALANCES = (
     "Total assets|61,540|55,902",
     "Total liabilities and equity|61,540|55,902",
 )
+
+
+def uncaptioned(balances, income):
+    return headed("Consolidated Balance Sheets", table(*balances)) + headed(
+        "Consolidated Statements of Income", table(*income)
+    )
 
 
 def statements(caption, rows=ROWS, later=""):
@@ -157,12 +163,12 @@ def test_one_amount_in_another_currency_leaves_the_rest_alone():
 def test_statements_with_no_caption_take_no_scale_from_mda_that_their_figures_deny(lead, discussed):
     balances = ("|2023|2022", "Cash|$7,314,220|$6,208,117", "Total assets|61,540,384|55,902,761")
     income = ("|2023|2022", "Revenue|$48,210,392|$41,375,204", "Net income|5,126,310|4,092,866")
-    pages = "".join(f"<p><b>Consolidated Statement</b></p>{table(*rows)}" for rows in (balances, income))
+    pages = uncaptioned(balances, income)
     filing = read_markup(report(lead + table(*discussed), pages))
     assert [one.cells[0].value for one in filing.tables[1:]] == [7_314_220, 48_210_392]
 
 
 def test_statements_with_no_caption_take_the_scale_in_which_mda_prints_their_figures():
-    pages = "".join(f"<p><b>Consolidated Statement</b></p>{table(*rows)}" for rows in (BALANCES, ROWS))
+    pages = uncaptioned(BALANCES, ROWS)
     filing = read_markup(report(f"<p>Our results were (in thousands):</p>{table(*ROWS)}", pages))
     assert [one.cells[0].value for one in filing.tables[1:]] == [7_314_000, 48_210_000]
