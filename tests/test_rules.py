@@ -27,5 +27,6 @@ def test_a_rule_can_hold_another_with_its_own_case(tmp_path):
         "[up]\nignore_case = true\npattern = '''\n  rose\n  |grew'''\n[told]\npattern = 'Sales (?&up)'\n"
     )
     rules = Rules(str(tmp_path / "made.py"))
-    assert rules.told.fullmatch("Sales GREW") and not rules.told.search("sales grew")
+    assert rules.told.fullmatch("Sales rose") and rules.told.fullmatch("Sales GREW")
+    assert rules.up.match("rose") and not rules.told.search("sales grew")
     assert not hasattr(rules, "down")

@@ -39,7 +39,7 @@ class Rules:
     def source(self, name: str) -> str:
         """Return a rule's pattern, with the rules that it refers to written out."""
         entry = self.entries[name]
-        text = re.sub(r"\n *", "", entry["pattern"].strip("\n"))
+        text = re.sub(r"\n *", "", "\n" + entry["pattern"])
         text = re.sub(r"\(\?&(\w+)\)", lambda found: self._owner(found[1]).source(found[1]), text)
         return f"(?i:{text})" if entry.get("ignore_case") else f"(?:{text})"
 
