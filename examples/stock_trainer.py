@@ -35,9 +35,12 @@ tokens[tokens < 0] = tokenizer.pad_token_id
 texts = tokenizer.batch_decode(tokens, skip_special_tokens=True)
 Path("predictions.txt").write_text("".join(" ".join(text.split()) + "\n" for text in texts), "utf-8")
 
-# The metric's sources are the dataset's whole documents, not the selected inputs.
+# Score against the dataset's own references and whole documents. An export has only a selection of each document.
 rows = load_dataset("findsum", data["test"][0]["section"], split="test")
-documents = dict(zip(rows["id"], rows["document"], strict=True))
-sources = [documents[row_id] for row_id in data["test"]["id"]]
+places = {row_id: place for place, row_id in enumerate(rows["id"])}
+written = {}
+for row_id, text in zip(data["test"]["id"], texts, strict=True):  # After --segments, a row has several texts.
+    written[row_id] = f"{written.get(row_id, '')} {text}"
+rows = rows.select([places[row_id] for row_id in written])
 metric = evaluate.load(findsum.NUMBER_METRICS)
-print(metric.compute(predictions=texts, references=data["test"]["summary"], sources=sources))
+print(metric.compute(predictions=list(written.values()), references=rows["summary"], sources=rows["document"]))

@@ -45,6 +45,7 @@ def _page(company, years, listed):
         "accessionNumber": [accession(company, year) for year in years],
         "form": forms,
         "primaryDocument": ["report.htm"] * len(years),
+        "reportDate": [f"{year - 1}-12-31" for year in years],
         "filingDate": [f"{year}-03-01" for year in years],
     }
 

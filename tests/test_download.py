@@ -1,6 +1,7 @@
 import contextlib
 import gzip
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
@@ -190,6 +191,19 @@ def test_a_dataset_lists_the_accessions_that_build_it_again(run):
     assert saved("other") == saved() and len(saved()) == 2
     assert Path("again/README.md").read_text() == Path("findsum/README.md").read_text()
     assert open_dataset(Path("again")).column("roo", "train", "company_id") == [KETTLES.cik, FERRIES.cik]
+
+
+def test_a_filing_with_no_accession_is_listed_and_found_by_its_period(run):
+    text = submission(KETTLES, 2024).decode()
+    Path("known.txt").write_text(re.sub(rf".*{LATEST}.*\n", "", text))
+    Path("nameless.txt").write_text(re.sub(rf".*{FERRIES.cik}.*\n", "", submission(FERRIES, 2024).decode()))
+    said = run("build", "known.txt", "nameless.txt", "--workers", 1)[1]
+    for text in (said, Path("findsum/README.md").read_text()):
+        assert "2 have no known accession. `build --list` cannot fetch 1," in text
+    nameless, known = (line.split(",") for line in Path("findsum/accessions.csv").read_text().splitlines()[1:])
+    assert known[:3] == [KETTLES.cik, "", "2023-12-31"]
+    status, _, error = run("build", "--list", "findsum/accessions.csv", "--output", "again", "--workers", 1)
+    assert status == 1 and f"the row {nameless[3]}:" in error and list(saved()) == [LATEST]
 
 
 def test_the_builder_downloads(tmp_path):

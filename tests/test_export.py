@@ -32,10 +32,10 @@ def pair(dataset):
 
 @pytest.fixture
 def export(dataset, tmp_path, run):
-    def records(*flags, section="roo"):
-        arguments = ("--dataset", dataset, "--section", section, "--split", "test", "--output", tmp_path / "inputs")
+    def records(*flags, section="roo", split="test"):
+        arguments = ("--dataset", dataset, "--section", section, "--split", split, "--output", tmp_path / "inputs")
         assert run("export", *arguments, *flags)[0] == 0
-        return list(map(json.loads, (tmp_path / "inputs" / "test.jsonl").read_text().splitlines()))
+        return list(map(json.loads, (tmp_path / "inputs" / f"{split}.jsonl").read_text().splitlines()))
 
     return records
 
@@ -63,7 +63,9 @@ def test_supported_summaries_have_only_their_inputs_numbers(export, refusal, dat
         return [numbers_in(one["summary"]) - numbers_in(one["document"]) for one in records]
 
     assert any(lacking(export("--words", 200)))
-    records = export("--words", 200, "--supported")
+    for split in ("validation", "test"):
+        assert export("--words", 200, "--supported", split=split) == export("--words", 200, split=split)
+    records = export("--words", 200, "--supported", "--limit", 2, split="train")
     assert all(numbers_in(record["summary"]) for record in records)
     assert not any(lacking(records))
     assert "goes with --input facts" in refusal(

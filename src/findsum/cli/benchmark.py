@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 
 from findsum.charts import check_chart_path, save_chart
 from findsum.cli.output import add_dataset_argument, natural, positive, warn
-from findsum.cli.score_tables import add_metric_arguments, print_comparison, print_means, print_narratives
+from findsum.cli.score_tables import (
+    add_metric_arguments,
+    add_years_argument,
+    print_comparison,
+    print_means,
+    print_narratives,
+)
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.errors import FindsumError
 from findsum.extras import require_extra
@@ -30,6 +36,7 @@ _APPLIES_TO = {
     "limit": (*_OF_MODELS, "narrative"),
     "section": _OF_FILINGS,
     "split": _OF_FILINGS,
+    "years": _OF_MODELS,
     **dict.fromkeys(("predictions", "baseline", "dates", "stem", "lsum", "chart", "save"), _COMPARISONS),
     "selectors": ("summaries", "text"),
     "vectors": ("cells",),
@@ -45,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--section", choices=SECTIONS, help="default: both, or the checkpoints' own")
     parser.add_argument("--split", choices=SPLITS, help="default: test")
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="score a fixed sample of the split")
+    add_years_argument(parser)
     parser.add_argument(
         "--models",
         nargs="+",
@@ -77,6 +85,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
+    from findsum.dataset.years import filed_in
 
     for name, tables in _APPLIES_TO.items():
         if getattr(options, name) is not None and options.what not in tables:
@@ -93,7 +102,7 @@ def run(options: argparse.Namespace) -> int:
     if options.vectors and not options.vectors.is_file():
         raise FindsumError(f"{options.vectors}: no such file")
     job = _compare if options.what in _COMPARISONS else _parts if options.what in _OF_MODELS else _selection
-    job(options, open_dataset(options.dataset))
+    job(options, filed_in(open_dataset(options.dataset), options.years))
     return 0
 
 

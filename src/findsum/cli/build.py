@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def print_report(report: dict[str, Any], options: argparse.Namespace) -> None:
-    from findsum.dataset.card import counts_table
+    from findsum.dataset.card import counts_table, listing_note
     from findsum.dataset.store import REPORT
 
     if options.format == "json":
@@ -70,3 +70,5 @@ def print_report(report: dict[str, Any], options: argparse.Namespace) -> None:
     else:
         dropped = f" Its {REPORT} names each dropped file." * bool(report["dropped"])
         print(printable(f"{counts_table(report, 'text')}\n\nWrote {options.output}.{dropped}"))
+        if note := listing_note(report):
+            print(note)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, positive, printable
+from findsum.cli.score_tables import add_years_argument
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
@@ -21,9 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--segments", action="store_true", help="write a record for each segment of a summary")
     parser.add_argument("--chat", action="store_true", help="write `messages`, in place of `document` and `summary`")
     parser.add_argument(
-        "--supported", action="store_true", help="cut each summary to what its input supports, as our recipes do"
+        "--supported", action="store_true", help="cut each train summary to what its input supports, as our recipes do"
     )
     parser.add_argument("--split", nargs="+", choices=SPLITS, help="default: all")
+    add_years_argument(parser)
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="export a fixed sample of each split")
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: the shipped selectors)"
@@ -33,10 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
+    from findsum.dataset.years import filed_in
     from findsum.models.export import Export, export
     from findsum.selection.storage import DEFAULT, load_selectors
 
-    dataset, section = open_dataset(options.dataset), options.section
+    dataset, section = filed_in(open_dataset(options.dataset), options.years), options.section
     splits = options.split or dataset.splits(section)
     selectors = load_selectors(options.selectors or DEFAULT, [section])[section]
     what = Export(

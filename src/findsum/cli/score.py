@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, warn
-from findsum.cli.score_tables import add_metric_arguments, scores_record
+from findsum.cli.score_tables import add_metric_arguments, add_years_argument, scores_record
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_dataset_argument(parser)
     parser.add_argument("--section", choices=SECTIONS, required=True)
     parser.add_argument("--split", choices=SPLITS, help="score exactly this split (default: the rows predicted)")
+    add_years_argument(parser)
     add_metric_arguments(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json adds each row's scores"
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
+    from findsum.dataset.years import filed_in
     from findsum.metrics.predictions import read_predictions
     from findsum.metrics.results import scores_text
     from findsum.metrics.rouge import Rouge
@@ -36,7 +38,7 @@ def run(options: argparse.Namespace) -> int:
     from findsum.models.benchmark import Task
     from findsum.models.systems import System
 
-    dataset, section = open_dataset(options.dataset), options.section
+    dataset, section = filed_in(open_dataset(options.dataset), options.years), options.section
     predictions = read_predictions(options.predictions, dataset, section, options.split)
     for note in predictions.notes:
         warn(note)

@@ -24,6 +24,10 @@ def add_metric_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(flag, action="store_true", default=None, help=text)
 
 
+def add_years_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--years", metavar="FIRST-LAST", help="only the reports filed then, as 2019-2023 or 2024-")
+
+
 def scores_record(scores: "Scores") -> dict[str, dict[str, float]]:
     """Return each metric's `mean`, `low` and `high`, for JSON."""
     from findsum.metrics.results import estimates_of

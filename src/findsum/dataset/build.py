@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from findsum.dataset.card import accession_list, build_report, render_card
+from findsum.dataset.card import Listed, accession_list, build_report, listing_report, render_card
 from findsum.dataset.collect import collect, members
 from findsum.dataset.inputs import Input
 from findsum.dataset.output import claimed
@@ -28,7 +28,8 @@ def build(inputs: Sequence[Input], location: str, runner: Runner, on_error: Call
             reasons = ", ".join(f"{count} {reason}" for reason, count in report["sections"]["roo"]["dropped"].items())
             raise FindsumError(f"no file gave a row ({reasons or 'there was none'}); nothing was written")
         kept = [filing for filing in filings if len(filing.dropped) < len(SECTIONS)]
-        accessions = accession_list((one.cik or one.company_id, one.accession) for one in kept if one.accession)
+        listed = {Listed.of(one.cik or one.company_id, one.accession, one.period_end, one.id) for one in kept}
+        report["accessions"], accessions = listing_report(listed), accession_list(listed)
         output.publish(render_card(report, output.shards, accessions), report, accessions)
         in_use = {Path(filing.stem).name for filing in filings}
         for path in output.parsed.iterdir():

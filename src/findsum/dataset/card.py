@@ -1,10 +1,10 @@
 """The Hub card and the report of one build."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from importlib import resources
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -13,6 +13,7 @@ from findsum.dataset.card_edits import CHECKSUMS_KEY, SEAL_KEY
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import ACCESSIONS, FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
+from findsum.edgar.wanted import ACCESSION, is_company
 from findsum.edits import SEAL, checksum
 from findsum.records import SECTIONS
 from findsum.text_tables import format_table
@@ -54,9 +55,45 @@ def counts_table(report: dict[str, Any], style: str) -> str:
     return format_table(rows, [f"of {report['files']:,} files", *SECTIONS], style, figures=True)
 
 
-def accession_list(filings: Iterable[tuple[str, str]]) -> str:
-    """Return the text of `accessions.csv`, given each filing's company and accession."""
-    return "".join(f"{cik},{accession}\n" for cik, accession in [("cik", "accession"), *sorted(set(filings))])
+class Listed(NamedTuple):
+    """A line of `accessions.csv`. What is not known of the filing is empty."""
+
+    cik: str
+    accession: str
+    period_end: str
+    row_id: str
+
+    @classmethod
+    def of(cls, company: str, accession: str | None, period_end: str | None, row_id: str) -> "Listed":
+        """Return a filing's line. A company's id that is no CIK or ticker, such as its name, is left out."""
+        known = accession if accession and ACCESSION.fullmatch(accession) else ""
+        return cls(company if is_company(company) else "", known, period_end or "", row_id)
+
+
+def accession_list(filings: Collection[Listed]) -> str:
+    return "".join(",".join(line) + "\n" for line in (Listed._fields, *sorted(filings)))
+
+
+def listing_report(filings: Collection[Listed]) -> dict[str, int]:
+    """Return how many filings are listed, lack an accession, and lack what it takes to find them on EDGAR."""
+    return {
+        "listed": len(filings),
+        "no_accession": sum(not one.accession for one in filings),
+        "not_identified": sum(not (one.cik and (one.accession or one.period_end)) for one in filings),
+    }
+
+
+def listing_note(report: dict[str, Any]) -> str:
+    """Return what `accessions.csv` lacks, in a sentence, or nothing."""
+    listed, no_accession, unknown = (report["accessions"][key] for key in ("listed", "no_accession", "not_identified"))
+    if not (no_accession or unknown):
+        return ""
+    lacking = f"Of the {listed:,} filings in {ACCESSIONS}, {no_accession:,} have no known accession."
+    if unknown:
+        return (
+            f"{lacking} `build --list` cannot fetch {unknown:,}, which lack a CIK, or both an accession and a period."
+        )
+    return f"{lacking} `build --list` finds them by their CIK and period."
 
 
 def render_card(
@@ -71,7 +108,8 @@ def render_card(
         {"config_name": section, "data_files": [{"split": split, "path": names} for split, names in splits.items()]}
         for section, splits in files.items()
     ]
-    counts = f"Built with findsum {__version__}.\n\n{counts_table(report, 'markdown')}"
+    counts = f"Built with findsum {__version__}. {listing_note(report)}".rstrip()
+    counts += f"\n\n{counts_table(report, 'markdown')}"
     return f"---\n{yaml.safe_dump(header, sort_keys=False)}---\n{body.replace(_COUNTS_MARK, counts)}"
 
 

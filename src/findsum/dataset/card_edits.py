@@ -13,7 +13,7 @@ CHECKSUMS_KEY = "findsum_checksums"  # Of the folder's other text files, by name
 _HEADER = re.compile(r"\A---\n(.*?\n)---\n", re.S)
 # The keys of the header that are findsum's to write, each with the lines of its value.
 _OUR_KEYS = re.compile(rf"^(?!{SEAL_KEY})(?:findsum_\w+|configs|settings):.*\n(?:[ -].*\n)*", re.M)
-_COUNTS = re.compile(r"^Built with findsum \S+\n\n(?:\|.*\n)+", re.M)
+_COUNTS = re.compile(r"^Built with findsum .+\n\n(?:\|.*\n)+", re.M)
 # Cards had no seal at first. These are the checksums of the rest of each such card, as it was written.
 _UNSEALED = (
     "bcf5ee571acdac7b",  # A dataset of format 1.

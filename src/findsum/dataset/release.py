@@ -14,7 +14,7 @@ import pyarrow as pa
 from tqdm import tqdm
 
 from findsum import __version__
-from findsum.dataset.card import accession_list, render_card
+from findsum.dataset.card import Listed, accession_list, listing_report, render_card
 from findsum.dataset.example import SEGMENT_COUNTS
 from findsum.dataset.output import claimed
 from findsum.dataset.rows import SCHEMA, completed
@@ -34,14 +34,14 @@ def import_release(folder: Path, location: str) -> dict[str, Any]:
     files = _find(folder)
     counts: dict[str, dict[str, int]] = {section: dict.fromkeys(SPLITS, 0) for section in SECTIONS}
     companies: dict[str, set[str]] = {section: set() for section in SECTIONS}
-    accessions = set()
+    accessions: dict[tuple[str, str], Listed] = {}
 
     def counted(section: str, split: str) -> Iterator[pa.Table]:
         for row in tqdm(_rows(section, files[section, split]), f"{section} {split}", unit="row", disable=None):
             counts[section][split] += 1
             companies[section].add(row["company_id"])
-            if re.fullmatch(r"[\w.-]+ \d{10}-\d\d-\d{6}", f"{row['company_id']} {row['accession']}"):
-                accessions.add((row["company_id"], row["accession"]))
+            line = Listed.of(row["company_id"].upper(), row["accession"], None, row["id"])
+            accessions.setdefault((row["company_id"], line.accession or line.row_id), line)
             yield pa.Table.from_pylist([completed(row, section)], SCHEMA)
 
     with claimed(location) as output:
@@ -57,8 +57,9 @@ def import_release(folder: Path, location: str) -> dict[str, Any]:
                 one: {"rows": counts[one], "companies": len(companies[one]), "dropped": {}} for one in SECTIONS
             },
             "dropped": [],
+            "accessions": listing_report(accessions.values()),
         }
-        listed = accession_list(accessions)
+        listed = accession_list(accessions.values())
         output.publish(render_card(report, output.shards, listed, imported=True), report, listed)
     return report
 

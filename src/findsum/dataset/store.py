@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -46,17 +46,36 @@ class Dataset:
     folder: Path
     files: dict[str, dict[str, list[Path]]]  # By section, then by split.
     imported: bool  # From the official release, whose text is selected and tokenised.
+    kept: frozenset[str] | None = None  # The ids of the only rows that are read, or None for all.
+    filters: tuple[str, ...] = ()  # What chose them, as a score's signature names it.
+
+    def keeping(self, ids: Collection[str], name: str) -> "Dataset":
+        """Return the dataset with only those of its rows that have these ids."""
+        kept = frozenset(ids) if self.kept is None else self.kept.intersection(ids)
+        return replace(self, kept=kept, filters=(*self.filters, name))
+
+    def whole(self) -> "Dataset":
+        return replace(self, kept=None, filters=())
 
     def splits(self, section: str) -> list[str]:
+        """Return the section's splits that have rows."""
         if section not in self.files:
             raise FindsumError(f"{self.folder}: this dataset has no {section} rows")
-        return [split for split in SPLITS if split in self.files[section]]
+        stored = [split for split in SPLITS if split in self.files[section]]
+        if self.kept is None:
+            return stored
+        return [split for split in stored if not self.kept.isdisjoint(self.whole().column(section, split, "id"))]
 
     def size(self, section: str, split: str) -> int:
         return len(self.column(section, split, "id"))
 
     def column(self, section: str, split: str, name: str) -> list[Any]:
-        return [value for batch in self._batches(section, split, [name]) for value in batch[name].to_pylist()]
+        return [
+            row[name]
+            for batch in self._batches(section, split, list({"id", name}))
+            for row in batch.to_pylist()
+            if self.keeps(row["id"])
+        ]
 
     def pairs(self, section: str, split: str, only: Collection[str] | None = None) -> Iterator[Pair]:
         """One row at a time, or `only` those with these ids."""
@@ -66,7 +85,7 @@ class Dataset:
         """The same rows as they are stored."""
         for batch in self._batches(section, split, None):
             for index, row_id in enumerate(batch["id"].to_pylist()):
-                if only is None or row_id in only:
+                if (only is None or row_id in only) and self.keeps(row_id):
                     yield batch.slice(index, 1).to_pylist()[0]
 
     def published_files(self) -> dict[str, Path]:
@@ -80,9 +99,13 @@ class Dataset:
         paths = (*shards, self.folder / CARD, self.folder / REPORT, *self.folder.glob(ACCESSIONS))
         return {path.relative_to(self.folder).as_posix(): path for path in paths}
 
+    def keeps(self, row_id: str) -> bool:
+        return self.kept is None or row_id in self.kept
+
     def _batches(self, section: str, split: str, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
         if split not in self.splits(section):
-            raise FindsumError(f"{self.folder}: this dataset has no {section} rows in its {split} split")
+            which = f" with {', '.join(self.filters)}" if self.filters else ""
+            raise FindsumError(f"{self.folder}: this dataset has no {section} rows{which} in its {split} split")
         for path in self.files[section][split]:
             yield from _read_shard(path, columns)
 

@@ -11,8 +11,8 @@ from sec_edgar_downloader import _orchestrator as library
 from tqdm import tqdm
 
 from findsum.edgar.gateway import Gateway, Incomplete, Refused
-from findsum.edgar.listing import NoReport, ciks_by_ticker, reports
-from findsum.edgar.wanted import Wanted
+from findsum.edgar.listing import NoReport, ciks_by_ticker, report_for, reports
+from findsum.edgar.wanted import ACCESSION, Wanted
 from findsum.errors import FindsumError
 from findsum.files import replacing
 from findsum.filings.containers import MAX_BYTES
@@ -63,12 +63,14 @@ class _Index:
 
     def filings(self, fail: Callable[[str], None]) -> Iterator[tuple[str, str]]:
         wanted, seen = self._wanted, set()
+        for row_id in wanted.unknown:
+            fail(f"the row {row_id}: the list gives no CIK for it, or neither an accession nor a period")
         if wanted.sample or not all(name.isdigit() for name in (*wanted.companies, *dict(wanted.filings))):
             self._tickers()
         for name, given in (*((name, None) for name in wanted.companies), *wanted.filings):
             try:
                 cik = self._cik(name)
-                accessions = [given] if given else reports(self._gateway, cik, wanted)
+                accessions = self._accessions(cik, given)
             except Refused:
                 raise
             except FindsumError as error:
@@ -77,6 +79,11 @@ class _Index:
             yield from ((cik, one) for one in accessions if one not in seen)
             seen.update(accessions)
         yield from (pair for pair in self._sampled(fail) if pair[1] not in seen)
+
+    def _accessions(self, cik: str, given: str | None) -> list[str]:
+        if given is None:
+            return reports(self._gateway, cik, self._wanted)
+        return [given if ACCESSION.fullmatch(given) else report_for(self._gateway, cik, self._wanted.form, given)]
 
     def _sampled(self, fail: Callable[[str], None]) -> Iterable[tuple[str, str]]:
         """Yield the filings of a random sample of the companies that have a ticker and a report in those years.

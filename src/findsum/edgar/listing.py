@@ -30,6 +30,7 @@ class _Entry(NamedTuple):
     filed: str
     form: str
     accession: str
+    period_end: str
 
 
 def ciks_by_ticker(gateway: Gateway) -> dict[str, str]:
@@ -43,6 +44,20 @@ def ciks_by_ticker(gateway: Gateway) -> dict[str, str]:
 
 def reports(gateway: Gateway, cik: str, wanted: Wanted) -> list[str]:
     """Return the accessions of a company's wanted reports, newest first, or raise `NoReport`."""
+    return [entry.accession for entry in _entries(gateway, cik, wanted)]
+
+
+def report_for(gateway: Gateway, cik: str, form: str, period_end: str) -> str:
+    """Return the accession of a company's report for the period that ends on that day."""
+    wanted = Wanted(years=(int(period_end[:4]), datetime.MAXYEAR), form=form)
+    with contextlib.suppress(NoReport):
+        for entry in reversed(_entries(gateway, cik, wanted)):
+            if entry.period_end == period_end:
+                return entry.accession
+    raise NoReport(f"EDGAR lists no {form} of it for the period that ended on {period_end}")
+
+
+def _entries(gateway: Gateway, cik: str, wanted: Wanted) -> list[_Entry]:
     found: list[_Entry] = []
     forms: set[str] = set()
     with _known_layout():
@@ -55,7 +70,7 @@ def reports(gateway: Gateway, cik: str, wanted: Wanted) -> list[str]:
     if not found:
         raise NoReport(_why_none(wanted, forms))
     found.sort(key=lambda entry: entry.filed, reverse=True)
-    return [entry.accession for entry in (found[:1] if wanted.latest else found)]
+    return found[:1] if wanted.latest else found
 
 
 def _pages(gateway: Gateway, cik: str, years: tuple[int, int]) -> Iterator[list[_Entry]]:
@@ -66,7 +81,8 @@ def _pages(gateway: Gateway, cik: str, years: tuple[int, int]) -> Iterator[list[
         return _page(gateway, library.URL_SUBMISSIONS.format(submission=name))
 
     def entries(page: Any) -> list[_Entry]:
-        columns = zip(page["filingDate"], page["form"], page["accessionNumber"], strict=True)
+        ends = page.get("reportDate") or [""] * len(page["form"])
+        columns = zip(page["filingDate"], page["form"], page["accessionNumber"], ends, strict=True)
         return [entry for entry in map(_Entry._make, columns) if first <= entry.filed <= last]
 
     listing = fetched(library.SUBMISSION_FILE_FORMAT.format(cik=cik))["filings"]

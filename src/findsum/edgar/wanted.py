@@ -1,6 +1,7 @@
 """Which filings a user asks for: companies and accessions, as arguments or in a list as people save one."""
 
 import csv
+import datetime
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -19,12 +20,22 @@ _CIK = re.compile(r"(?:CIK)?([0-9]{1,10})(?:\.0)?")
 _TICKER = re.compile(r"(?:[A-Z]+ ?: ?|\$)?([A-Z][A-Z0-9]{0,5}(?:[./-][A-Z]{1,3})?)")
 _QUOTED = re.compile(r'(?<![^,;\t\r\n])"[^"]*"')  # A spreadsheet's cell, which can hold line breaks.
 _NO_ENTRY = re.compile(r"[\s,;]*|\s*(?:#|sep=|```).*")
-_COLUMNS = {"cik": r"ciks?(?:[ _]\w+)?", "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?", "accession": r"accession.*"}
+_COLUMNS = {
+    "cik": r"ciks?(?:[ _]\w+)?",
+    "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?",
+    "accession": r"accession.*",
+    "period_end": "period_end",
+    "row_id": "row_id",
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """`companies` are tickers or ten-digit CIKs. `filings` are pairs of a company and an accession."""
+    """`companies` are tickers or ten-digit CIKs. `filings` are pairs of a company and an accession.
+
+    In place of an accession may stand the last day of the report's period. `unknown` has the ids of a dataset's rows
+    that its list gives too little for.
+    """
 
     companies: tuple[str, ...] = ()
     filings: tuple[tuple[str, str], ...] = ()
@@ -33,6 +44,7 @@ class Wanted:
     years: tuple[int, int] | None = None  # In which they were filed.
     latest: bool = False
     form: str = "10-K"
+    unknown: tuple[str, ...] = ()
 
 
 def company(text: str) -> str:
@@ -44,16 +56,23 @@ def company(text: str) -> str:
     raise FindsumError(f"{text.strip()[:60]!r} is neither a ticker nor a CIK")
 
 
+def is_company(text: str) -> bool:
+    return bool(_CIK.fullmatch(text) or _TICKER.fullmatch(text))
+
+
 def names_a_company(argument: str) -> bool:
     """Return whether this is a CIK or a ticker. A ticker must be in capitals, or a mistyped file name would be one."""
     return bool(re.fullmatch(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?|[0-9]{1,10}", argument)) and not Path(argument).exists()
 
 
 def parse_years(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"([0-9]{4})(?: ?(?:[-–:]|\.\.) ?([0-9]{4}))?", text.strip())
-    if not match or not FIRST_YEAR <= int(match[1]) <= int(match[2] or match[1]):
-        raise FindsumError(f"{text!r} is not a year or a range such as 2019-2023, from {FIRST_YEAR} on")
-    return int(match[1]), int(match[2] or match[1])
+    """Return the first and last year of "2023", "2019-2023", or "2019-", which has no end."""
+    match = re.fullmatch(r"([0-9]{4})( ?(?:[-–:]|\.\.) ?([0-9]{4})?)?", text.strip())
+    if match:
+        first, last = int(match[1]), int(match[3] or (datetime.MAXYEAR if match[2] else match[1]))
+        if FIRST_YEAR <= first <= last:
+            return first, last
+    raise FindsumError(f"{text!r} is not a year or a range such as 2019-2023 or 2019-, from {FIRST_YEAR} on")
 
 
 def make_wanted(names: Iterable[str], listing: Path | None, sample: int | None, seed: int, years: str | None) -> Wanted:
@@ -61,10 +80,11 @@ def make_wanted(names: Iterable[str], listing: Path | None, sample: int | None, 
     entries = [*((company(one), "") for name in names for one in name.split(",") if one), *listed]
     return Wanted(
         tuple(dict.fromkeys(name for name, accession in entries if not accession)),
-        tuple(dict.fromkeys(entry for entry in entries if entry[1])),
+        tuple(dict.fromkeys(entry for entry in entries if all(entry))),
         sample or 0,
         seed,
         parse_years(years) if years else None,
+        unknown=tuple(row_id for name, row_id in entries if not name),
     )
 
 
@@ -102,11 +122,18 @@ def _columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
+    """Return a line's company and filing; or, for a dataset's row that lacks either, no company and the row's id."""
     values = {name: fields[at] for name, at in columns.items() if at < len(fields)}
     accession = values.get("accession", "")
     if accession and not ACCESSION.fullmatch(accession):
         raise FindsumError(f"{accession[:60]!r} is not an accession such as 0000000000-24-000001")
-    if not (name := values.get("cik") or values.get("ticker")):
+    name = values.get("cik") or values.get("ticker")
+    if row_id := values.get("row_id"):
+        filing = accession or values.get("period_end", "")
+        if not (accession or re.fullmatch(r"(?:\d{4}-\d\d-\d\d)?", filing)):
+            raise FindsumError(f"{filing[:60]!r} is not a date such as 2023-12-31")
+        return (company(name), filing) if name and filing else ("", row_id[:60])
+    if not name:
         raise FindsumError("it has no ticker or CIK")
     return company(name), accession
 

@@ -92,7 +92,8 @@ class _Matcher:
         return self.dataset.column(self.section, split, "id")
 
     def _by_id(self, records: Sequence[Record]) -> Predictions:
-        known = {row_id for split in self.dataset.splits(self.section) for row_id in self._ids(split)}
+        whole = self.dataset.whole()
+        known = {row_id for split in whole.splits(self.section) for row_id in whole.column(self.section, split, "id")}
         parts: dict[str, dict[int | None, str]] = defaultdict(dict)
         rowless = unhidden = 0
         for where, record in records:
@@ -111,7 +112,7 @@ class _Matcher:
             f"left out {rowless} of {len(records)} files, which have no {self.section} row in the dataset": rowless,
             f"{unhidden} summaries could read the reference; for the paper's task use --hide {self.section}": unhidden,
         }
-        texts = {row_id: self._whole(row_id, own) for row_id, own in parts.items()}
+        texts = {row_id: self._whole(row_id, own) for row_id, own in parts.items() if self.dataset.keeps(row_id)}
         return Predictions(texts, [note for note, count in notes.items() if count])
 
     def _segment(self, where: str, record: dict[str, Any]) -> int | None:
@@ -143,9 +144,13 @@ class _Matcher:
         split, texts = self.split or "test", [_text(*record) for record in records]
         every = self._ids(split)
         written = max((number for number, text in enumerate(texts, 1) if text.strip()), default=0)
-        layouts = product((every, sampled(every, self.limit)), (1, SEGMENT_COUNTS[self.section]))
+        unfiltered = self.dataset.whole().column(self.section, split, "id")
+        layouts = product((every, sampled(every, self.limit), unfiltered), (1, SEGMENT_COUNTS[self.section]))
         # Empty lines at a file's end may be summaries, or nothing.
-        ids, size = next(((ids, size) for ids, size in layouts if written <= len(ids) * size <= len(texts)), ([], 0))
+        fitting = [(ids, size) for ids, size in layouts if written <= len(ids) * size <= len(texts)]
+        ids, size = fitting[0] if fitting else ([], 0)
+        if any(len(other) * parts == len(ids) * size and parts != size for other, parts in fitting):
+            raise FindsumError(f'{self.origin}: these could be whole summaries or segments; give each its row\'s "id"')
         if not ids:
             raise FindsumError(
                 f'{self.origin}: {len(texts)} predictions without an "id", but the {split} split has {len(every)} '

@@ -103,7 +103,8 @@ def signature(dates: bool, dataset: Dataset, rouge: Rouge = PLAIN) -> str:
     """Return all that a score depends on, beside the summaries. Scores compare only if their signatures are equal."""
     numbers = f"{number_sets.signature(dates)}|source:document"
     settings = f"{rouge.signature}|{numbers}|bootstrap:{RESAMPLES},companies,seed{SEED}"
-    return f"findsum:{__version__}|references:{_references(dataset)}|checker:{default_weights().version}|{settings}"
+    rows = "|".join((f"references:{_references(dataset.whole())}", *dataset.filters))
+    return f"findsum:{__version__}|{rows}|checker:{default_weights().version}|{settings}"
 
 
 def _references(dataset: Dataset) -> str:

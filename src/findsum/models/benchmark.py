@@ -13,6 +13,7 @@ from findsum.dataset.inputs import is_url
 from findsum.dataset.rows import read_row
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset, open_dataset
+from findsum.dataset.years import filed_in
 from findsum.errors import FindsumError
 from findsum.metrics.predictions import SUFFIXES, read_predictions, take_predictions
 from findsum.metrics.results import Benchmark, Scores
@@ -41,15 +42,16 @@ def score(
     dates: bool = False,
     stem: bool = False,
     lsum: bool = False,
+    years: str | None = None,
 ) -> Scores:
     """Return one system's scores on a split of the dataset in the folder `dataset`.
 
     `system` is a function from a row to its summary; a list of summaries in the split's order, or a dict of them by
     row id; a file of predictions (.jsonl, .json or .txt); a `Summarizer`; or a model's name.
     `limit` scores a fixed sample of that many rows. `dates` counts years and days as numbers. `stem` has ROUGE
-    use Porter's stemmer, and `lsum` adds ROUGE-Lsum.
+    use Porter's stemmer, and `lsum` adds ROUGE-Lsum. `years`, such as "2024-", keeps to the reports filed then.
     """
-    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum))
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years)
     return _run(task, {"the system": system}, "the system")["the system"]
 
 
@@ -64,6 +66,7 @@ def benchmark(
     dates: bool = False,
     stem: bool = False,
     lsum: bool = False,
+    years: str | None = None,
 ) -> Benchmark:
     """Return the scores of several systems on the same rows, each with a paired test against `baseline`.
 
@@ -75,7 +78,7 @@ def benchmark(
         if not all(isinstance(one, str | os.PathLike) for one in listed):
             raise FindsumError('give each system a name, as in benchmark({"mine": function}, section="roo")')
         systems = {str(one): one for one in listed}
-    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum))
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years)
     return _run(task, {baseline: baseline, **systems}, baseline)
 
 
@@ -133,13 +136,15 @@ def names_predictions(name: str) -> bool:
     return name.lower().endswith(SUFFIXES) and not is_url(name) and not Path(name).is_dir()
 
 
-def _task(dataset: Location, section: str, split: str, limit: int | None, dates: bool, rouge: Rouge) -> Task:
+def _task(
+    dataset: Location, section: str, split: str, limit: int | None, dates: bool, rouge: Rouge, years: str | None
+) -> Task:
     require_sections(section)
     if not isinstance(dataset, str | os.PathLike):
         raise FindsumError(f"dataset must be the folder that `findsum build` wrote, not a {type(dataset).__name__}")
     if limit is not None and limit < 1:
         raise FindsumError("limit must be above 0")
-    return Task(open_dataset(Path(dataset)), section, split, limit, dates, rouge)
+    return Task(filed_in(open_dataset(Path(dataset)), years), section, split, limit, dates, rouge)
 
 
 def _run(task: Task, given: Mapping[str, AnySystem], baseline: str) -> Benchmark:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -37,9 +37,9 @@ _TUPLE_SHARE = 1 / 3  # Of CG's input, as in the paper's recipes.
 _CARD = """
 # FINDSum: selected inputs
 
-Written by findsum, with the settings above. A reference is the summary that `findsum score` scores against,
-unless `supported` is set. An input is only a selection from the report. So as the `sources` of the number metrics,
-pass the `document` column of the dataset that this was exported from.
+Written by findsum, with the settings above. A summary is the reference that `findsum score` scores against, but with
+`supported` those of the train split are cut. An input is only a selection from the report. So as the `sources` of the
+number metrics, pass the `document` column of the dataset that this was exported from.
 """
 
 
@@ -47,7 +47,7 @@ pass the `document` column of the dataset that this was exported from.
 class Export:
     """What to export. `input` is "text", "cg" or "facts", and `words` is the most that one input may have.
 
-    With `supported`, a summary is not the reference, but the part of it that the facts support.
+    With `supported`, a train row's summary is not the reference, but the part of it that the facts support.
     """
 
     section: str
@@ -71,15 +71,16 @@ def export(dataset: Dataset, splits: Sequence[str], what: Export, selectors: Sel
         card = written.enter_context(replacing(folder / CARD))
         for split, pairs in rows.items():
             partial = written.enter_context(replacing(folder / f"{split}.jsonl"))
+            own = what if split == "train" else replace(what, supported=False)  # The others are for scoring.
             with partial.open("w", encoding="utf-8") as file:
-                for record in (record for pair in pairs for record in records_of(pair, what, selectors)):
+                for record in (record for pair in pairs for record in records_of(pair, own, selectors)):
                     file.write(json.dumps(record) + "\n")
                     counts[split] += 1
             checksums[f"{split}.jsonl"] = file_checksum(partial)
         for name in (f"{split}.jsonl" for split in SPLITS):
             keep_if_changed(folder / name, recorded_checksum(old_card, name) or checksums.get(name))
         with writing(folder / CARD):
-            card.write_text(renewed_card(str(folder / CARD), old_card, _card(what, checksums)), "utf-8")
+            card.write_text(renewed_card(str(folder / CARD), old_card, _card(dataset, what, checksums)), "utf-8")
     for split in set(SPLITS) - set(rows):
         (folder / f"{split}.jsonl").unlink(missing_ok=True)
     return counts
@@ -148,13 +149,13 @@ def _claim(folder: Path) -> str:
     return card
 
 
-def _card(what: Export, checksums: dict[str, str]) -> str:
+def _card(dataset: Dataset, what: Export, checksums: dict[str, str]) -> str:
     files = [{"split": Path(name).stem, "path": name} for name in checksums]
     header = {
         SEAL_KEY: SEAL,
         _FORMAT_KEY: FORMAT,
         "findsum_version": __version__,
-        "settings": asdict(what),
+        "settings": asdict(what) | ({"rows": list(dataset.filters)} if dataset.filters else {}),
         CHECKSUMS_KEY: checksums,
         "configs": [{"config_name": "default", "data_files": files}],
     }
