@@ -8,7 +8,7 @@ from functools import cached_property
 from findsum.facts.concept_model import ConceptModel, default_model
 from findsum.facts.concepts import CONCEPTS, Concept, Statement
 from findsum.facts.debt import total_debt
-from findsum.facts.derivations import derived_item, derived_items
+from findsum.facts.derivations import derived_items
 from findsum.facts.from_notes import diluted_shares, tied_rows
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
@@ -19,14 +19,13 @@ from findsum.facts.rows import Row
 from findsum.facts.share_classes import rows_by_class
 from findsum.facts.signs import sign_of
 from findsum.facts.spending import spending_items
-from findsum.facts.stated import Stated, values_in
+from findsum.facts.stated import Stated
 from findsum.facts.statement_names import concept_name, statement_names
 from findsum.facts.statements import find_statements
 from findsum.facts.sums import Addends, sums_in
 from findsum.facts.tables import ReadTable, read_tables
-from findsum.facts.tags import SEGMENT_AXIS, best_tagged, concepts_of, is_a_part, members_of, scope_name
-from findsum.facts.top_line import gross_profit, has_no_revenue, is_earned_from_sales, revenue_rows
-from findsum.facts.values import sum_of
+from findsum.facts.tags import SEGMENT_AXIS, best_tagged, concepts_of, is_a_part, members_of, scope_name, tag_of
+from findsum.facts.top_line import gross_profit, has_no_revenue, summed_revenue
 from findsum.language.labels import tidy
 from findsum.periods import Calendar
 from findsum.records import SECTIONS, Example
@@ -53,8 +52,10 @@ class Accounts:
         for statement in self.statements.values():
             statement.concepts = {one: row for one, row in statement.concepts.items() if self._may_have(one)}
             self._enter_statement(statement)
-        if "income" in self.statements and "revenue" not in self._reported and not self._is_bank:
-            self._enter_summed_revenue(self.statements["income"])
+        income = self.statements.get("income") if "revenue" not in self._reported and not self._is_bank else None
+        if income and (revenue := summed_revenue(income, self.calendar)):
+            self._reported["revenue"] = revenue
+            self._ledger.add(revenue)
 
     @cached_property
     def standard(self) -> dict[str, LineItem]:
@@ -155,15 +156,6 @@ class Accounts:
     def _uncontradicted(self, items: dict[str, LineItem]) -> dict[str, LineItem]:
         return {name: item for name, item in items.items() if not self._stated.contradicts(item)}
 
-    def _enter_summed_revenue(self, statement: PrimaryStatement) -> None:
-        rows, concept = revenue_rows(statement) or [], CONCEPTS["revenue"]
-        if len(rows) > 1 and is_earned_from_sales(rows):
-            like = item_of(rows[0], concept_name(concept), "income", self.calendar, concept)
-            whole = {at: values for at in like.values if len(values := values_in(rows, at)) == len(rows)}
-            sums = {period: sum_of(values) for period, values in whole.items()}
-            self._reported["revenue"] = derived_item(concept, like, sums, "the sum of the rows of revenue")
-            self._ledger.add(self._reported["revenue"])
-
     def _of_share_classes(self) -> Iterator[LineItem]:
         statement = self.statements.get("income")
         for concept, rows in rows_by_class(statement).items() if statement else ():
@@ -246,7 +238,11 @@ class Accounts:
         own = self._reported.get(concept.id) or next(implied, None)
         if not (own and own.period):
             return rank == 0 or (rank < _SURE_TAGS and not concept.is_balance and item.base is not None)
-        if own.current.agrees_with(item.current) or concept.largest:
+        if own.current.agrees_with(item.current):
+            is_tagged = tag_of(own.rows[0]) is not None
+            return not is_tagged and item.current.step < own.current.step and item.base is not None
+        whole = self._reported.get(concept.alone or "")
+        if concept.largest or (whole and whole.period and whole.current.agrees_with(item.current)):
             return False
         is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)
         return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)

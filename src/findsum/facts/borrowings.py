@@ -53,12 +53,15 @@ def _proved(statement: PrimaryStatement, claims: list[Row], total_assets: Row, p
     totals = found.get("liabilities_and_equity") or next(repeats, None), found.get("total_liabilities")
     wholes = (breakdown(claims[: claims.index(one)], one, period) for one in totals if one and one in claims)
     whole = next(filter(None, wholes), None) or breakdown(claims, total_assets, period)
-    terms = whole.leaves(lambda term: term.row in equity or _is_debt_total(term.row)) if whole else ()
+    terms = whole.leaves(lambda term: term.row in equity or _is_debt_total(term)) if whole else ()
     return [term for term in terms if term.row not in equity and not _is_equity(term.row)]
 
 
-def _is_debt_total(row: Row) -> bool:
-    return ROW_KINDS["debt"].names(row.label) and verdict_on(row) == "debt" and "equity" not in row.label.lower()
+def _is_debt_total(term: Term) -> bool:
+    """Whether a subtotal is labelled as debt, and holds no ordinary liability and no equity."""
+    labels = " ".join(one.row.label for one in (term, *term.leaves()))
+    named = ROW_KINDS["debt"].names(term.row.label) and verdict_on(term.row) == "debt"
+    return named and not re.search(r"(?i)accounts payable|accrued (?!interest)|operating lease|equity", labels)
 
 
 def _is_equity(row: Row) -> bool:

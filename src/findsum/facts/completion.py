@@ -11,11 +11,12 @@ from findsum.facts.share_classes import settle_classes
 from findsum.facts.signs import signs_of
 from findsum.facts.spending import settle_spending
 from findsum.facts.tags import concepts_of, is_one_kind, members_of, tag_of
-from findsum.facts.top_line import is_earned_from_sales, revenue_rows
+from findsum.facts.top_line import is_earned_from_sales, revenue_rows, rows_by_business
 from findsum.facts.values import Value, step_of
 from findsum.language.labels import tidy
 
 _OF_A_BANK = ("noninterest_income", "noninterest_expense", "provision_for_credit_losses")
+_OF_ONE_BUSINESS = ("revenue", "cost_of_revenue", "gross_profit", "operating_income")
 _OF_A_SELLER = ("cost_of_revenue", "gross_profit", "research_and_development", "operating_income")
 
 
@@ -33,6 +34,7 @@ def complete(statement: PrimaryStatement) -> None:
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     _add_only_revenue(statement)
+    _drop_lines_of_one_business(statement)
     if statement.kind == "cash_flow":
         settle_spending(statement)
 
@@ -83,6 +85,15 @@ def _add_only_revenue(statement: PrimaryStatement) -> None:
         statement.concepts[revenue] = rows[0]
     elif statement.concepts.get(revenue) in rows and sum(is_earned_from_sales([row]) for row in rows) > 1:
         del statement.concepts[revenue]
+
+
+def _drop_lines_of_one_business(statement: PrimaryStatement) -> None:
+    """A builder with a mortgage arm prints each under a heading of its own. Neither's line is the company's."""
+    rows = rows_by_business(statement) if statement.kind != "cash_flow" else []
+    labels = Counter(row.label for row in rows)
+    for concept, row in list(statement.concepts.items()):
+        if row in rows and not tag_of(row) and (labels[row.label] > 1 or concept.id in _OF_ONE_BUSINESS):
+            del statement.concepts[concept]
 
 
 def _settle_discontinued(statement: PrimaryStatement) -> None:
@@ -160,15 +171,20 @@ def _add_total_assets(statement: PrimaryStatement) -> None:
 
 
 def _take_parents_share(statement: PrimaryStatement) -> None:
-    """An untagged net income that the next rows divide up is not yet the parent's."""
+    """A net income that the next rows divide up is not yet the parent's, whatever its tag says."""
     net_income, rows = CONCEPTS["net_income"], statement.rows
-    if (whole := statement.concepts.get(net_income)) and not tag_of(whole):
+    if whole := statement.concepts.get(net_income):
         below = rows[rows.index(whole) + 1 : rows.index(whole) + 3]
         minority = next(
             (row for row in below if title_pattern("minority_rows").search(row.label) and row.first.value), None
         )
-        if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole):
+        if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole) and not _is_tagged_so(whole):
             statement.concepts |= {net_income: own, CONCEPTS[net_income.alone or ""]: whole}
+
+
+def _is_tagged_so(row: Row) -> bool:
+    """Whether its label bears out a tag of the parent's net income."""
+    return tag_of(row) is not None and "attributable" in row.label.lower()
 
 
 def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:

@@ -36,7 +36,8 @@ def netted_flows(activity: str, accounts: Accounts) -> Iterator[LineItem]:
     rows = [row for row in activity_rows(activity, accounts) if row.first.value]
     for kind, name in _NETTED[activity].items():
         netted = [row for row in rows if ROW_KINDS[kind].holds(row, _heading(row))]
-        disputed = any(ROW_KINDS[kind].names(row.label) for row in rows if row not in netted)
+        doubts = [ROW_KINDS[one] for one in (kind, f"maybe_{kind}") if one in ROW_KINDS]
+        disputed = any(doubt.names(row.label) for doubt in doubts for row in rows if row not in netted)
         if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED and not disputed:
             total = accounts.standard[f"{activity}_cash_flow"]
             net = values.sum_of([row.value(row.period) for row in netted])

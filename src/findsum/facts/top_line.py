@@ -6,21 +6,33 @@ from collections.abc import Mapping
 from findsum.facts import values
 from findsum.facts.concepts import CONCEPTS, label_pattern
 from findsum.facts.derivations import derived_item
-from findsum.facts.items import LineItem
+from findsum.facts.items import LineItem, Name, item_of
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS
 from findsum.facts.rows import Row
 from findsum.facts.stated import Stated, confirms, values_in
+from findsum.periods import Calendar
 
 _RESULTS = ("gross_profit", "operating_income", "pretax_income", "net_income_including_noncontrolling", "net_income")
 _COST = re.compile(r"(?i)\bcosts?\b|expens|administrative|professional|research|depreciation")
 _FROM_CASH = re.compile(r"(?i)interest|dividend|investment|trust account|other income")
+_OF_ACCOUNTS = re.compile(
+    r"(?i)revenue|sales|cost|expens|income|loss|earning|operati|other|asset|liabilit|equity|deficit|current|term"
+    r"|cash|share|unit|basic|dilut|inventor|propert|debt|payable|receivable|tax|less|attribut|interest|invest|\d"
+)
+
+
+def rows_by_business(statement: PrimaryStatement) -> list[Row]:
+    """The rows under the names of its businesses, where a statement prints the same line under two such headings."""
+    under = {row: name for row in statement.rows for name in row.groups if not _OF_ACCOUNTS.search(name)}
+    lines = {(row.label, name) for row, name in under.items() if row.unit == "money" and _OF_ACCOUNTS.search(row.label)}
+    return list(under) if len({label for label, _ in lines}) < len(lines) else []
 
 
 def revenue_rows(statement: PrimaryStatement) -> list[Row] | None:
     """The rows from which the costs are taken to give the first result. None where that sum does not come out."""
     results = [row for concept, row in statement.concepts.items() if concept.id in _RESULTS]
-    if not results:
+    if not results or rows_by_business(statement):
         return None
     end = min(map(statement.rows.index, results))
     added = {at for total, addends in statement.sums.items() if total < end for _, at in addends}
@@ -58,6 +70,17 @@ def _is_revenue(row: Row) -> bool:
 def is_earned_from_sales(rows: list[Row]) -> bool:
     """Whether rows of revenue are more than the interest on a company's cash."""
     return any(row.first.value and not _FROM_CASH.search(row.label) for row in rows)
+
+
+def summed_revenue(statement: PrimaryStatement, calendar: Calendar) -> LineItem | None:
+    """The sum of several rows of revenue with no total. Income from cash is one only under a heading of revenue."""
+    rows, concept = revenue_rows(statement) or [], CONCEPTS["revenue"]
+    headed = [row for row in rows if any(map(label_pattern("revenue").match, row.groups))]
+    if len(rows) < 2 or not all(row in headed or not _FROM_CASH.search(row.label) for row in rows):
+        return None
+    like = item_of(rows[0], Name("revenue", None), "income", calendar, concept)
+    sums = {period: values.sum_of(values_in(rows, period)) for period in like.values}
+    return derived_item(concept, like, sums, "the sum of its rows") if is_earned_from_sales(rows) else None
 
 
 def has_no_revenue(statement: PrimaryStatement) -> bool:

@@ -1,0 +1,259 @@
+"""A figure that no cell prints is proved, or left out. Every company and figure is made up."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import headed, income, read_markup, report, statement, table, tagged_report
+
+from findsum.dataset.example import make_example
+from findsum.facts.accounts import Accounts
+from findsum.facts.flows import netted_flows
+from findsum.facts.row_kinds import ROW_KINDS
+
+CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
+LONG_TERM = {"Long-term debt": 4200}
+
+
+def accounts(markup):
+    return Accounts(make_example(read_markup(markup), "roo", None))
+
+
+def figures(markup):
+    """Each concept's current value, in thousands where it is money."""
+    items = accounts(markup if markup.startswith("<html>") else report(statements=markup)).standard
+    return {
+        name: item.values[item.period].amount / (1000 if item.unit == "money" else 1)
+        for name, item in items.items()
+        if item.period
+    }
+
+
+def lines(amounts):
+    """Rows whose earlier year is twice the later."""
+    printed = {
+        label: [f"({-one:,})" if one < 0 else f"{one:,}" for one in (now, 2 * now)] for label, now in amounts.items()
+    }
+    return [f"{label}|${now}|${then}" for label, (now, then) in printed.items()]
+
+
+def sheet(current=CURRENT, long_term=LONG_TERM, equity=None, below=None, missed=0):
+    equity = {"Common stock": 1000, "Retained earnings": 7000} | (equity or {})
+    owed = sum(current.values()) + sum(long_term.values()) + missed
+    total = owed + sum(equity.values())
+    rows = {"Cash and cash equivalents": 300, "Plant, net": total - 300, "Total assets": total}
+    rows |= current | {"Total current liabilities": sum(current.values())} | long_term | {"Total liabilities": owed}
+    rows |= equity | {"Total stockholders' equity": total - owed, "Total liabilities and stockholders' equity": total}
+    return statement("Balance Sheets", *lines(rows), *lines(below or {}))
+
+
+def note(amounts):
+    above = "<p><b>Notes to Consolidated Financial Statements</b></p><p>These were as follows (in thousands):</p>"
+    return above + table("|2023|2022", *lines(amounts))
+
+
+def cash_flows(investing, financing=None):
+    financing = financing or {"Dividends paid": -500}
+    rows = {"Net income": 7000, "Depreciation": 1500, "Amortization of intangibles": 500}
+    rows |= {"Net cash provided by operating activities": 9000}
+    rows |= investing | {"Net cash used in investing activities": sum(investing.values())}
+    rows |= financing | {"Net cash used in financing activities": sum(financing.values())}
+    return statement("Statements of Cash Flows", *lines(rows))
+
+
+def earnings(revenues, costs, *below):
+    left = sum(revenues.values()) - sum(costs.values())
+    rows = revenues | costs | {"Total costs and expenses": sum(costs.values()), "Operating income (loss)": left}
+    return income(*lines(rows | {"Income taxes": 100, "Net income (loss)": left - 100}), *below)
+
+
+@pytest.mark.parametrize("name", ROW_KINDS)
+def test_each_kind_of_row_takes_and_leaves_its_examples(name):
+    kind = ROW_KINDS[name]
+    assert kind.takes and kind.leaves
+    assert [label for label in (*kind.takes, *kind.leaves) if kind.names(label)] == kind.takes
+
+
+@pytest.mark.parametrize(
+    ("markup", "right"),
+    [
+        (sheet(), 4350),
+        (sheet(long_term=LONG_TERM | {"Deferred income taxes (Note K)": 530, "Pensions - Note 7": 80}), 4350),
+        (sheet(long_term=LONG_TERM | {"Other borrowed funds": 805}), 5155),
+        (sheet(long_term=LONG_TERM | {"Finance lease liabilities": 70, "Accrued interest on notes": 12}), 4350),
+        (sheet(long_term={"Senior notes": 4300, "Less: unamortized discount": -100}), 4350),
+        (sheet(equity={"Reserve for ESOP debt retirement": -125}), 4350),
+        (sheet(equity={"Notes receivable from officers": -125}), 4350),
+        (sheet(below={"Long-term debt of the joint venture, included above": 450}), 4350),
+        (sheet(missed=600), None),
+        (sheet(long_term={"Long-term debt and other liabilities": 4200}), None),
+        (sheet(long_term=LONG_TERM | {"Liabilities subject to compromise": 9000}), None),
+        (sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260}), None),
+        (sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260}) + note({"Total debt": 4350, "Cash": 300}), 4350),
+        (sheet(long_term=LONG_TERM | {"Finance lease liabilities": 70}) + note({"Total debt": 4420, "Cash": 300}), 4420),
+        (sheet() + note({"Total debt": 4400, "Unamortized discount": -50}), 4350),
+        (sheet() + note({"Total debt": 5900, "Cash": 300}), None),
+        (sheet({"Accrued liabilities": 1050}, {"Long-term debt, less current portion": 4200}), None),
+        (sheet({"Accrued liabilities": 1050}) + note({"Term loan": 4350, "Less current portion": -150, "Long-term": 4200}), 4350),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)  # fmt: skip
+def test_total_debt_is_all_the_borrowings_or_nothing(markup, right):
+    assert figures(markup).get("total_debt") == right
+
+
+@pytest.mark.parametrize(("said", "right"), [("$4.35 million", 4350), ("$4.61 million", 4610), ("$9.20 million", None)])
+def test_the_total_debt_that_management_states_decides(said, right):
+    mda = headed("Liquidity and Capital Resources", f"Our total debt was {said} at December 31, 2023.")
+    doubtful = sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260})
+    assert figures(report(mda, doubtful)).get("total_debt") == right
+
+
+def test_debt_that_was_repaid_and_is_blank_counts_in_the_earlier_year():
+    markup = sheet(long_term={"Long-term debt": 4200, "Term loan": 0, "Pensions": 50})
+    markup = markup.replace("$0", "", 1).replace("$0", "$40", 1).replace("$100<", "$60<")
+    debt = accounts(report(statements=markup)).standard["total_debt"]
+    assert (debt.current.amount, debt.prior.amount) == (4_350_000, 8_740_000)
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.permutations(["Senior notes", "Deferred taxes (Note 4)", "Term loan", "Pensions"]), st.data())
+def test_total_debt_does_not_depend_on_the_order_or_size_of_the_rows(labels, data):
+    rows = {label: 1000 * 3**at + data.draw(st.integers(1, 99)) for at, label in enumerate(labels)}
+    assert figures(sheet(long_term=rows))["total_debt"] == 150 + rows["Senior notes"] + rows["Term loan"]
+
+
+@pytest.mark.parametrize(
+    ("investing", "capex", "free"),
+    [
+        ({"Cash paid for construction of plants": -2800, "Proceeds from sales of equipment": 170}, 2800, 6200),
+        ({"Flight equipment": -2800, "Ground property and equipment": -650, "Purchases of investments": -90}, 3450, 5550),
+        ({"Additions to oil and gas properties": -2800, "Other property and equipment": -65, "Acquisitions of oil and gas properties": -900}, 2865, 6135),
+        ({"Purchases of property and equipment": -2800, "Capitalized software": -400}, 2800, 5800),
+        ({"Acquisition and development of real estate": -2800, "Purchases of equipment": -40}, None, None),
+    ],
+)  # fmt: skip
+def test_capital_spending_is_given_whole(investing, capex, free):
+    found = figures(cash_flows(investing))
+    assert (found.get("capex"), found.get("free_cash_flow")) == (capex, free)
+
+
+def test_a_free_cash_flow_that_the_filing_defines_otherwise_is_left_out():
+    flows = cash_flows({"Capital expenditures": -2800})
+    assert figures(flows + note({"Free cash flow": 6200, "Cash": 1}))["free_cash_flow"] == 6200
+    assert "free_cash_flow" not in figures(flows + note({"Free cash flow": 6900, "Cash": 1}))
+
+
+@pytest.mark.parametrize(
+    ("more", "right"),
+    [
+        ({"Contributions from tax credit investors": 680}, [-300_000]),
+        ({"Debt issuance costs": -12, "Purchase of note hedges": -40}, [-300_000]),
+        ({"Payments on long-term obligations": -90}, []),
+    ],
+)
+def test_only_flows_of_debt_are_netted_and_all_of_them(more, right):
+    financing = {"Proceeds from long-term debt": 580, "Repayments of long-term debt": -880} | more
+    found = accounts(report(statements=cash_flows({"Capital expenditures": -2800}, financing)))
+    assert [item.current.amount for item in netted_flows("financing", found)] == right
+
+
+@pytest.mark.parametrize(
+    ("costs", "right"),
+    [
+        ({"Cost of sales": 6000, "Selling, general and administrative": 1500}, 3800),
+        ({"Cost of sales": 1100, "Medical claims": 6500, "Administrative expenses": 900}, None),
+        ({"Cost of sales": 1100, "Aircraft fuel": 6500}, None),
+        ({"Cost of sales (exclusive of depreciation)": 6000, "Depreciation": 700}, None),
+    ],
+)
+def test_gross_profit_needs_the_whole_cost_of_revenue(costs, right):
+    found = figures(earnings({"Revenues": 9800}, costs))
+    assert found.get("gross_profit") == right and ("gross_margin" in found) == bool(right)
+
+
+@pytest.mark.parametrize(
+    ("revenues", "right"),
+    [
+        ({"Rental income": 3800}, 3800),
+        ({"Rental income": 3800, "Management fees": 450}, 4250),
+        ({"Revenue": 3800, "Revenue - related party": 450}, 4250),
+    ],
+)
+def test_revenue_with_no_total_is_what_the_costs_are_taken_from(revenues, right):
+    markup = report(statements=earnings(revenues, {"Property operating expenses": 1020, "Depreciation": 930}))
+    assert figures(markup)["revenue"] == right and not accounts(markup).has_no_revenue
+
+
+def test_no_revenue_is_proved_by_costs_that_add_up_to_the_loss():
+    costs = {"General and administrative": 1020, "Research and development": 930}
+    assert accounts(report(statements=earnings({}, costs))).has_no_revenue
+    assert not accounts(report(statements=earnings({"Takings": 300}, costs))).has_no_revenue
+
+
+def test_the_only_row_of_a_line_is_the_companys_whatever_its_member():
+    product = " ProductOrServiceAxis=ProductMember"
+    rows = [
+        ("Product sales", f"Revenues{product}", 3130, 2940),
+        ("Cost of product sales", f"CostOfGoodsAndServicesSold{product}", 2090, 1940),
+        ("Administrative expenses", "GeneralAndAdministrativeExpense", 400, 370),
+        ("Operating income", "OperatingIncomeLoss", 640, 630),
+        ("Net income", "NetIncomeLoss", 500, 480),
+    ]
+    assert {"revenue": 3130, "cost_of_revenue": 2090}.items() <= figures(tagged_report(rows)).items()
+
+
+def test_one_of_two_businesses_does_not_pass_for_the_company():
+    rows = [
+        "Homebuilding:||",
+        *(f" {one}" for one in lines({"Revenues": 9800, "Other income": 40, "Cost of sales": -7000})),
+    ]
+    rows += ["Mortgage Banking:||", *(f" {one}" for one in lines({"Fees": 700, "Other income": 9, "Expenses": -300}))]
+    found = figures(income(*rows, *lines({"Income before taxes": 3249, "Income taxes": -249, "Net income": 3000})))
+    assert found["net_income"] == 3000 and not {"revenue", "gross_profit", "net_margin"} & set(found)
+
+
+def test_a_chip_makers_interest_is_no_net_interest_income():
+    rows = [
+        ("Revenue", "Revenues", 90, 80),
+        ("Operating income", "OperatingIncomeLoss", -300, -200),
+        ("Interest income", "InterestIncomeExpenseNet", 150, 120),
+        ("Net loss", "NetIncomeLoss", -150, -80),
+    ]
+    found = figures(tagged_report(rows))
+    assert found["revenue"] == 90 and "net_interest_income" not in found
+
+
+def test_a_net_income_that_is_divided_up_is_not_the_parents_whatever_its_tag():
+    rows = [
+        ("Revenue", "Revenues", 9800, 9000),
+        ("Net income", "NetIncomeLoss", 900, 800),
+        ("Less: noncontrolling interests", "NetIncomeLossAttributableToNoncontrollingInterest", 100, 50),
+        ("Net income attributable to Made-Up Co.", "ProfitLoss", 800, 750),
+    ]
+    assert figures(tagged_report(rows))["net_income"] == 800
+
+
+@pytest.mark.parametrize(("class_b", "company"), [("$3.15|$3.00", None), ("$2.10|$2.00", 2.1)])
+def test_earnings_per_share_of_one_class_are_not_the_companys(class_b, company):
+    per_share = ("Diluted earnings per share:||", " Class A|$2.10|$2.00", f" Class B|{class_b}")
+    markup = report(statements=earnings({"Revenues": 9800}, {"Cost of sales": 6000}, *per_share))
+    scoped = {item.scope: item.current.amount for item in accounts(markup).scoped if item.concept.id == "eps_diluted"}
+    assert scoped == {"Class A": 2.1, "Class B": float(re.search(r"[\d.]+", class_b)[0])}
+    assert figures(markup).get("eps_diluted") == company
+
+
+@pytest.mark.parametrize(("count", "right"), [(1850, 1_850_000), (1_850_000, 1_850_000), (95, None)])
+def test_diluted_shares_from_a_note_must_give_the_earnings_per_share(count, right):
+    statements = earnings({"Revenues": 9800}, {"Cost of sales": 6000}, "Diluted earnings per share|$2.00|$2.00")
+    shares = note({"Basic weighted average shares": count - 40, "Diluted weighted average shares": count})
+    assert figures(statements + shares.replace("$", "")).get("shares_diluted") == right
+
+
+def test_a_notes_row_counts_only_if_it_ties_to_the_statements():
+    balances = sheet({"Accounts payable and accrued liabilities": 900})
+    assert figures(balances + note({"Accounts payable": 610, "Wages": 290, "Total": 900}))["payables"] == 610
+    assert "payables" not in figures(balances + note({"Accounts payable": 61, "Wages": 29, "Total": 90}))
+    flows = cash_flows({"Capital expenditures": -2800}) + note({"Depreciation and amortization": 2000, "Wages": 29})
+    assert figures(flows)["depreciation_and_amortization"] == 2000
