@@ -14,6 +14,10 @@ from findsum.facts.row_kinds import ROW_KINDS
 
 CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
 LONG_TERM = {"Long-term debt": 4200}
+IN_DOUBT = LONG_TERM | {"Long-term obligations to affiliates": 260}
+LEASED = LONG_TERM | {"Finance lease liabilities": 70}
+ACCRUED = {"Accrued liabilities": 1050}
+WELLS = {"Additions to oil and gas properties": -2800, "Other property and equipment": -65}
 
 
 def accounts(markup):
@@ -89,13 +93,13 @@ def test_each_kind_of_row_takes_and_leaves_its_examples(name):
         (sheet(missed=600), None),
         (sheet(long_term={"Long-term debt and other liabilities": 4200}), None),
         (sheet(long_term=LONG_TERM | {"Liabilities subject to compromise": 9000}), None),
-        (sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260}), None),
-        (sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260}) + note({"Total debt": 4350, "Cash": 300}), 4350),
-        (sheet(long_term=LONG_TERM | {"Finance lease liabilities": 70}) + note({"Total debt": 4420, "Cash": 300}), 4420),
+        (sheet(long_term=IN_DOUBT), None),
+        (sheet(long_term=IN_DOUBT) + note({"Total debt": 4350, "Cash": 300}), 4350),
+        (sheet(long_term=LEASED) + note({"Total debt": 4420, "Cash": 300}), 4420),
         (sheet() + note({"Total debt": 4400, "Unamortized discount": -50}), 4350),
         (sheet() + note({"Total debt": 5900, "Cash": 300}), None),
-        (sheet({"Accrued liabilities": 1050}, {"Long-term debt, less current portion": 4200}), None),
-        (sheet({"Accrued liabilities": 1050}) + note({"Term loan": 4350, "Less current portion": -150, "Long-term": 4200}), 4350),
+        (sheet(ACCRUED, {"Long-term debt, less current portion": 4200}), None),
+        (sheet(ACCRUED) + note({"Term loan": 4350, "Less current portion": -150, "Long-term": 4200}), 4350),
     ],
     ids=lambda value: "" if isinstance(value, str) else None,
 )  # fmt: skip
@@ -106,7 +110,7 @@ def test_total_debt_is_all_the_borrowings_or_nothing(markup, right):
 @pytest.mark.parametrize(("said", "right"), [("$4.35 million", 4350), ("$4.61 million", 4610), ("$9.20 million", None)])
 def test_the_total_debt_that_management_states_decides(said, right):
     mda = headed("Liquidity and Capital Resources", f"Our total debt was {said} at December 31, 2023.")
-    doubtful = sheet(long_term=LONG_TERM | {"Long-term obligations to affiliates": 260})
+    doubtful = sheet(long_term=IN_DOUBT)
     assert figures(report(mda, doubtful)).get("total_debt") == right
 
 
@@ -128,8 +132,8 @@ def test_total_debt_does_not_depend_on_the_order_or_size_of_the_rows(labels, dat
     ("investing", "capex", "free"),
     [
         ({"Cash paid for construction of plants": -2800, "Proceeds from sales of equipment": 170}, 2800, 6200),
-        ({"Flight equipment": -2800, "Ground property and equipment": -650, "Purchases of investments": -90}, 3450, 5550),
-        ({"Additions to oil and gas properties": -2800, "Other property and equipment": -65, "Acquisitions of oil and gas properties": -900}, 2865, 6135),
+        ({"Flight equipment": -2800, "Ground property and equipment": -650, "Investments": -90}, 3450, 5550),
+        (WELLS | {"Acquisitions of oil and gas properties": -900}, 2865, 6135),
         ({"Purchases of property and equipment": -2800, "Capitalized software": -400}, 2800, 5800),
         ({"Acquisition and development of real estate": -2800, "Purchases of equipment": -40}, None, None),
     ],
