@@ -66,6 +66,7 @@ def test_a_note_with_no_seal_is_kept_beside_the_new_one(tmp_path, run):
         ("rows/roo-lead.jsonl", "benchmark --dataset {dataset} --section roo --models lead --save rows"),
         ("inputs/test.jsonl", "export --dataset {dataset} --section roo --split test --input text"),
         ("findsum/accessions.csv", "build {filing} --workers 1"),
+        ("page.html", "summarize {filing} --report page.html"),
         ("out/report_findsum.txt", "narrative report.txt --submission out"),
     ],
 )

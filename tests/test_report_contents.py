@@ -11,11 +11,11 @@ from support import FERRIES, FILLER, KETTLES, income, path_of, report, statement
 from findsum.checking.numbers import Number
 from findsum.language.quantities import quantities
 from findsum.models.summary import Block, Summary, quoted
-from findsum.report.contents import MAX_FILINGS
 from findsum.report.formulas import formula_in_words
 from findsum.report.layout import of_summary
 from findsum.report.outline import Paragraph
 from findsum.report.quotes import find_quote
+from findsum.report.shelf import MAX_FILINGS
 
 
 @pytest.fixture

@@ -11,23 +11,27 @@ from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
+from findsum.records import Cell
 from findsum.text_tables import escape_markdown, format_table
 
 if TYPE_CHECKING:
     from findsum.facts.series import Report, Series
+    from findsum.report.shelf import Shelf
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help="a 10-K or 10-Q, a folder of them, or a ticker")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a 10-K or 10-Q (HTML, text or PDF), a folder of them, or a ticker"
+    )
     parser.add_argument("--all", action="store_true", help="add segments, products and the other named rows")
     parser.add_argument("--model", type=Path, metavar="FILE", help="a file from `findsum fit concepts`")
+    parser.add_argument("--output", type=Path, metavar="FILE.xlsx", help="write a workbook, with each value's source")
     add_report_argument(parser)
     add_ticker_arguments(parser)
     parser.add_argument(
         "--format",
         choices=("text", "markdown", "csv", "json"),
-        default="text",
-        help="json gives all the facts of each filing, with their sources",
+        help="json gives all the facts of each filing, with their sources (default: text, or nothing with --output)",
     )
 
 
@@ -37,28 +41,46 @@ def run(options: argparse.Namespace) -> int:
 
     model, paths = load_model(options.model) if options.model else None, files_in(options.files)
     reports: list[Report] = []
-    page = start_report(options, paths)
+    page, workbook = start_report(options, paths), _start_workbook(options.output, paths)
+    style = options.format or (None if workbook else "text")
 
     def work(path: str) -> dict[str, Any] | None:
         filing = read_filing(filing_path(path, options))
-        report = read_report(path, filing, options.all or options.format == "json", model)
+        report = read_report(path, filing, options.all or style == "json", model)
         if not any(entry.item.concept and not entry.item.scope for entry in report.entries):
             raise FindsumError(f"{path}: the company's financial statements are not in this file")
         if page:
             page.add_statements(path, title_of(filing, path), filing, options.all, model)
-        if options.format != "json":
+        if workbook:
+            workbook.add(path, title_of(filing, path), filing, options.all, model)
+        if style != "json":
             reports.append(report)
             return None
         identity = {name: getattr(filing, name) for name in ("form", "company", "cik", "fiscal_year", "period_end")}
         return {**identity, "facts": _records(report)}
 
-    status = for_each_file(paths, options.format, work)
+    status = for_each_file(paths, style or "text", work)
     finish_report(options, page)
-    if reports and options.format == "csv":
+    if workbook and workbook.reports:
+        from findsum.report.workbook import write_workbook
+
+        write_workbook(options.output, workbook)
+    if reports and style == "csv":
         _print_csv(series_of(reports))
-    elif reports:
-        _print_tables(series_of(reports), options.format)
+    elif reports and style:
+        _print_tables(series_of(reports), style)
     return status
+
+
+def _start_workbook(path: Path | None, filings: Sequence[str]) -> "Shelf | None":
+    """Return the empty shelf for `--output`, or None. A bad name or too many filings are refused before any work."""
+    if not path:
+        return None
+    from findsum.report.shelf import Shelf
+    from findsum.report.workbook import check_workbook_path
+
+    check_workbook_path(path)
+    return Shelf(filings, "workbook")
 
 
 def _records(report: "Report") -> list[dict[str, Any]]:
@@ -68,10 +90,14 @@ def _records(report: "Report") -> list[dict[str, Any]]:
         entry_record(entry)
         | {
             "formula": entry.value.formula,
-            "sources": [{"table": table, "row": cell.row, "column": cell.column} for table, cell in entry.value.cells],
+            "sources": [_source_record(table, cell) for table, cell in entry.value.cells],
         }
         for entry in report.entries
     ]
+
+
+def _source_record(table: int, cell: Cell) -> dict[str, int]:
+    return {"table": table, "row": cell.row, "column": cell.column} | ({"page": cell.page} if cell.page else {})
 
 
 def _print_tables(companies: Sequence["Series"], style: str) -> None:

@@ -50,6 +50,11 @@ class Citation:
         header = f"column “{name}”" if name and (scope_of(name) or not self.period) else ""
         return ", ".join(filter(None, (self.period, header)))
 
+    @property
+    def where(self) -> str:
+        """Its row, its column and its page."""
+        return ", ".join(filter(None, (self.row, self.column, f"page {self.cell.page}" if self.cell.page else "")))
+
 
 class Citations:
     """Those of one filing. A table is read when a cell of it is first asked for."""

@@ -8,9 +8,19 @@ from html import escape
 from findsum.facts.derivations import comparisons
 from findsum.facts.formatting import Form, as_printed
 from findsum.facts.series import Entry, Series
+from findsum.periods import Period
 from findsum.report.bars import CiteEntry
 from findsum.report.layout import link, table_of_figures
-from findsum.report.statements import Column, StatementTable, columns_of, figure_of, header_of, label_of
+from findsum.report.statements import (
+    Column,
+    StatementTable,
+    columns_of,
+    figure_of,
+    header_of,
+    label_of,
+    like_together,
+    marks_of,
+)
 
 _COMPARED = (
     "revenue", "premiums_earned", "net_interest_income", "net_interest_margin", "provision_for_credit_losses",
@@ -19,7 +29,7 @@ _COMPARED = (
     "total_debt", "equity",
 )  # fmt: skip
 _GROWING = ("revenue", "net_interest_income")
-_ORDER = {12: 0, 3: 1, None: 3}
+_RESTATED = "r: as restated by a later filing. Its source gives the first figure."
 _MOST_COLUMNS = 8  # More would not fit on paper.
 
 
@@ -33,8 +43,7 @@ def compared(companies: Sequence[Series]) -> StatementTable:
     for series in key_figures:
         own = columns_of([series])
         latest = [one for one in own if one.period.end == own[0].period.end]
-        # Like periods stand together: years first, and bare balances last.
-        columns += latest if len(companies) > 1 else sorted(own, key=lambda one: _ORDER.get(one.period.length, 2))
+        columns += latest if len(companies) > 1 else like_together(own)
     items = {entry.key[0]: entry for column in columns for entry in column.entries.values()}
     return StatementTable("Key figures", columns, [items[name] for name in _COMPARED if name in items])
 
@@ -52,9 +61,9 @@ def statement_html(table: StatementTable, peers: bool, cite: CiteEntry, with_gro
             if any(entries)
         ]
         html.append(table_of_figures([table.scale.capitalize(), *headers], rows))
-    restated = any(one.restated_from is not None for column in table.columns for one in column.entries.values())
-    remark = "<p><small>r: as restated by a later filing. Its source gives the first figure.</small></p>" * restated
-    return f"<h3>{table.name}</h3>{''.join(html)}{remark}"
+    notes = dict.fromkeys(_RESTATED if one[0] == "r" else one for one in table.footnotes if one[0] != "d")
+    html += [f"<p><small>{escape(one)}</small></p>" for one in notes]
+    return f"<h3>{table.name}</h3>{''.join(html)}"
 
 
 def _rows(
@@ -70,14 +79,19 @@ def _rows(
 def _growth(entry: Entry) -> Entry | None:
     """Since the same period a year before, as the same filing prints it."""
     item, period = entry.item, entry.period
-    bases = [one for one in item.values if one.length == period.length and one.fiscal_year == period.fiscal_year - 1]
+    bases = [one for one in item.values if one.length == period.length and _is_a_year_before(one, period)]
     if not bases or period not in item.values or min(item.values[one].amount for one in (period, bases[0])) <= 0:
         return None
     rate = next(one.value for one in comparisons(item, period, bases[0]) if one.measure == "growth")
     return Entry(replace(item, unit="percent", concept=None), period, rate, entry.source, derivation="growth")
 
 
+def _is_a_year_before(base: Period, period: Period) -> bool:
+    """By their days: after a change of the year end, the fiscal year before may have ended 18 months ago."""
+    return 350 < (period.end - base.end).days < 380
+
+
 def _cell(entry: Entry, form: Form, cite: CiteEntry) -> str:
-    restated = "<sup>r</sup>" * (entry.restated_from is not None)
+    marks = marks_of(entry).replace("d", "")  # The link shows what is derived.
     no_finer = form._replace(decimals=min(form.decimals, as_printed(entry.value.step, form.power).decimals))
-    return link(figure_of(entry, entry.value.amount, no_finer), *cite(entry)) + restated
+    return link(figure_of(entry, entry.value.amount, no_finer), *cite(entry)) + (f"<sup>{marks}</sup>" if marks else "")

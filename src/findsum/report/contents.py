@@ -1,31 +1,23 @@
 """What a page says: its charts, its comparison, and each filing's text with its sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
-from pathlib import Path
 
 from findsum.checking.numbers import Number, complaint, verdict
-from findsum.dataset.example import make_example
-from findsum.errors import FindsumError
-from findsum.facts.accounts import Accounts
 from findsum.facts.concept_model import ConceptModel
-from findsum.facts.formatting import Form, as_printed, exact_form, written
 from findsum.facts.industries import industry_of
-from findsum.facts.series import Entry, Report, Series, report_of, series_of
+from findsum.facts.series import Entry, Report, Series
 from findsum.models.summary import Summary
 from findsum.records import Filing, is_quarterly
 from findsum.report.bars import company_charts, peer_charts
-from findsum.report.citations import Citation, Citations
 from findsum.report.comparison import compared, statement_html
 from findsum.report.evidence import Exhibits, Footnotes
 from findsum.report.faults import fault_list
 from findsum.report.layout import MARKS, Part, of_summary, render
-from findsum.report.outline import Outline
 from findsum.report.quotes import find_quote
-from findsum.report.statements import statements_of
-
-MAX_FILINGS = 200
+from findsum.report.shelf import Shelf
+from findsum.report.statements import in_full, remarks_on, statements_of
 
 _MEANINGS = {"found": "in the filing", "derived": "worked out from its cells", "unsupported": "not supported by it"}
 
@@ -47,14 +39,10 @@ class Contents:
     """Takes filings one at a time, and keeps only the tables and paragraphs that it may cite."""
 
     def __init__(self, expected: Sequence[str]) -> None:
-        if len(expected) > MAX_FILINGS:
-            raise FindsumError(f"a report holds at most {MAX_FILINGS} filings, and {len(expected):,} were given")
-        self._expected, self._exhibits = expected, Exhibits()
+        self._shelf, self._exhibits = Shelf(expected, "report"), Exhibits()
         self._of_text = Footnotes("n", self._exhibits)
         self._of_facts = Footnotes("f", self._exhibits, name_filings=len(expected) > 1)
         self._filings: list[_Kept] = []
-        # By the cell's identity: a derived quarter has cells of two filings, and does not say which are whose.
-        self._citations: dict[int, Citation] = {}
         self._faults: str | None = None  # HTML above a checked text, in which `#n3` links to its third number.
         self._with_statements = False
 
@@ -84,11 +72,10 @@ class Contents:
         everything: bool = False,
         model: ConceptModel | None = None,
     ) -> None:
-        accounts = Accounts(make_example(filing, "roo", None), model)
-        outline, report = Outline(filing, accounts), report_of(source, filing, accounts, everything)
-        citations = Citations(f"{filing.form} of {title}", accounts, outline)
-        for table, cell in (one for entry in report.entries for one in entry.value.cells):
-            self._citations[id(cell)] = citations.of(table, cell.row, cell.column)
+        shelved = self._shelf.add(source, title, filing, everything, model)
+        if not shelved:
+            return
+        title, accounts, outline, citations, report = shelved
 
         def cite(number: Number, text: str) -> tuple[str, str]:
             places = [(one.table, one.row or 0, one.column or 0) for one in number.sources if one.table is not None]
@@ -102,15 +89,15 @@ class Contents:
         self._filings.append(_Kept(title, report, *kind, numbers, render(parts, cite), self._of_text.flush()))
 
     def _cite_entry(self, entry: Entry) -> tuple[str, str, str]:
-        value, restated = entry.value, entry.restated_from
-        status = "derived" if value.formula else "found"
-        remark = f"restated; first reported as {_in_full(entry, restated)}" if restated is not None else ""
-        cells = [self._citations[id(cell)] for _, cell in value.cells]
-        return status, *self._of_facts.add(_in_full(entry, value.amount), status, cells, value.formula, (), remark)
+        value, status = entry.value, "derived" if entry.derivation else "found"
+        # A formula is put into words with its cells, below.
+        remark = ". ".join(remarks_on(replace(entry, derivation=None) if value.formula else entry))
+        figure, cells = in_full(entry, value.amount), self._shelf.citations_of(entry)
+        return status, *self._of_facts.add(figure, status, cells, value.formula, (), remark)
 
     def html(self) -> tuple[str, str, str]:
         """The title, as text; the body; and the tables and paragraphs that it cites. Call it once."""
-        companies = series_of([one.report for one in self._filings])
+        companies = self._shelf.companies()
         alone = len(self._filings) == 1
         title = self._filings[0].title if alone else _title_of_several(companies, len(self._filings))
         body = self._one(companies[0]) if alone else self._several(companies)
@@ -124,12 +111,11 @@ class Contents:
             for name, meaning in _MEANINGS.items()
             if name in statuses
         )
-        read = {one.report.source for one in self._filings}
-        failed = escape(", ".join(Path(one).name for one in self._expected if one not in read))
+        failed = escape(self._shelf.left_out)
         return (
             f'<p class="verdict">{verdict(numbers)}</p>' * (not self._with_statements)
             + f'<p class="legend">{legend}</p>'
-            + f'<p class="left-out">Left out, because they could not be read: {failed}</p>' * bool(failed)
+            + f'<p class="left-out">{failed}</p>' * bool(failed)
         )
 
     def _one(self, series: Series) -> str:
@@ -181,10 +167,3 @@ def _title_of_several(companies: Sequence[Series], filings: int) -> str:
     if len(companies) == 1:
         return f"{companies[0].company}: {filings} filings"
     return f"{len(companies)} companies side by side"
-
-
-def _in_full(entry: Entry, amount: float) -> str:
-    """With its sign, currency and scale."""
-    item, step = entry.item, entry.value.step
-    form = exact_form(abs(amount), step) if item.unit == "money" else as_printed(step) if step else Form(0, 1)
-    return "−" * (amount < 0) + written(amount, form, item.unit, item.currency)

@@ -69,10 +69,9 @@ class Footnotes:
     def _cells(self, cells: Sequence[Citation], lettered: bool) -> Iterator[str]:
         for table, own in groupby(zip(ascii_lowercase, cells, strict=False), lambda pair: pair[1].table):
             for letter, one in own:
-                where = escape(", ".join(filter(None, (one.row, one.column))))
                 yield (
                     f'<p data-table="{self._exhibits.id_of(table)}" data-cell="{one.cell.row}-{one.cell.column}">'
-                    f"{f'<i>({letter})</i> ' * lettered}<b>{escape(one.figure)}</b> {where}</p>"
+                    f"{f'<i>({letter})</i> ' * lettered}<b>{escape(one.figure)}</b> {escape(one.where)}</p>"
                 )
             yield f"<cite>{_path((*[table.filing] * self._name_filings, *table.title))}</cite>"
 

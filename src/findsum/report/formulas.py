@@ -13,10 +13,15 @@ _OPERATORS: dict[type[ast.operator], str] = {
 }
 
 
+def parse_formula(formula: str) -> ast.expr:
+    """Return a formula's tree, in which `|a|` is a call."""
+    closed = re.sub(r"(?<=[a-z\d)])\|+", lambda bars: ")" * len(bars[0]), formula)
+    return ast.parse(closed.replace("|", "abs("), mode="eval").body
+
+
 def formula_in_words(formula: str, names: Mapping[str, str]) -> str:
     """`names` has the words for each letter: "a - b" may become "Sales less Costs"."""
-    closed = re.sub(r"(?<=[a-z\d)])\|+", lambda bars: ")" * len(bars[0]), formula)
-    words = _words(ast.parse(closed.replace("|", "abs("), mode="eval").body, names)
+    words = _words(parse_formula(formula), names)
     return words[0].upper() + words[1:]
 
 

@@ -8,7 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findsum.files import require_ours, write_atomically
+from findsum.edits import SEAL, write_sealed
+from findsum.files import require_ours
 from findsum.records import Filing
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def write_report(path: Path, title: str, parts: "Sequence[Part]", filing: Filing
 
 def write_page(path: Path, contents: "Contents") -> None:
     check_report_path(path)
-    write_atomically(path, _document(*contents.html()).encode(errors="replace"))
+    write_sealed(path, _document(*contents.html()).encode(errors="replace"))
 
 
 def _document(title: str, body: str, exhibits: str) -> str:
@@ -44,6 +45,7 @@ def _document(title: str, body: str, exhibits: str) -> str:
 <html lang="en">
 <meta charset="utf-8">
 {_MARK}
+<meta name="seal" content="{SEAL}">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from findsum.facts.concepts import CONCEPTS, STATEMENTS
-from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power, in_column
+from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power, exact_form, in_column, written
 from findsum.facts.series import Entry, Series
 from findsum.periods import Period
 
 _TITLES = {**{str(kind): title for kind, title in STATEMENTS.items()}, "other": "Other tables"}
+_LENGTH_ORDER = {12: 0, 3: 1, None: 3}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,12 +22,22 @@ class Column:
 
     @property
     def length(self) -> str:
-        return f"{self.period.length} months ended" if self.period.start else "as of"
+        """The words before its last day."""
+        return ended(self.period)
 
     @property
     def title(self) -> str:
         currency = f", {self.currency}" if self.currency else ""
         return f"{self.company}: FY{self.period.fiscal_year}, {self.length} {self.period.end}{currency}"
+
+
+def ended(period: Period) -> str:
+    """Return the words before a period's last day: "as of", "3 months ended", "16 weeks ended" or "2023-08-15 to"."""
+    if not period.start:
+        return "as of"
+    if not period.is_whole:
+        return f"{period.start} to"
+    return f"{period.weeks} weeks ended" if period.weeks else f"{period.length} months ended"
 
 
 def columns_of(companies: Sequence[Series], statement: str | None = None) -> list[Column]:
@@ -43,6 +54,12 @@ def columns_of(companies: Sequence[Series], statement: str | None = None) -> lis
                     alike = {one.key: one for one in own if one.item.currency in (currency, None)}
                     columns.append(Column(series.company, period, currency, alike))
     return columns
+
+
+def like_together(columns: Sequence[Column]) -> list[Column]:
+    """Return each company's columns with its years first, then its quarters, other periods, and bare balances."""
+    companies = list(dict.fromkeys(one.company for one in columns))
+    return sorted(columns, key=lambda one: (companies.index(one.company), _LENGTH_ORDER.get(one.period.length, 2)))
 
 
 def statement_of(entry: Entry) -> str:
@@ -74,7 +91,7 @@ def label_of(entry: Entry) -> str:
 
 
 def notes_on(key: tuple[object, ...], columns: Sequence[Column]) -> list[str]:
-    """What a reader must know about one item's values: which were restated, and how any were derived."""
+    """What a reader must know about one item's values: which were restated, derived or are not comparable."""
     entries = [(column, column.entries[key]) for column in columns if key in column.entries]
     notes = [
         f"{column.title}: restated from {one.restated_from:,}".removesuffix(".0")
@@ -85,6 +102,7 @@ def notes_on(key: tuple[object, ...], columns: Sequence[Column]) -> list[str]:
         if one.derivation:
             where = f"{column.title}: " * (not all(other.derivation == one.derivation for _, other in entries))
             notes.append(f"{where}derived as {one.derivation}")
+    notes += [f"{column.title}: {one.remark}" for column, one in entries if one.remark]
     return list(dict.fromkeys(notes))
 
 
@@ -109,6 +127,22 @@ class StatementTable:
         power, per_share = self.form.power, any(item.item.unit == "per_share" for item in self.items)
         return f"in {SCALE_NAMES[power]}s{' except per share' * per_share}" if power else ""
 
+    @property
+    def footnotes(self) -> list[str]:
+        """What each mark stands for. Each line opens with its letter."""
+        form = self.form
+        cells = [
+            (column, one) for item in self.items for column in self.columns if (one := column.entries.get(item.key))
+        ]
+        restated = [
+            f"r: {label_of(one)} was first reported as {figure_of(one, one.restated_from, form)} ({column.title})"
+            for column, one in cells
+            if one.restated_from is not None
+        ]
+        derived = [f"d: {_derivation(one, one.derivation)}" for _, one in cells if one.derivation]
+        remarks = [f"n: {one.remark}" for _, one in cells if one.remark]
+        return list(dict.fromkeys((*restated, *derived, *remarks)))
+
 
 def statements_of(companies: Sequence[Series]) -> Iterator[StatementTable]:
     for statement, title in _TITLES.items():
@@ -128,34 +162,52 @@ def tables_of(companies: Sequence[Series]) -> Iterator[tuple[str, list[str], lis
         form, columns = table.form, table.columns
         headers = ["", *(header_of(one, len(companies) > 1) for one in columns)]
         rows = [[label_of(item), *(_cell(one.entries.get(item.key), form) for one in columns)] for item in table.items]
-        yield ", ".join(filter(None, (table.name, table.scale))), headers, rows, _footnotes(table.items, columns, form)
+        yield ", ".join(filter(None, (table.name, table.scale))), headers, rows, table.footnotes
 
 
 def _cell(entry: Entry | None, form: Form) -> str:
-    if entry is None:
-        return ""
-    marks = " r" * (entry.restated_from is not None) + " d" * bool(entry.derivation)
-    return figure_of(entry, entry.value.amount, form) + marks
+    return " ".join((figure_of(entry, entry.value.amount, form), *marks_of(entry))) if entry else ""
+
+
+def marks_of(entry: Entry) -> str:
+    """Return its letters: r for restated, d for derived, and n for not comparable with later periods."""
+    marks = {"r": entry.restated_from is not None, "d": entry.derivation, "n": entry.remark}
+    return "".join(letter for letter, applies in marks.items() if applies)
+
+
+def remarks_on(entry: Entry) -> list[str]:
+    """Return what its marks stand for, as sentences with no stop."""
+    first, derivation, remark = entry.restated_from, entry.derivation, entry.remark
+    remarks = (
+        first is not None and f"Restated; first reported as {in_full(entry, first)}",
+        derivation and f"Derived as {derivation.replace('_', ' ')}",
+        remark and remark[0].upper() + remark[1:],
+    )
+    return [one for one in remarks if one]
+
+
+def form_of(entry: Entry, form: Form) -> Form:
+    """Return the form of an entry in a table of that `form`. A small amount gets the digits not to read as nothing."""
+    unit, size, step = entry.item.unit, abs(entry.value.amount), entry.value.step
+    if unit not in ("money", "shares"):
+        return as_printed(step) if step else Form(0, 1)
+    finer = (Form(form.power, decimals) for decimals in range(form.decimals, form.power + 1))
+    return next((one for one in finer if size >= one.step), form)
 
 
 def figure_of(entry: Entry, amount: float, form: Form) -> str:
-    if entry.item.unit == "percent":
-        return f"{in_column(amount, as_printed(entry.value.step) if entry.value.step else Form(0, 1))}%"
-    return in_column(amount, form if entry.item.unit in ("money", "shares") else as_printed(entry.value.step))
+    figure = in_column(amount, form_of(entry, form))
+    return f"{figure}%" if entry.item.unit == "percent" else figure
 
 
-def _footnotes(items: Sequence[Entry], columns: Sequence[Column], form: Form) -> list[str]:
-    cells = [(column, one) for item in items for column in columns if (one := column.entries.get(item.key))]
-    restated = [
-        f"r: {label_of(one)} was first reported as {figure_of(one, one.restated_from, form)} ({column.title})"
-        for column, one in cells
-        if one.restated_from is not None
-    ]
-    derived = (
-        "a quarter is its year to date less the one before"
-        if one.derivation.endswith("months")
-        else f"{one.label} is {one.derivation.replace('_', ' ')}"
-        for _, one in cells
-        if one.derivation
-    )
-    return [*restated, *(f"d: {one}" for one in dict.fromkeys(derived))]
+def in_full(entry: Entry, amount: float) -> str:
+    """Return an amount of the entry's item, with its sign, currency and scale."""
+    item, step = entry.item, entry.value.step
+    form = exact_form(abs(amount), step) if item.unit == "money" else as_printed(step) if step else Form(0, 1)
+    return f"{'−' if amount < 0 else ''}{written(amount, form, item.unit, item.currency)}"
+
+
+def _derivation(entry: Entry, derivation: str) -> str:
+    if derivation.endswith("months"):
+        return "a quarter is its year to date less the one before"
+    return f"{entry.label} is {derivation.replace('_', ' ')}"
