@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsum.charts import check_chart_path, save_chart
-from findsum.cli.output import add_dataset_argument, natural, positive, warn
+from findsum.cli.output import add_context_argument, add_dataset_argument, natural, positive, warn
 from findsum.cli.score_tables import (
     add_metric_arguments,
     add_years_argument,
@@ -39,6 +39,7 @@ _APPLIES_TO = {
     "years": _OF_MODELS,
     **dict.fromkeys(("predictions", "baseline", "dates", "stem", "lsum", "chart", "save"), _COMPARISONS),
     "selectors": ("summaries", "text"),
+    **dict.fromkeys(("context", "repair"), ("summaries",)),
     "vectors": ("cells",),
     "seed": ("cells",),
 }
@@ -72,6 +73,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: the shipped selectors)"
+    )
+    add_context_argument(parser)
+    parser.add_argument(
+        "--repair", action="store_true", default=None, help="for an endpoint: score it after it mends its wrong numbers"
     )
     add_metric_arguments(parser)
     parser.add_argument(
@@ -149,11 +154,17 @@ def _task(options: argparse.Namespace, dataset: "Dataset", section: str) -> "Tas
 def _systems(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "System"]:
     """Return the table's rows by name: the models, the files of predictions, and the baseline if it is neither."""
     from findsum.models.benchmark import names_predictions
-    from findsum.models.systems import make_system
+    from findsum.models.loading import is_endpoint, load_summarizer
+    from findsum.models.systems import System, make_system
 
     selectors, names, files = _selectors(options, dataset), options.models or SYSTEMS, options.predictions or ()
 
-    def system(name: str) -> "System":
+    if (options.context or options.repair) and not any(map(is_endpoint, (*names, options.baseline or ""))):
+        raise FindsumError("--context and --repair go with an endpoint's URL in --models")
+
+    def system(name: str, repair: bool = False) -> "System":
+        if is_endpoint(name):
+            return System.of(load_summarizer(name, context=options.context, repair=repair))
         if name not in files and not names_predictions(name):
             return make_system(name, lambda: selectors)
         if not options.section:
@@ -162,7 +173,8 @@ def _systems(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "Syst
 
     of_files = {name: system(name) for name in files}  # First, since a model can take long to load.
     if options.what == "summaries":
-        systems = {name: system(name) for name in names if name not in files} | of_files
+        repaired = {name: bool(options.repair) and is_endpoint(name) for name in names if name not in files}
+        systems = {f"{name}, repaired" if yes else name: system(name, yes) for name, yes in repaired.items()} | of_files
     else:
         from findsum.models.neural.studies import ablations, load_for, ratios
 

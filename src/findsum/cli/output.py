@@ -65,6 +65,12 @@ def add_dataset_argument(parser: argparse.ArgumentParser, or_fns: bool = False) 
     parser.add_argument("--dataset", type=Path, default=Path("findsum"), help=f"{folder} (default: ./findsum)")
 
 
+def add_context_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--context", type=positive, metavar="TOKENS", help="for an endpoint: its context (default: found by asking)"
+    )
+
+
 def add_report_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML page with each number's source")
 

@@ -7,6 +7,7 @@ from typing import Any
 from findsum.checking.numbers import as_record, verdict
 from findsum.cli.edgar import add_ticker_arguments, filing_path
 from findsum.cli.output import (
+    add_context_argument,
     add_report_argument,
     finish_report,
     for_each_file,
@@ -40,6 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: grounded)",
     )
     parser.add_argument("--revision", help="a branch, tag or commit of a checkpoint on the Hub")
+    add_context_argument(parser)
+    parser.add_argument(
+        "--no-repair",
+        dest="repair",
+        action="store_false",
+        default=None,
+        help="for an endpoint: keep its first reply, and do not send its wrong numbers back",
+    )
     parser.add_argument(
         "--words", type=positive, help="the most words for each section (default: by the filing's size)"
     )
@@ -57,7 +66,9 @@ def run(options: argparse.Namespace) -> int:
     paths = filings_in(options.files)
     page = start_report(options, paths)
     files = SummaryFiles(options.output, options.files, options.format) if options.output else None
-    summarizer = load_summarizer(options.model, revision=options.revision)
+    summarizer = load_summarizer(
+        options.model, revision=options.revision, context=options.context, repair=options.repair
+    )
     section, hidden = options.section or summarizer._only, options.hide or summarizer._only
     require_section(summarizer, section)
 

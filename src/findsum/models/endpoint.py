@@ -1,185 +1,149 @@
-"""A language model behind an OpenAI-compatible endpoint, such as vLLM's or Ollama's."""
+"""A language model behind an OpenAI-compatible endpoint, as a summarizer: it writes, and mends its wrong numbers."""
 
-import json
-import os
+import math
 import re
-import time
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from functools import cache, partial
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
-import requests
-import urllib3
-
-from findsum.dataset.example import REFERENCE_WORDS
-from findsum.errors import FindsumError
+from findsum.checking.checker import Checker
+from findsum.checking.numbers import Number
+from findsum.dataset.example import REFERENCE_WORDS, Row
+from findsum.errors import FindsumError, FindsumWarning
 from findsum.language.sentences import sentences, word_count
 from findsum.models.base import Summarizer
-from findsum.models.prompts import FACT_SHARE, INPUT_WORDS, brief_of
-from findsum.models.summary import Block, Text, checked
-from findsum.records import Example
+from findsum.models.chat_client import ChatClient, DoesNotFit
+from findsum.models.completions import most_tokens
+from findsum.models.prompts import FACT_SHARE, INPUT_WORDS, Brief, brief_of
+from findsum.models.reader_prompt import Prompt, reader_prompt, repair_messages
+from findsum.models.summary import Block, Summary, Text, checked
+from findsum.records import MDA_PLACES, SECTION_TITLES, Example, Filing
 from findsum.selection.document import Document
 from findsum.selection.storage import DEFAULT, load_selectors
 
-KEY_VARIABLE = "FINDSUM_API_KEY"
-TIMEOUT_VARIABLE = "FINDSUM_API_TIMEOUT"
-BACKOFF = 1.0
+ROUNDS = 2
 
-_TIMEOUT = 600.0
-_TRIES = 4
-_LONGEST_WAIT = 60
-_MOST_BYTES = 2**22
-_TOKENS_A_WORD = 3  # Figures take many tokens.
-_REASON_CHARACTERS = 300
-_RETRIED = (408, 429, 500, 502, 503, 504)
-_THOUGHTS = re.compile(r"\A(?:.*?</think>|\s*<think>.*)", re.S)
+_READER_WORDS = 400
+_KEPT_SHARE = 0.75  # Of its supported numbers, which a mended summary must still have.
+_MOST_FITTINGS = 6
 
 
 class Endpoint(Summarizer):
-    """`url` is the API's base, with the model's name after a "#" if it serves several."""
+    """`url` is the API's base, with the model's name after a "#" if it serves several. `context` is its size in tokens.
 
-    def __init__(self, url: str) -> None:
-        self._base, self._named = _address(url)
-        self._key = os.environ.get(KEY_VARIABLE, "").strip()
-        if not re.fullmatch(r"[!-~]*", self._key):
-            raise FindsumError(f"{KEY_VARIABLE} has a space or a character that is not ASCII")
-        self._seconds = _timeout()
+    `repair` sends wrong numbers back. By default it does so for a filing, and not for a dataset's row.
+    """
+
+    def __init__(self, url: str, context: int | None = None, repair: bool | None = None) -> None:
+        self._client, self._repair = ChatClient(url, context), repair
         self._selectors = load_selectors(DEFAULT)
 
+    def summarize(self, filing: Filing | Row, section: str | None = None, **options: Any) -> Summary:
+        settled = copy(self)
+        settled._repair = isinstance(filing, Filing) if self._repair is None else self._repair
+        return Summarizer.summarize(settled, filing, section, **options)
+
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
-        document = Document(example)
+        document, checker = Document(example), cache(partial(Checker, example))
         for section in sections:
-            brief = brief_of(document.for_section(section), self._selectors[section]).within(
-                INPUT_WORDS * FACT_SHARE, INPUT_WORDS
-            )
-            length = words or REFERENCE_WORDS[section]
-            text = self._reply(brief.messages(length), length) if brief.facts or brief.quotes else ""
-            yield [Block(Text(paragraph)) for paragraph in _within(text, words)]
+            say = partial(_say, example, section)
+            text = _within(self._draft(document.for_section(section), words, say), words)
+            if text and self._repair:
+                text = self._mended(text, section, words, checker().check, say)
+            yield [Block(Text(paragraph.strip())) for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
     def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
         return checked(blocks, example)
 
-    @cached_property
-    def _model(self) -> str:
-        if self._named:
-            return self._named
-        try:
-            names = [str(one["id"]) for one in self._request("models")["data"]]
-        except (KeyError, TypeError):
-            names = []
-        if len(names) != 1:
-            raise self._error(f"name a model, as {self._base}#NAME (it lists {', '.join(names[:10]) or 'none'})")
-        return names[0]
-
-    def _reply(self, messages: list[dict[str, str]], words: int) -> str:
-        body = {"model": self._model, "messages": messages, "temperature": 0, "max_tokens": _TOKENS_A_WORD * words}
-        try:
-            choice = self._request("chat/completions", body)["choices"][0]
-            text = _THOUGHTS.sub("", choice["message"]["content"] or "").strip()
-        except (LookupError, TypeError):
-            raise self._error("its reply is not a chat completion") from None
-        if choice.get("finish_reason") == "length":  # The last sentence is cut, perhaps inside a number.
-            text = text[: text.rfind("".join(sentences(text)[-1:]))].strip()
-        if not text:
-            raise self._error(f"the model wrote no whole sentence (it stopped for {choice.get('finish_reason')!r})")
-        return self._without_key(text.encode(errors="replace").decode())
-
-    def _request(self, path: str, body: dict[str, Any] | None = None) -> Any:
-        """The reply's JSON. A busy server and a broken reply are tried again; a slow one is not."""
-        for attempt in range(_TRIES):
-            wait = BACKOFF * 2**attempt
+    def _draft(self, document: Document, words: int | None, say: Callable[[str], None]) -> str:
+        """Return the model's first reply. Each time that the context proves too small, less is sent."""
+        example, client = document.example, self._client
+        brief = brief_of(document, self._selectors[example.section])
+        reads = example.hidden != example.section and any(one.place.startswith(MDA_PLACES) for one in example.segments)
+        if not (reads or brief.facts or brief.quotes):
+            return ""
+        for _ in range(_MOST_FITTINGS):
+            length, room = client.plan(words or (_READER_WORDS if reads else REFERENCE_WORDS[example.section]))
+            prompt = reader_prompt(document, brief, length, room) if reads else _brief_prompt(brief, length, room)
             try:
-                response, content = self._exchange(path, body)
-            except (requests.Timeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
-                raise self._error(f"no whole reply in {self._seconds:g} s; {TIMEOUT_VARIABLE} sets that") from None
-            except requests.exceptions.SSLError:
-                raise self._error("no secure connection could be made; check its certificate, or use http") from None
-            except requests.RequestException:
-                cause = "nothing answers there"
-            except urllib3.exceptions.HTTPError:
-                cause = "its reply was cut off"
-            else:
-                if response.status_code == 200:
-                    return self._parsed(content)
-                cause = f"HTTP {response.status_code}: {self._reason(content) or response.reason}"
-                if response.status_code not in _RETRIED:
-                    raise self._error(cause + f"; {KEY_VARIABLE} holds its key" * (response.status_code in (401, 403)))
-                asked = response.headers.get("Retry-After", "")
-                wait = max(wait, min(float(asked), _LONGEST_WAIT)) if asked.isdecimal() else wait
-            time.sleep(wait if attempt + 1 < _TRIES else 0)
-        raise self._error(f"{cause}, in {_TRIES} tries")
+                reply = client.complete(prompt.messages, length)
+            except DoesNotFit:
+                continue
+            if prompt.shortened:
+                say(f"{client.why_small}, so the model read only {prompt.shortened}")
+            return reply.text
+        raise client.error("no prompt was short enough for it; give the server a larger context")
 
-    def _exchange(self, path: str, body: dict[str, Any] | None) -> tuple[requests.Response, bytes]:
-        """A redirect is not followed: the filing and the key go only where the user said."""
-        deadline, content = time.monotonic() + self._seconds, b""
-        options: dict[str, Any] = {"json": body, "timeout": self._seconds, "stream": True, "allow_redirects": False}
-        with requests.request(
-            "POST" if body else "GET", f"{self._base}/{path}", auth=self._sign, **options
-        ) as response:
-            while part := response.raw.read1(2**16, decode_content=True):
-                content += part
-                if time.monotonic() > deadline:
-                    raise TimeoutError
-                if len(content) > _MOST_BYTES:
-                    raise self._error(f"its reply is over the limit of {_MOST_BYTES // 2**20} MB")
-        return response, content
-
-    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
-        """As `auth`, so that requests does not put a password from ~/.netrc in its place."""
-        if self._key:
-            request.headers["Authorization"] = f"Bearer {self._key}"
-        return request
-
-    def _parsed(self, content: bytes) -> Any:
-        try:
-            return json.loads(content)
-        except (ValueError, RecursionError):
-            raise self._error("its reply is not JSON; the URL usually ends in /v1") from None
-
-    def _reason(self, content: bytes) -> str:
-        """OpenAI and Ollama put it under "error", vLLM under "message", and FastAPI under "detail"."""
-        try:
-            found = json.loads(content)
-        except (ValueError, RecursionError):
-            found = content.decode(errors="replace")
-        for key in ("error", "message", "detail"):
-            found = found.get(key, found) if isinstance(found, dict) else found
-        return " ".join(self._without_key(str(found)).split())[:_REASON_CHARACTERS]
-
-    def _without_key(self, text: str) -> str:
-        return re.sub(rf"(?<!\w){re.escape(self._key)}(?!\w)", "[key]", text) if self._key else text
-
-    def _error(self, problem: str) -> FindsumError:
-        return FindsumError(f"{self._base}: {self._without_key(problem)}")
+    def _mended(
+        self,
+        text: str,
+        section: str,
+        words: int | None,
+        check: Callable[[str], Sequence[Number]],
+        say: Callable[[str], None],
+    ) -> str:
+        """Return the text after up to `ROUNDS` of repair. A reply that is no better is dropped, and ends them."""
+        first = numbers = check(text)
+        failure = ""
+        for _ in range(ROUNDS):
+            if not (wrong := _wrong(numbers)):
+                break
+            try:
+                reply = self._client.complete(repair_messages(section, text, wrong), max(word_count(text), 100))
+            except FindsumError as error:  # The summary that we have is still worth giving, with its marks.
+                failure = f" ({error})"
+                break
+            new = _within(reply.text, words)
+            if reply.is_cut or not new or not _is_better(again := check(new), numbers, first):
+                break
+            text, numbers = new, again
+        if before := len(_wrong(first)):
+            # A wrong number that became an unconfirmed one is still marked.
+            mended = min(before - len(_wrong(numbers)), _marks(first) - _marks(numbers))
+            say(
+                f"wrong numbers: {before} sent back, {mended} mended or removed, {before - mended} left marked{failure}"
+            )
+        return text
 
 
-def _address(url: str) -> tuple[str, str]:
-    """The API's base, and the model's name if the URL gives one. A bad URL is not shown, as it may hold a key."""
-    try:
-        parts = urlsplit(url)
-        if not parts.hostname or parts.port == 0:
-            raise ValueError
-    except ValueError:
-        raise FindsumError("the endpoint's URL is not valid; one looks like http://localhost:8000/v1#MODEL") from None
-    if "@" in parts.netloc or parts.query:
-        raise FindsumError(f"an endpoint's URL takes no password or query; put its key in {KEY_VARIABLE}")
-    path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
-    return f"{parts.scheme}://{parts.netloc}{path}", unquote(parts.fragment)
+def _wrong(numbers: Sequence[Number]) -> list[Number]:
+    """Those that the filing contradicts or lacks. An unconfirmed one may be true, so it is not sent back."""
+    return [number for number in numbers if number.wrong]
 
 
-def _timeout() -> float:
-    given = os.environ.get(TIMEOUT_VARIABLE, "").strip() or str(_TIMEOUT)
-    if not re.fullmatch(r"\d{1,6}(?:\.\d+)?", given) or not float(given):
-        raise FindsumError(f"{TIMEOUT_VARIABLE} must be a number of seconds above 0")
-    return float(given)
+def _is_better(new: Sequence[Number], old: Sequence[Number], first: Sequence[Number]) -> bool:
+    """Return whether a mended summary has fewer wrong numbers, no more unsupported ones, and most of the true ones."""
+    keeps_the_true = len(new) - _marks(new) >= max(1, _KEPT_SHARE * (len(first) - _marks(first)))
+    return len(_wrong(new)) < len(_wrong(old)) and _marks(new) <= _marks(old) and keeps_the_true
 
 
-def _within(text: str, words: int | None) -> list[str]:
-    """The text's paragraphs, up to the last whole sentence that fits in `words`."""
+def _marks(numbers: Sequence[Number]) -> int:
+    return sum(not number.supported for number in numbers)
+
+
+def _brief_prompt(brief: Brief, words: int, tokens: float) -> Prompt:
+    """Return the prompt that our own networks and `export --chat` have, or the best part of it that fits."""
+    whole = brief.within(INPUT_WORDS * FACT_SHARE, INPUT_WORDS)
+    excess = most_tokens(whole.messages(words)[0]["content"]) - tokens
+    if excess <= 0:
+        return Prompt(whole.messages(words))
+    room = most_tokens(whole.text) - excess
+    part = whole.within(math.ceil(room * FACT_SHARE), room, lambda line: most_tokens(f"{line}\n"))
+    return Prompt(part.messages(words), f"{len(part.facts)} facts and {len(part.quotes)} sentences")
+
+
+def _say(example: Example, section: str, message: str) -> None:
+    about = filter(None, (example.company, example.period_end, SECTION_TITLES[section].lower()))
+    warnings.warn(f"{', '.join(about)}: {message}", FindsumWarning, 2)
+
+
+def _within(text: str, words: int | None) -> str:
+    """Return the text up to the last whole sentence that fits in `words`."""
     end, count = 0, 0
     for sentence in sentences(text):
         if (count := count + word_count(sentence)) > (words or count):
             break
         end = text.index(sentence, end) + len(sentence)
-    return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text[:end]) if paragraph.strip()]
+    return text[:end]

@@ -15,18 +15,29 @@ if TYPE_CHECKING:
 NAMES = ("grounded", "lead", "lexrank", "textrank")
 
 
-def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str | None = None) -> Summarizer:
+def load_summarizer(
+    model: str | os.PathLike[str] = "grounded",
+    *,
+    revision: str | None = None,
+    context: int | None = None,
+    repair: bool | None = None,
+) -> Summarizer:
     """`model` is "grounded", "lead", "lexrank" or "textrank"; a selector file from `findsum fit`; a checkpoint,
     by its folder or its Hub id; or the URL of an OpenAI-compatible endpoint, as "http://localhost:8000/v1#MODEL".
     `revision` is a branch, tag or commit on the Hub.
+
+    For an endpoint, `context` is its size in tokens, and `repair` says whether wrong numbers are sent back to be
+    mended. By default they are for a filing, and not for a dataset's row.
     """
     name = os.fspath(model)
-    if name.lower().startswith(("http://", "https://")):
+    if is_endpoint(name):
         from findsum.models.endpoint import Endpoint
 
         if revision:
             raise FindsumError("a revision goes with a Hub id, and this is an endpoint")
-        return Endpoint(name)
+        return Endpoint(name, context, repair)
+    if context is not None or repair is not None:
+        raise FindsumError(f"{name}: a context and repair go with an endpoint's URL, and this is none")
     if name not in NAMES and not Path(name).is_file():
         folder = find_checkpoint(name, revision, f"{', '.join(NAMES)}, a file from `findsum fit`, an endpoint's URL")
         from findsum.models.neural.storage import load_neural
@@ -45,6 +56,10 @@ def load_summarizer(model: str | os.PathLike[str] = "grounded", *, revision: str
     if name != "grounded":
         selectors()  # A bad file is refused at once. The shipped one waits until a section is hidden.
     return Grounded(selectors)
+
+
+def is_endpoint(name: str) -> bool:
+    return name.lower().startswith(("http://", "https://"))
 
 
 def _selectors(name: str) -> dict[str, "Selectors"]:
