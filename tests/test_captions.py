@@ -146,6 +146,11 @@ def test_a_share_count_in_a_column_of_money_does_not_take_its_scale(rows):
     assert (last.unit, last.value) == ("shares", 3_635_894)
 
 
+def test_a_column_about_a_currency_is_not_in_it():
+    cells = cells_of("|Euro|Canadian Dollar (CAD)", "Revenue at risk|$1,930|$790", "Assets at risk|2,140|860")
+    assert {cell.currency for cell in cells} == {"USD"}
+
+
 def test_a_price_may_be_a_fraction():
     cells = cells_of("|High|Low", "First quarter|$8 1/4|$7-15/16", "Second quarter|9 1/2|8")
     assert [cell.value for cell in cells] == [8.25, 7.9375, 9.5, 8]

@@ -145,6 +145,7 @@ def test_a_fourth_quarter_needs_one_set_of_accounts(equity, revenue, derived):
         "www.example.com",
         "Valves That Last",
         "* * *",
+        "Sponsored by Harbor Investments, LLC",
     ],
 )
 def test_what_stands_under_a_name_is_no_name(under):

@@ -34,6 +34,8 @@ _LEGAL_NAME = re.compile(
 _BARE_NAME = re.compile(r"[A-Z][A-Za-z.,’'-]*(?: (?:[A-Z][A-Za-z.,’'-]*|&|and|of))+")
 _FILE_NUMBER = re.compile(r"(?i)commission file")
 _SECURITIES = re.compile(r"(?i)securities registered|title of (?:each )?class")
+_EXCHANGE = re.compile(r"(?i)exchange|market,? (?:llc|inc)|nasdaq|nyse")
+_SPONSOR = re.compile(r"(?i)(?:sponsored|managed) by |c/o ")
 _NOT_A_NAME = re.compile(
     r"(?i)commission|file n|transition|^an? \w+(?: \w+)? corporation$|^[\W\d]*$|\bend(?:ed|ing)\b|\bform 10|^or$"
     r"|pursuant to|exchange act"
@@ -111,7 +113,8 @@ def _cover_name(cover: list[str]) -> str | None:
             if name := _name_above([*cover[max(0, index - _NAME_REACH) : index], line[: label.start()]]):
                 return name
             break
-    top = list(takewhile(lambda line: not _SECURITIES.match(line), cover[:40]))  # Exchanges are named below that.
+    top = list(takewhile(lambda line: not _SECURITIES.match(line), cover[:40]))
+    top += (line for line in cover[len(top) : 40] if not _EXCHANGE.search(line))
     lines = (line for line in top if len(line) < 200 and "reference" not in line.lower())
     names = (match[0] for line in lines if (match := _LEGAL_NAME.search(line)))
     under = (name for line, name in pairwise(top) if _FILE_NUMBER.search(line) and _is_bare_name(name))
@@ -120,7 +123,8 @@ def _cover_name(cover: list[str]) -> str | None:
 
 def _name_above(lines: list[str]) -> str | None:
     """The last of the lines that holds words of a name. A name that wraps, or a motto, sends it to the one before."""
-    texts = [text for line in lines if (text := _BESIDE_A_NAME.sub("", line).strip("_-– "))]
+    own = takewhile(lambda line: not _SPONSOR.match(line), lines)  # Many trusts share one sponsor.
+    texts = [text for line in own if (text := _BESIDE_A_NAME.sub("", line).strip("_-– "))]
     before, name = ("", "", *texts)[-2:]
     is_name_before = len(before) < 100 and not _NOT_A_NAME.search(before)
     if is_name_before and re.fullmatch(rf"(?:(?:&|and) )?{_LEGAL_FORM}(?:,? {_LEGAL_FORM})*", name):

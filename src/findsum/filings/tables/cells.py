@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from findsum.dates import is_period
 from findsum.filings.tables.amounts import Amount
 from findsum.filings.tables.cell_dates import dates_of
-from findsum.filings.tables.currencies import currency_of_sign, reporting_currency, stated_currency
+from findsum.filings.tables.currencies import column_currency, currency_of_sign, reporting_currency, stated_currency
 from findsum.filings.tables.drafts import MOST_SHARES, Draft, PlacedSheet, infer_scales
 from findsum.filings.tables.layout import Sheet
 from findsum.filings.tables.scales import Scale, scale_in, states_unknown_scale, without_scale
-from findsum.filings.tables.structure import Header, Slot, Structure, read_structure
+from findsum.filings.tables.structure import Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
 from findsum.filings.xbrl import Tagged, Xbrl
-from findsum.language.currencies import currency_in
+from findsum.language.currencies import DEFAULT_CURRENCY
 from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit, new_cell
 
 _IN_CURRENCY = ("money", "per_share")
@@ -82,34 +82,23 @@ def _stated_currency(source: PlacedSheet, structure: Structure, tagged: Sequence
     """The table's currency, by its tags, its corner, the lines above it, or a header of its first column."""
     if code := next((one.currency for one in tagged if one and one.currency), None):
         return code
-    headers = structure.headers[0].printed if structure.headers else ()
-    texts = (*structure.remarks, *source.sheet.above, *headers)
-    return next(filter(None, (stated_currency(text, source.place == "statements") for text in texts)), None)
+    said = (stated_currency(text, source.place == "statements") for text in (*structure.remarks, *source.sheet.above))
+    headed = map(column_currency, structure.headers[0].printed if structure.headers else ())
+    return next(filter(None, chain(said, headed)), None)
 
 
-def _currencies(draft: Draft, reporting: str) -> tuple[str, dict[int, str]]:
-    """The table's currency, and that of each column that has another, as a translation for convenience has."""
-    usual = draft.currency or reporting
-    signs = {
-        slot.column: slot.entry.text
-        for slot in reversed(draft.slots)
-        if slot.entry.amount and slot.entry.amount.currency
+def _column_currencies(draft: Draft, reporting: str) -> dict[int, str]:
+    """Each column's currency: by its last header, its first sign, or else the table's."""
+    headers = {slot.column: slot.header.printed for slot in draft.slots}
+    signed = (slot for slot in reversed(draft.slots) if slot.entry.amount and slot.entry.amount.currency)
+    signs = {slot.column: currency_of_sign(slot.entry.text, draft.currency or reporting) for slot in signed}
+    usual = draft.currency or (signs[min(signs)] if signs else reporting)
+    if draft.currency and set(signs.values()) == {DEFAULT_CURRENCY} and min(signs) <= 1:
+        signs = {}  # A template's "$" on the first column too does not overrule the caption.
+    return {
+        column: (printed and column_currency(printed[-1])) or signs.get(column, usual)
+        for column, printed in headers.items()
     }
-    by_column = {column: currency_of_sign(text, usual) for column, text in signs.items()}
-    if len(set(by_column.values())) == 1 and (not draft.currency or currency_in(signs[min(signs)])):
-        usual = by_column[min(signs)]
-    if len(set(by_column.values())) == 1 and min(signs) == min(slot.column or 1 for slot in draft.slots):
-        by_column = {}
-    for column, header in {slot.column: slot.header for slot in draft.slots}.items():
-        if code := _header_currency(header):
-            by_column[column] = code
-    return usual, by_column
-
-
-@lru_cache(maxsize=1024)
-def _header_currency(header: Header) -> str | None:
-    """The currency of a column whose last header gives it. The others may speak of the whole table."""
-    return stated_currency(header.printed[-1]) if header.printed else None
 
 
 def _table(index: int, draft: Draft, fiscal_year: int | None, reporting: str) -> Table:
@@ -124,7 +113,7 @@ def _table(index: int, draft: Draft, fiscal_year: int | None, reporting: str) ->
 
 def _cells(draft: Draft, dates: Sequence[str | None], reporting: str) -> list[Cell]:
     has_money, in_cents = "money" in draft.units, _columns_in_cents(draft.slots)
-    usual, by_column = _currencies(draft, reporting)
+    currencies = _column_currencies(draft, reporting)
     cells = []
     for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
         entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
@@ -137,8 +126,8 @@ def _cells(draft: Draft, dates: Sequence[str | None], reporting: str) -> list[Ce
             value = float(f"{amount.digits}e{power}")  # Via text: multiplying corrupts digits.
             value = 0.0 - value if amount.negative else value
             if unit in _IN_CURRENCY:
-                currency = by_column.get(slot.column, usual)
-                if amount.currency and "$" not in entry.text[:2]:
+                currency = currencies[slot.column]
+                if amount.currency and not (entry.text[0] == "$" and currency in (DEFAULT_CURRENCY, draft.currency)):
                     currency = currency_of_sign(entry.text, currency)
             if draft.unknown_scale and not (fact or power) and unit not in ("percent", "per_share"):
                 value = None

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from findsum.filings.tables.amounts import CURRENCY_HEADER
 from findsum.filings.tables.scales import scale_in, without_scale
 from findsum.language.currencies import DEFAULT_CURRENCY, UNKNOWN_CURRENCY, currency_in, names_money, sign_of
 
 _SCALE = r"(?:thousand|million|billion|lakh|crore)s?"
 _OPENING = r"\(?(?:unaudited\W+)?(?:(?:all|amounts?|figures|are|expressed|stated|presented|reported|currency:?) )*"
 _IN_A_CURRENCY = re.compile(rf"(?i){_OPENING}(?:in )?")
-_EXPRESSED = re.compile(r"(?i)\((?:(?:all )?amounts (?:are )?)?(?:expressed|stated|presented) in ")
+_EXPRESSED = re.compile(r"(?i)\((?:(?:all )?amounts (?:are )?)?(?:expressed |stated |presented )?in ")
 _DOLLARS = re.compile(r"(?i)(?<![a-z])\$|\bdollars?\b")
 _OTHER_DOLLARS = re.compile(
     r"(?i)\b(?!(?:in|of|all|whole|actual|constant|nominal|current|and|except)\b)[a-z]+(?:an|ese|ados|uda|ji) dollars"
@@ -31,8 +32,6 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
     A bare "dollars" gives none, and neither does prose that only mentions a currency.
     """
     remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if _is_remark(one)]
-    if not remarks and (last := re.search(r"\((?:in )?([\w$€£¥.]{1,4})\)$", text[-12:])) and currency_in(last[1]):
-        return currency_in(last[1]) if len(text) < _LONGEST_CAPTION / 2 else None  # As in "Amount (RMB)".
     said = re.split(r"(?i)\bexcept\b", remarks[-1] if remarks else text)[0]
     if not remarks and not (len(text) < _LONGEST_CAPTION and _is_caption(said)):
         return None
@@ -44,6 +43,19 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
     counted = _COUNTED.search(said) if of_statement else None
     is_counted = counted and not _NO_MONEY.fullmatch(counted[counted.lastindex or 0])
     return UNKNOWN_CURRENCY if is_counted or names_money(said) else None
+
+
+@lru_cache(maxsize=4096)
+def column_currency(header: str) -> str | None:
+    """The currency that a header gives its column: "US$", "€ millions" or "Amount (RMB)".
+
+    One that is named for a currency, such as "Euro (EUR)", is about it, and its amounts are mostly in dollars.
+    """
+    last = re.fullmatch(r"(.*)\((?:in )?([\w$€£¥.]{1,4})\)", header)
+    if last and not scale_in(header):
+        return None if names_money(last[1]) else currency_in(last[2])
+    is_said = CURRENCY_HEADER.fullmatch(header) or scale_in(header) or _EXPRESSED.match(header)
+    return stated_currency(header) if is_said else None
 
 
 def _is_remark(bracket: str) -> bool:

@@ -48,7 +48,6 @@ def infer_scales(drafts: list[Draft]) -> None:
     """A table that states no scale takes that of the tables that print the same figures, or else the one in force."""
     money, shares = _Stated(drafts, "money", _MOST_MONEY), _Stated(drafts, "shares", MOST_SHARES)
     in_force = standing = None
-    whole_statements = money.has_whole_statements(drafts)
     for draft in drafts:
         if draft.source.sheet.standing_scale != standing:
             in_force = standing = draft.source.sheet.standing_scale
@@ -57,7 +56,7 @@ def infer_scales(drafts: list[Draft]) -> None:
         fallback = in_force or Scale(money.usual, None)
         if not draft.source.is_financial:
             fallback = Scale(None, None)
-        is_whole = whole_statements and draft.source.place == "statements"
+        is_whole = money.whole_statements and draft.source.place == "statements"
         if draft.power("money") is None and (is_whole or money.is_whole(draft)):
             fallback = Scale(0, None)
             in_force = fallback if draft.source.place == "statements" else in_force
@@ -90,6 +89,10 @@ class _Stated:
                     largest = max(largest, _largest(printed, power))
         unstated = counts.pop(None, 0)
         self.usual = counts.most_common(1)[0][0] if counts.total() > unstated / 4 else None
+        statements = [draft for draft in drafts if draft.source.place == "statements"]
+        self.whole_statements = unit == "money" and self._are_whole(statements)
+        if self.whole_statements:
+            largest = max(_largest(draft.digits(unit), 0) for draft in statements)
         largest = largest or (largest_selected if unit == "money" else 0.0)
         self._ceiling = min(largest * (10 if unit == "money" else 0.5), ceiling) or ceiling
 
@@ -98,12 +101,11 @@ class _Stated:
         large = {digits for digits in draft.digits(self._unit) if float(digits) >= 1e6}
         return self._count_rounded(large) >= max(3, len(large) / 3)
 
-    def has_whole_statements(self, drafts: list[Draft]) -> bool:
+    def _are_whole(self, statements: list[Draft]) -> bool:
         """Whether statements that all state no scale are in whole units, though other tables are not.
 
         Those then print their figures rounded and not digit for digit, or have none nearly as large as theirs would be.
         """
-        statements = [draft for draft in drafts if draft.source.place == "statements"]
         if not self._largest_stated or any(draft.power(self._unit) is not None for draft in statements):
             return False
         printed = {digits for draft in statements for digits in draft.digits(self._unit)}

@@ -226,7 +226,7 @@ def _names_money(label: str) -> bool:
     return (
         re.match(
             r"(?i)net |\(?(?:income|loss|earnings)|comprehensive|other comprehensive|(?:cash )?dividends"
-            r"|total (?:assets|debt)",
+            r"|total (?:assets|debt|liabilities|.*equity)|accumulated|retained|non-?controlling",
             label,
         )
         is not None
