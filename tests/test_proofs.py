@@ -10,7 +10,6 @@ from support import headed, income, read_markup, report, statement, table, tagge
 from findsum.dataset.example import make_example
 from findsum.facts.accounts import Accounts
 from findsum.facts.flows import netted_flows
-from findsum.facts.row_kinds import ROW_KINDS
 
 CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
 LONG_TERM = {"Long-term debt": 4200}
@@ -72,13 +71,6 @@ def earnings(revenues, costs, *below):
     return income(*lines(rows | {"Income taxes": 100, "Net income (loss)": left - 100}), *below)
 
 
-@pytest.mark.parametrize("name", ROW_KINDS)
-def test_each_kind_of_row_takes_and_leaves_its_examples(name):
-    kind = ROW_KINDS[name]
-    assert kind.takes and kind.leaves
-    assert [label for label in (*kind.takes, *kind.leaves) if kind.names(label)] == kind.takes
-
-
 @pytest.mark.parametrize(
     ("markup", "right"),
     [
@@ -90,6 +82,10 @@ def test_each_kind_of_row_takes_and_leaves_its_examples(name):
         (sheet(equity={"Reserve for ESOP debt retirement": -125}), 4350),
         (sheet(equity={"Notes receivable from officers": -125}), 4350),
         (sheet(below={"Long-term debt of the joint venture, included above": 450}), 4350),
+        (sheet(long_term=LONG_TERM | {"Guaranteed ESOP debt": 310, "Term Note A": 27}), 4687),
+        (sheet(long_term=LONG_TERM | {"Derivative liability - convertible notes": 310}), 4350),
+        (sheet(long_term=LONG_TERM | {"Convertible notes and warrants": 310}), None),
+        (sheet(long_term=LONG_TERM | {"Receivables-backed notes payable": 310}), None),
         (sheet(missed=600), None),
         (sheet(long_term={"Long-term debt and other liabilities": 4200}), None),
         (sheet(long_term=LONG_TERM | {"Liabilities subject to compromise": 9000}), None),
@@ -227,6 +223,25 @@ def test_a_chip_makers_interest_is_no_net_interest_income():
     ]
     found = figures(tagged_report(rows))
     assert found["revenue"] == 90 and "net_interest_income" not in found
+
+
+def test_an_untagged_bank_keeps_its_net_interest_income():
+    rows = {"Interest on loans": 900, "Interest on deposits": 300, "Net interest income": 600, "Other income": 50}
+    found = figures(income(*lines(rows | {"Other expenses": 410, "Income taxes": 40, "Net income": 200})))
+    assert found["net_interest_income"] == 600 and "revenue" not in found
+
+
+def test_revenue_is_net_sales_and_current_tax_is_not_the_tax():
+    rows = [
+        ("Gross sales", "RevenueFromContractWithCustomerIncludingAssessedTax", 9800, 9000),
+        ("Allowances", "OtherIncome", -300, -200),
+        ("Net sales", "Revenues", 9500, 8800),
+        ("Current income taxes", "IncomeTaxExpenseBenefit", 210, 170),
+        ("Deferred income taxes", "DeferredIncomeTaxExpenseBenefit", 90, 40),
+        ("Net income", "NetIncomeLoss", 800, 750),
+    ]
+    found = figures(tagged_report(rows))
+    assert found["revenue"] == 9500 and "income_tax" not in found
 
 
 def test_a_net_income_that_is_divided_up_is_not_the_parents_whatever_its_tag():

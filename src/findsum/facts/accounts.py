@@ -7,25 +7,22 @@ from functools import cached_property
 
 from findsum.facts.concept_model import ConceptModel, default_model
 from findsum.facts.concepts import CONCEPTS, Concept, Statement
-from findsum.facts.debt import total_debt
-from findsum.facts.derivations import derived_items
-from findsum.facts.from_notes import diluted_shares, tied_rows
 from findsum.facts.items import LineItem, Name, Part, item_of
 from findsum.facts.ledger import Ledger
 from findsum.facts.note_names import SEGMENT_MEASURES, concept_named, is_about_a_part, name_of_part, note_name
+from findsum.facts.notes import Notes
 from findsum.facts.primary import PrimaryStatement
-from findsum.facts.row_kinds import standard_tag
+from findsum.facts.proved import with_proved
 from findsum.facts.rows import Row
 from findsum.facts.share_classes import rows_by_class
 from findsum.facts.signs import sign_of
-from findsum.facts.spending import spending_items
 from findsum.facts.stated import Stated
 from findsum.facts.statement_names import concept_name, statement_names
 from findsum.facts.statements import find_statements
 from findsum.facts.sums import Addends, sums_in
 from findsum.facts.tables import ReadTable, read_tables
-from findsum.facts.tags import SEGMENT_AXIS, best_tagged, concepts_of, is_a_part, members_of, scope_name, tag_of
-from findsum.facts.top_line import gross_profit, has_no_revenue, summed_revenue
+from findsum.facts.tags import SEGMENT_AXIS, concepts_of, is_a_part, members_of, scope_name
+from findsum.facts.top_line import has_no_revenue, summed_revenue
 from findsum.language.labels import tidy
 from findsum.periods import Calendar
 from findsum.records import SECTIONS, Example
@@ -33,7 +30,6 @@ from findsum.records import SECTIONS, Example
 _NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")
 _NAMES_ITEMS = re.compile(r"roo|liquidity|mda|notes|item8")
 _NOT_AS_FILED = re.compile(r"(?i)pro forma|discontinued|parent|guarantor|held for sale")
-_SURE_TAGS = 2  # A concept's later tags stand for it only in its own statement.
 
 
 class Accounts:
@@ -60,20 +56,9 @@ class Accounts:
     @cached_property
     def standard(self) -> dict[str, LineItem]:
         """The whole company's item for each concept that is printed or can be proved, in the concepts' order."""
-        found = self._reported | self._tagged_elsewhere() | self._measures()
-        found |= self._from_untagged_notes(found)
-        found = {name: item for name, item in found.items() if self._may_have(CONCEPTS[name])}
-        if "cash_flow" in self.statements:
-            found |= self._uncontradicted(spending_items(self.statements["cash_flow"], self._reported))
-        if "total_assets" in found and "balance" in self.statements:
-            debt = total_debt(self.statements["balance"], found["total_assets"], self._stated)
-            found |= {"total_debt": debt} if debt else {}
-        if "income" in self.statements and "gross_profit" not in found:
-            profit = gross_profit(self.statements["income"], found, self._stated)
-            found |= self._uncontradicted({"gross_profit": profit} if profit else {})
-        # A note may give a line's tag to the total of the segments, which is no base for a ratio.
-        in_statements = {name: item for name, item in found.items() if item.rows[0].table.id in self.primary}
-        found = self._uncontradicted(derived_items(in_statements)) | found
+        noted = Notes(self.statements, list(self.tables.values()), self._stated, self.calendar, self._reported).items()
+        printed = {name: item for name, item in (self._reported | noted).items() if self._may_have(CONCEPTS[name])}
+        found = with_proved(printed, self.statements, self._stated)
         return {name: found[name] for name in CONCEPTS if name in found}
 
     @property
@@ -153,9 +138,6 @@ class Accounts:
     def _may_have(self, concept: Concept) -> bool:
         return self._is_bank or not concept.banks_only
 
-    def _uncontradicted(self, items: dict[str, LineItem]) -> dict[str, LineItem]:
-        return {name: item for name, item in items.items() if not self._stated.contradicts(item)}
-
     def _of_share_classes(self) -> Iterator[LineItem]:
         statement = self.statements.get("income")
         for concept, rows in rows_by_class(statement).items() if statement else ():
@@ -200,70 +182,6 @@ class Accounts:
     def _other_row(self, row: Row, name: Name, statement: str) -> LineItem:
         concept = concept_named(name) if name.owner else None
         return item_of(row, name, statement, self.calendar, concept, sign_of(concept, row) if concept else 1)
-
-    def _tagged_elsewhere(self) -> dict[str, LineItem]:
-        """The concepts that the statements lack, or give under a lesser tag, from the other tables' tags."""
-        rows = [row for table in self.tables.values() for row in table.rows if row.is_current]
-        found = {}
-        for concept, row in best_tagged(rows).items():
-            if concept.id == "capex" or (concept.id == "revenue" and self.revenue and self.revenue.derivation):
-                continue  # A note's additions to property are not cash paid, and its revenue may be a part.
-            item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
-            if item.period and self._improves(item, concept, concepts_of(row)[concept]):
-                found[concept.id] = item if item.base else self._with_other_periods(item, concept)
-        return found
-
-    def _with_other_periods(self, item: LineItem, concept: Concept) -> LineItem:
-        """A note may give each period a table of its own."""
-        own = item.rows[0]
-        rows = (row for row in self._stated.rows if row.label == own.label and not row.ambiguous)
-        for row in (
-            one for one in rows if standard_tag(one) == standard_tag(own) and sign_of(concept, one) == item.sign
-        ):
-            item.printed = item_of(row, item.name, item.statement, self.calendar, concept).printed | item.printed
-        item.period, item.base = self.calendar.compared(item.printed)
-        return item
-
-    def _from_untagged_notes(self, found: dict[str, LineItem]) -> dict[str, LineItem]:
-        rows = dict(tied_rows(self.statements, found, self._stated))
-        rows |= {CONCEPTS["shares_diluted"]: row} if (row := diluted_shares(found, self._stated)) else {}
-        items = {
-            one.id: item_of(row, concept_name(one), one.statement, self.calendar, one) for one, row in rows.items()
-        }
-        return {name: item for name, item in items.items() if item.period}
-
-    def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
-        """A note often gives a line's tag to a part of it, so a smaller figure never displaces the statement's."""
-        implied = (self._reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
-        own = self._reported.get(concept.id) or next(implied, None)
-        if not (own and own.period):
-            return rank == 0 or (rank < _SURE_TAGS and not concept.is_balance and item.base is not None)
-        if own.current.agrees_with(item.current):
-            is_tagged = tag_of(own.rows[0]) is not None
-            return not is_tagged and item.current.step < own.current.step and item.base is not None
-        whole = self._reported.get(concept.alone or "")
-        if concept.largest or (whole and whole.period and whole.current.agrees_with(item.current)):
-            return False
-        is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)
-        return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)
-
-    def _measures(self) -> dict[str, LineItem]:
-        """An industry's own measures. A table of segments prints several values under one label, and so gives none."""
-        rows = [
-            row for table in self.tables.values() for row in table.rows if row.is_current and row.base and not row.scope
-        ]
-        found = {}
-        for concept in (one for one in CONCEPTS.values() if one.printed_as and not one.tags):
-            pattern = re.compile(concept.printed_as or "", re.I)
-            own = [
-                row
-                for row in rows
-                if row.unit == concept.unit and pattern.match(tidy(row.label)) and not members_of(row)
-            ]
-            values = [row.value(row.period) for row in own]
-            if own and all(values[0].agrees_with(other) for other in values):
-                found[concept.id] = item_of(own[0], concept_name(concept), "other", self.calendar, concept)
-        return found
 
     def _tagged_part(self, row: Row, table: ReadTable, concept: Concept) -> LineItem:
         owner, in_segments = scope_name(row, table.table.title), members_of(row)[0][0] == SEGMENT_AXIS

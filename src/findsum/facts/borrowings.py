@@ -7,7 +7,7 @@ from typing import Literal
 from findsum.facts.breakdown import Term, breakdown
 from findsum.facts.concepts import CONCEPTS
 from findsum.facts.primary import PrimaryStatement
-from findsum.facts.row_kinds import ROW_KINDS, has_telling_tag, plain_label, standard_tag
+from findsum.facts.row_kinds import ROW_KINDS, RULES, has_telling_tag, plain_label, standard_tag
 from findsum.facts.rows import Row
 from findsum.facts.values import Value
 from findsum.periods import Period
@@ -65,13 +65,9 @@ def _is_debt_total(term: Term) -> bool:
 
 
 def _is_equity(row: Row) -> bool:
-    kind = ROW_KINDS["equity"]
-    if ROW_KINDS["debt"].tags(row):
-        return False
+    """Whether a row that is in no total of equity is a deduction from equity."""
     is_deducted = all((cell.value or 0) <= 0 for cell in row.cells.values())
-    return any(map(kind.names, row.groups[-1:])) or (
-        kind.names(row.label) and (is_deducted or "payable" not in row.label)
-    )
+    return is_deducted and any(map(ROW_KINDS["equity"].names, (row.label, *row.groups[-1:])))
 
 
 def verdict_on(row: Row) -> Verdict:
@@ -83,6 +79,10 @@ def verdict_on(row: Row) -> Verdict:
         contradicted = has_telling_tag(row) and not debt.tags(row) and not re.search(r"(?i)payable|debt|borrow", label)
         return "unsure" if contradicted or ROW_KINDS["partly_debt"].names(label) else "debt"
     if debt.rules_out(label):
+        if debt.comes_first_in(label) and debt.tags(row):
+            return "debt"
+        if debt.comes_first_in(label) or RULES.plainly_debt.search(label):
+            return "other" if has_telling_tag(row) and not debt.tags(row) else "unsure"
         return "other"
     if ROW_KINDS["like_debt"].names(label):
         return "optional"

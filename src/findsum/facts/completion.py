@@ -33,6 +33,7 @@ def complete(statement: PrimaryStatement) -> None:
     _add_diluted(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
+    _drop_parts_of_tax(statement)
     _add_only_revenue(statement)
     _drop_lines_of_one_business(statement)
     if statement.kind == "cash_flow":
@@ -60,7 +61,8 @@ def _drop_banks_lines(statement: PrimaryStatement) -> None:
     named = interest and re.match(r"(?i)(?:total )?net (?:interest|financ)(?! expense)", interest.label)
     above = statement.rows[: statement.rows.index(interest)] if interest else []
     sells = any(found.get(name) in above for name in _OF_A_SELLER)
-    if statement.kind == "income" and (sells or not named or found.keys().isdisjoint(_OF_A_BANK)):
+    lends = not found.keys().isdisjoint(_OF_A_BANK) or any(re.search(r"(?i)loans|deposits", one.label) for one in above)
+    if statement.kind == "income" and (sells or not (named and lends)):
         statement.concepts = {concept: row for concept, row in statement.concepts.items() if not concept.banks_only}
 
 
@@ -201,7 +203,7 @@ def _less(whole: Row, minority: Row | None, rows: Sequence[Row]) -> Row | None:
 
 
 def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
-    """Fees from contracts are tagged as revenue also where they are a small part of it, as a bank's are."""
+    """The tags of revenue are also given to a small part of it, such as a bank's fees, and to gross sales."""
     revenue = statement.concepts.get(CONCEPTS["revenue"])
     parts = ("net_interest_income", "noninterest_income", "premiums_earned", "rental_income")
     rows = (statement.concepts.get(CONCEPTS[name]) for name in parts)
@@ -213,9 +215,9 @@ def _drop_parts_of_revenue(statement: PrimaryStatement) -> None:
     elif revenue:
         at = statement.rows.index(revenue)
         for total in (statement.rows[one] for one, addends in statement.sums.items() if (1, at) in addends):
-            if label_pattern("revenue").match(tidy(total.label)) and (total.first.value or 0) > 1.1 * (
-                revenue.first.value or 0
-            ):
+            size, part = total.first.value or 0, revenue.first.value or 0
+            is_net = 0 < size < part and "net" in total.label.lower() and "net" not in revenue.label.lower()
+            if label_pattern("revenue").match(tidy(total.label)) and (is_net or size > 1.1 * part):
                 statement.concepts[CONCEPTS["revenue"]] = total
 
 
@@ -226,6 +228,19 @@ def _drop_parts_of_costs(statement: PrimaryStatement) -> None:
         several = any(label_pattern("cost_of_revenue").match(one.label) and one.first.value for one in others)
         if several and statement.rows.index(row) not in statement.sums and not row.label.lower().startswith("total"):
             del statement.concepts[CONCEPTS["cost_of_revenue"]]
+
+
+def _drop_parts_of_tax(statement: PrimaryStatement) -> None:
+    """Current tax, beside deferred tax and with no total, is not the income tax."""
+    own, concept = statement.concepts.get(CONCEPTS["income_tax"]), CONCEPTS["income_tax"]
+    if own and re.search(r"(?i)current|deferred", own.label) and statement.rows.index(own) not in statement.sums:
+        at = statement.rows.index(own)
+        parts = [
+            row for row in statement.rows[max(0, at - 1) : at + 2] if re.search(r"(?i)current|deferred", row.label)
+        ]
+        if any(cell.value for row in parts if row is not own for cell in row.cells.values()):
+            del statement.concepts[concept]
+            statement.summed[concept] = parts
 
 
 def add_opening_line(income: PrimaryStatement, opening: Row) -> None:

@@ -45,7 +45,7 @@ class Concept:
         return self.id
 
 
-def read_toml(name: str) -> dict[str, Any]:
+def _read(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
 
 
@@ -53,7 +53,7 @@ def _patterns(table: dict[str, str | list[str]]) -> dict[str, str]:
     return {name: value if isinstance(value, str) else "|".join(value) for name, value in table.items()}
 
 
-_CONCEPTS, _PHRASES = read_toml("concepts.toml"), read_toml("phrases.toml")
+_CONCEPTS, _PHRASES = _read("concepts.toml"), _read("phrases.toml")
 
 CONCEPTS = {name: Concept(name, kind, **fields) for kind in STATEMENTS for name, fields in _CONCEPTS[kind].items()}
 TOPICS = {section: _patterns(topics) for section, topics in _PHRASES["topics"].items()}
