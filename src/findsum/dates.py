@@ -26,6 +26,7 @@ _SHORT_YEAR = re.compile(r"\b(?:FY|F|fiscal) ?['’]?(\d\d)\b", re.I)
 _RANGE = re.compile(r"\b(?:through|to|thru)\b(?! date)", re.I)
 _SPAN = re.compile("period|from|inception")
 _DAY = rf"{MONTH}\.? ?\d\d?(?!\d)(?:,? ?\d{{4}})?|\d\d?/\d\d?(?:/\d{{4}}|/\d\d)?"
+_MAY_BE_A_SPAN = re.compile(r"\d\D{0,40}?(?:[-–—]|[Tt][Oo]\b|[Tt][Hh][Rr])\D{0,20}\d")  # Far quicker to search for.
 _DAY_TO_DAY = re.compile(
     rf"(?i)\b(?P<first>{_DAY})[^\d]{{0,40}}?(?:\b(?:through|to|thru)\b|[-–—]) ?(?=(?:{_DAY}))"
     rf"|\b(?P<in_month>(?P<month>{MONTH})\.? \d\d?) ?(?:through|to|thru|[-–—]) ?(?=\d\d?,? \d{{4}})"
@@ -65,9 +66,7 @@ def days_in(text: str) -> set[tuple[int, int]]:
 
 
 def _day_to_day(text: str) -> re.Match[str] | None:
-    lower = text.lower()
-    may_be = "to" in lower or "thr" in lower or "-" in text or "–" in text or "—" in text  # Quicker than the search.
-    return _DAY_TO_DAY.search(text) if may_be else None
+    return _DAY_TO_DAY.search(text) if _MAY_BE_A_SPAN.search(text) else None
 
 
 def _one_date(text: str) -> str | None:

@@ -52,7 +52,7 @@ def respell_numbers(tree: LexborHTMLParser) -> None:
     "1.234" cannot be read without its format, and all that reads the page later sees only the text.
     """
     raw = tree.raw_html
-    if b"<ix:exclude" in raw:
+    if b"ix:exclude" in raw:
         for node in reversed(tree.css(r"ix\:nonfraction ix\:exclude")):
             node.decompose()
     if any(raw[at - 3 : at] in (b"um-", b"num", b"dot", b"ace") for at in _places(raw, b"comma")):

@@ -12,7 +12,7 @@ from findsum.filings.parts import Paragraph
 from findsum.filings.tables.layout import Block
 
 _ITEM = re.compile(
-    r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?tems? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]"
+    r"(?i)(?:part ?[iv]{1,3}\W{0,4})?i ?t ?e ?ms? ?(?:no\.? ?|[.:#-] ?)?(?P<number>1[0-6]"
     r"|[1-9])(?:[. ]?(?P<bracket>\()?(?P<letter>[abc])\)?(?![a-z]{2}|\w*’))?(?:T\b| ?\(T\))?(?!\d|\.\d)"
     r"(?:\W{0,3}(?:and|&|,|through|thru|to|[-–—]) ?(?:items? )?\d\d?[abc]?\b(?!-K|,\d))*(?:,? inclusive)?"
     r"[\s.:\-–—|]*(?P<title>.*)"

@@ -62,7 +62,7 @@ def _is_year(text: str) -> bool:
 @lru_cache(maxsize=8192)
 def read_amount(text: str) -> Amount | None:
     """Return the amount that the text is, or None. Callers share it, and must not change it."""
-    if text.strip("($)") == "000":
+    if text in ("(000)", "($000)", "$000", "$(000)"):
         return None  # A statement of scale.
     if usual := _USUAL.fullmatch(text):
         currency, bracket, digits = usual.groups()

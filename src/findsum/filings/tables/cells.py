@@ -90,8 +90,10 @@ def _stated_currency(source: PlacedSheet, structure: Structure, tagged: Sequence
 def _column_currencies(draft: Draft, reporting: str) -> dict[int, str]:
     """Each column's currency: by its last header, its first sign, or else the table's."""
     headers = {slot.column: slot.header.printed for slot in draft.slots}
-    signed = (slot for slot in reversed(draft.slots) if slot.entry.amount and slot.entry.amount.currency)
-    signs = {slot.column: currency_of_sign(slot.entry.text, draft.currency or reporting) for slot in signed}
+    first = {
+        one.column: one.entry.text for one in reversed(draft.slots) if one.entry.amount and one.entry.amount.currency
+    }
+    signs = {column: currency_of_sign(text, draft.currency or reporting) for column, text in first.items()}
     usual = draft.currency or (signs[min(signs)] if signs else reporting)
     if draft.currency and set(signs.values()) == {DEFAULT_CURRENCY} and min(signs) <= 1:
         signs = {}  # A template's "$" on the first column too does not overrule the caption.
@@ -113,7 +115,7 @@ def _table(index: int, draft: Draft, fiscal_year: int | None, reporting: str) ->
 
 def _cells(draft: Draft, dates: Sequence[str | None], reporting: str) -> list[Cell]:
     has_money, in_cents = "money" in draft.units, _columns_in_cents(draft.slots)
-    currencies = _column_currencies(draft, reporting)
+    currencies: dict[int, str] = {}  # Worked out on first use, since most tags give their own.
     cells = []
     for slot, fact, unit, date in zip(draft.slots, draft.tagged, draft.units, dates, strict=True):
         entry, value, power, currency, start, tag = slot.entry, None, 0, None, None, None
@@ -125,7 +127,8 @@ def _cells(draft: Draft, dates: Sequence[str | None], reporting: str) -> list[Ce
                     power = _power(slot, amount, unit, draft.scale, has_money, not fact and slot.column in in_cents)
             value = float(f"{amount.digits}e{power}")  # Via text: multiplying corrupts digits.
             value = 0.0 - value if amount.negative else value
-            if unit in _IN_CURRENCY:
+            if unit in _IN_CURRENCY and not (fact and fact.currency):
+                currencies = currencies or _column_currencies(draft, reporting)
                 currency = currencies[slot.column]
                 if amount.currency and not (entry.text[0] == "$" and currency in (DEFAULT_CURRENCY, draft.currency)):
                     currency = currency_of_sign(entry.text, currency)

@@ -14,7 +14,7 @@ _OPENING = r"\(?(?:unaudited\W+)?(?:(?:all|amounts?|figures|are|expressed|stated
 _IN_A_CURRENCY = re.compile(rf"(?i){_OPENING}(?:in )?")
 _EXPRESSED = re.compile(r"(?i)\((?:(?:all )?amounts (?:are )?)?(?:expressed |stated |presented )?in ")
 _DOLLARS = re.compile(r"(?i)(?<![a-z])\$|\bdollars?\b")
-_OTHER_DOLLARS = re.compile(
+_OTHER_DOLLARS = (
     r"(?i)\b(?!(?:in|of|all|whole|actual|constant|nominal|current|and|except)\b)[a-z]+(?:an|ese|ados|uda|ji) dollars"
 )
 # In a statement's caption, what is counted in thousands is its money, whatever the name.
@@ -31,6 +31,8 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
 
     A bare "dollars" gives none, and neither does prose that only mentions a currency.
     """
+    if "(" not in text and len(text) >= _LONGEST_CAPTION:
+        return None
     remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if _is_remark(one)]
     said = re.split(r"(?i)\bexcept\b", remarks[-1] if remarks else text)[0]
     if not remarks and not (len(text) < _LONGEST_CAPTION and _is_caption(said)):
@@ -39,7 +41,7 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
     if code := currency_in(said[: dollars.end()] if dollars else said):
         return code
     if dollars:
-        return UNKNOWN_CURRENCY if _OTHER_DOLLARS.search(said) else None
+        return UNKNOWN_CURRENCY if re.search(_OTHER_DOLLARS, said) else None
     counted = _COUNTED.search(said) if of_statement else None
     is_counted = counted and not _NO_MONEY.fullmatch(counted[counted.lastindex or 0])
     return UNKNOWN_CURRENCY if is_counted or names_money(said) else None
@@ -79,7 +81,7 @@ def reporting_currency(stated: Iterable[str | None]) -> str:
 
 def currency_of_sign(text: str, usual: str) -> str:
     """The currency of an amount that prints a sign, where `usual` is in force. Several share "$", and two "¥"."""
-    code = currency_in(text)
+    code = None if text.startswith(("$", "($")) else currency_in(text)
     if code is None:
         return usual if "$" in sign_of(usual) or usual == UNKNOWN_CURRENCY else DEFAULT_CURRENCY
     return usual if (code, usual) == ("JPY", "CNY") else code

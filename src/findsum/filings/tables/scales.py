@@ -10,37 +10,40 @@ from findsum.language.quantities import SCALE_WORDS
 _POWERS = {**SCALE_WORDS, "hundred": 2, "lakh": 5, "crore": 7}
 _WORD = r"(?:thousand|million|billion)"
 _SHORT_POWERS = {"k": 3, "t": 3, "m": 6, "b": 9}  # By first letter: "K", "thous.", "mn", "Mio.", "bn".
-_SHORT = r"(?:k|thous?|ths|m|mm|mn|mi[lo]|mill|mln|b|bn|bil|bln)"
-_SIGN = r"(?:(?:U\.?S\.?|[A-Z]{1,3})? ?[$€£¥₪₹₩]|(?-i:USD|EUR|GBP|RMB|CNY|JPY|CHF|CAD|AUD|HKD|NIS|SEK|INR))"
-_CLOSE = r"(?:['’]?s)?\.?(?= ?(?:[),;]|$|except|omitted|of ))"
+_SHORT = r"k|thous?|ths|mm?|mn|mi[lo]|mill|mln|bn?|bil|bln"
+_CLOSE = r"(?:'?s)?\.?(?= ?(?:[),;]|$|except|omitted|of ))"
+# Any currency's sign or code. A statement is read with "$" in its place, which keeps the patterns below short.
+_SIGN = re.compile(
+    r"(?:\bU\.?S\.? ?|\b(?![KMT]\W)[A-Z]{1,3})?[$€£¥₪₹₩]|(?:USD|EUR|GBP|RMB|CNY|JPY|CHF|CAD|AUD|HKD|NIS|SEK|INR)\b"
+)
 _STATEMENT = re.compile(
     rf"(?:\bin |\()(?P<times>ten|hundred)(?:s of)?[ -](?P<of>{_WORD})s?\b"
-    rf"|\bin (?:(?:the|{_SIGN}) ?)?(?P<a>{_WORD}|trillion|lakh|crore|hundred(?=s[),]))(?:s|\b)"
-    rf"|(?:\bin (?:units of )?|(?<![\w)])(?<!\d )[x×] ?|\((?=[^()]{{1,14}}s\))|^\((?={_SIGN}))"
-    rf"(?:{_SIGN} ?)?(?P<power>10{{0,2}}(?:,?000){{1,3}}){_CLOSE}"
-    rf"|(?<![\d,.])(?P<more_zeros>000(?:[,'’]?000){{1,2}}){_CLOSE}"
-    rf"|(?:(?<![a-z]){_SIGN} ?(?:in )?|\bin )(?P<short>{_SHORT}){_CLOSE}"
-    rf"|(?:\bin |\()(?P<prefix>[kmt]) ?{_SIGN}{_CLOSE}"
-    rf"|\b(?P<b>{_WORD})s(?: ?of (?:[\w.]+ )?(?:dollars|\$|shares|euros|yen|{_SIGN})"
-    rf"| omitted| ?[,;]? except| ?\)|$)"
-    rf"|(?:\(|{_SIGN}) ?(?P<c>{_WORD}|lakh|crore)s?\b|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:['’]?s\b|['’]?\)| omitted"
-    rf"|(?<=[$'’]000)$|(?=[,;]? except))"
+    rf"|\bin (?:(?:the|\$) ?)?(?P<a>{_WORD}|trillion|lakh|crore|hundred(?=s[),]))(?:s|\b)"
+    r"|(?:(?:\bin (?:units of )?|(?<![\w)])(?<!\d )[x×] ?|\((?=[^()]{1,14}s\))|^\((?=\$))"
+    r"(?:\$ ?)?(?P<power>10{0,2}(?:,?000){1,3})"
+    r"|(?<![\d,.])(?P<more_zeros>000(?:[,']?000){1,2})"
+    rf"|(?:\$ ?(?:in )?|\bin )(?P<short>{_SHORT})|(?:\bin |\()(?P<prefix>[kmt]) ?\$){_CLOSE}"
+    rf"|\b(?P<b>{_WORD})s(?: ?of (?:[\w.]+ )?(?:dollars|\$|shares|euros|yen)| omitted| ?[,;]? except| ?\)|$)"
+    rf"|[($] ?(?P<c>{_WORD}|lakh|crore)s?\b"
+    r"|(?P<zeros>(?<![\d,.])(?<!\d, )000)(?:'?s\b|'?\)| omitted|(?<=[$']000)$|(?=[,;]? except))"
     r"|(?P<mm>\$ ?MM?\b|\bin MM\b)|(?P<whole>\bin (?:whole |actual |U\.?S\.? )?dollars\b"
     r"|\b(?:whole|actual) (?:dollars|amounts))",
     re.I,
 )
 # A statement has one of these, and "$5 million" or "1,000" has none. It is far quicker to search for.
-_HINT = re.compile(
-    r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual"
-    r"|000(?:['’]?s|\)|, e)|lakh|crore|hundreds|[$€£¥₪₹₩] ?[kmb]"
-    r"|in [kmbt]\w{0,4}\W*(?:[),$€£]|$)|\(\w{3} ?[kmb]|\([kmt] ?(?:[$€£]|\w{3}[),])"
+_HINT = re.compile(r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual")
+# The rarer spellings are looked for only in a short line, or at the end of a long one.
+_RARE_HINT = re.compile(
+    r"000(?:'?s|\)|, e)|lakh|crore|hundreds|[$€£¥₪₹₩] ?[kmb]|in [kmbt]\w{0,4}\W*(?:[),$€£]|$)"
+    r"|\((?:\w{3} ?[kmb]|[kmt] ?(?:[$€£]|\w{3}[),]))"
 )
-# A caption that has the form of a statement of scale.
-_SOME_SCALE = re.compile(
-    rf"(?i)\((?:unaudited\W+)?(?:(?:all|dollars?|amounts?|figures|are|expressed|stated|{_SIGN}) )*in "
+_RARE_REACH = 80
+# A caption that has the form of a statement of scale, and the units in one that are no scale. Few filings need these.
+_SOME_SCALE = (
+    r"(?i)\((?:unaudited\W+)?(?:(?:all|dollars?|amounts?|figures|are|expressed|stated|\$) )*in "
     r"(?P<unit>[^(),;]{1,40}?)(?:[,;]? except\b[^()]*|\W+unaudited)?\)"
 )
-_NO_SCALE = re.compile(
+_NO_SCALE = (
     r"(?i)\$|dollar|whole|actual|full|\bones\b|\bunits?\b|share|cent|%|\byears\b|parenthes|bracket|italic|liquidation"
     r"|possession|development|organi[sz]ation|receivership|bankruptcy|accordance|currenc"
 )
@@ -59,8 +62,10 @@ class Scale:
 
 @lru_cache(maxsize=4096)
 def scale_in(text: str) -> Scale | None:
-    if not _HINT.search(text.lower()):
+    lower = text.lower().replace("’", "'")
+    if not (_HINT.search(lower) or _RARE_HINT.search(lower[-_RARE_REACH:])):
         return None
+    text = _SIGN.sub("$", text).replace("’", "'")
     money = shares = None
     general, start, excepted = False, 0, False
     for match in _STATEMENT.finditer(text):
@@ -91,8 +96,8 @@ def _power(match: re.Match[str]) -> int:
 
 def states_unknown_scale(text: str) -> bool:
     """Whether a line is a statement of scale that we cannot read, such as "(In thuosands, except per share data)"."""
-    said = _SOME_SCALE.fullmatch(text) if text.startswith("(") else None
-    return bool(said and not (scale_in(text) or _NO_SCALE.search(said["unit"]) or names_money(said["unit"])))
+    said = re.fullmatch(_SOME_SCALE, _SIGN.sub("$", text)) if text.startswith("(") and not scale_in(text) else None
+    return bool(said and not (re.search(_NO_SCALE, said["unit"]) or names_money(said["unit"])))
 
 
 def _subject(text: str, start: int, match: re.Match[str]) -> str:
