@@ -14,6 +14,7 @@ from loopback import serving
 from support import FERRIES, KETTLES
 
 import findsum
+from findsum.cli.mcp_server.folders import Folders
 from findsum.dataset.store import open_dataset
 from findsum.edgar import gateway
 from findsum.edgar.download import download
@@ -218,6 +219,15 @@ def test_summarize_takes_a_ticker(edgar, run):
     status, out, _ = run("summarize", "KETL", "--section", "roo", "--format", "json")
     assert status == 0 and "$819.3 million" in json.loads(out)["text"]
     assert [path.rpartition("/")[2] for _, path, _ in edgar.requests if path.endswith(".txt")] == [f"{LATEST}.txt"]
+
+
+def test_the_mcp_server_fetches_by_ticker_only_with_an_identity(edgar, tmp_path):
+    (folder := tmp_path / "served").mkdir()
+    with pytest.raises(findsum.FindsumError, match="needs EDGAR_IDENTITY"):
+        Folders([folder], None).read("KETL")
+    assert not edgar.requests
+    filings = [Folders([folder], IDENTITY).read(name) for name in ("KETL", "KETL 10-Q")]
+    assert [one.accession for one in filings] == [LATEST, accession(KETTLES, 2023)] and not any(folder.iterdir())
 
 
 LISTS = {

@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from findsum.errors import FindsumError
 
-_MODULES = {"train": ("torch", "transformers", "accelerate", "pydantic", "sacrebleu"), "ray": ("ray",)}
+_MODULES = {
+    "train": ("torch", "transformers", "accelerate", "pydantic", "sacrebleu"),
+    "ray": ("ray",),
+    "mcp": ("mcp",),
+}
 
 
 def require_extra(extra: str, purpose: str, *also: str) -> None:

@@ -18,6 +18,7 @@ COMMANDS = (
     "summarize",
     "check",
     "facts",
+    "mcp",
     "narrative",
     "parse",
     "download",

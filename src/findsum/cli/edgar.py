@@ -23,7 +23,7 @@ FOLDER = Path("sec-edgar-filings")
 def add_ticker_arguments(parser: argparse.ArgumentParser) -> None:
     """Add what `filing_path` reads for a ticker: `--form` and `--identity`."""
     add_form_argument(parser)
-    _add_identity(parser)
+    add_identity_argument(parser)
 
 
 def add_form_argument(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def _form(text: str) -> str:
     return re.sub(r"^10\W?", "10-", text.strip().upper())
 
 
-def _add_identity(parser: argparse.ArgumentParser) -> None:
+def add_identity_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--identity",
         metavar='"NAME ADDRESS"',
@@ -49,7 +49,7 @@ def add_edgar_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sample", type=positive, metavar="N", help="add N companies at random")
     parser.add_argument("--seed", type=natural, default=0, help="for --sample (default: 0)")
     parser.add_argument("--years", metavar="FIRST-LAST", help="in which the reports were filed (default: all)")
-    _add_identity(parser)
+    add_identity_argument(parser)
 
 
 def fetch(names: Sequence[str], folder: Path, options: argparse.Namespace, form: str = "10-K") -> "Downloaded":
@@ -63,13 +63,16 @@ def filing_path(argument: str, options: argparse.Namespace) -> str:
     """Return a file's name as it is, and for a ticker or a CIK that of its latest `--form`, kept in the cache."""
     if not names_a_company(argument):
         return argument
+    return str(latest_report(argument, options.form, _identity(options)))
+
+
+def latest_report(name: str, form: str, identity: str) -> Path:
     from findsum.edgar.download import download
 
-    wanted = Wanted((company(argument),), latest=True, form=options.form)
-    done = download(wanted, cache_folder() / FOLDER, _identity(options), lambda _: None)
+    done = download(Wanted((company(name),), latest=True, form=form), cache_folder() / FOLDER, identity, lambda _: None)
     if done.failures:
         raise FindsumError(done.failures[0])
-    return str(done.files[0])
+    return done.files[0]
 
 
 def _identity(options: argparse.Namespace) -> str:

@@ -83,7 +83,7 @@ def find_inputs(locations: Sequence[str]) -> list[Input]:
         elif not root.exists():
             raise FindsumError(f"{root}: no such file or folder")
         else:
-            own = inputs_under(root, _files_under(root)) if root.is_dir() else inputs_under(root.parent, [root])
+            own = inputs_under(root, files_under(root)) if root.is_dir() else inputs_under(root.parent, [root])
         found += own
     if locations and not found:
         raise FindsumError(
@@ -113,9 +113,9 @@ def _stamp(path: Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def _files_under(root: Path) -> Iterator[Path]:
+def files_under(root: Path, follow_links: bool = True) -> Iterator[Path]:
     seen = set()
-    for folder, subfolders, names in os.walk(root, followlinks=True):
+    for folder, subfolders, names in os.walk(root, followlinks=follow_links):
         real, pages = Path(folder).resolve(), {Path(name).stem + _BESIDE_A_PAGE for name in names}
         wanted = (name for name in subfolders if not name.startswith(_HIDDEN) and name not in pages)
         subfolders[:] = [] if real in seen else sorted(wanted)

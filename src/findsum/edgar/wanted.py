@@ -61,8 +61,12 @@ def is_company(text: str) -> bool:
 
 
 def names_a_company(argument: str) -> bool:
+    return is_written_as_company(argument) and not Path(argument).exists()
+
+
+def is_written_as_company(text: str) -> bool:
     """Return whether this is a CIK or a ticker. A ticker must be in capitals, or a mistyped file name would be one."""
-    return bool(re.fullmatch(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?|[0-9]{1,10}", argument)) and not Path(argument).exists()
+    return bool(re.fullmatch(r"[A-Z]{1,5}(?:[.-][A-Z]{1,2})?|[0-9]{1,10}", text))
 
 
 def parse_years(text: str) -> tuple[int, int]:

@@ -1,0 +1,1 @@
+"""`findsum mcp`: what it may read, its tools, and their replies."""
