@@ -10,7 +10,7 @@ from findsum.filings.pdf.grids import grid_of
 from findsum.filings.pdf.page import Page
 from findsum.filings.pdf.paragraphs import Typesetting, paragraphs_of, typesetting_of
 from findsum.filings.pdf.rows import Row, rows_of
-from findsum.filings.pdf.tables import figures, find_tables
+from findsum.filings.pdf.tables import find_tables
 
 _COMMISSION = re.compile(r"(?i)securities\s*(?:and|&)\s*exchange\s*commission")
 _FORM = re.compile(r"(?i)\W*form\s*10\s*\W?\s*[KQ]\w{0,3}(?:\s*/\s*A)?\W*(?:$|\(|amendment)")
@@ -78,7 +78,7 @@ def _exhibit(rows: Sequence[Row]) -> str | None:
 
 def _has_statements(pages: _Pages) -> bool:
     """Return whether the pages have a balance sheet's total, and a statement of cash flows, which is no summary."""
-    labels = [[row.pieces[0].text for row in rows if figures(row)] for rows in pages]
+    labels = [[row.pieces[0].text for row in rows if row.figures] for rows in pages]
     has_cash_flows = any(
         len(page) > 15 and any(map(_CASH_FLOW.search, page)) and _has_depreciation(page) for page in labels
     )

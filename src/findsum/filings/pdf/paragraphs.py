@@ -153,8 +153,8 @@ def _has_letters(word: Word, row: Row) -> bool:
 
 def _underline_end(row: Row, first: Word) -> float | None:
     """Return where the line under a row's first words ends. A border is longer than the words over it."""
-    near = 0.5 * row.size
+    near, end = 0.8 * row.size, None  # An underline may leave gaps for the letters that cross it.
     for rule in row.region.rules_between(row.baseline - 0.5, row.baseline + 0.3 * row.size):
-        if abs(rule.left - first.left) < near and first.right - near < rule.right < row.right + near:
-            return rule.right
-    return None
+        if abs(rule.left - (end or first.left)) < near:
+            end = rule.right
+    return end if end and first.right - near < end < row.right + near else None

@@ -4,14 +4,16 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median
 
-from findsum.dates import is_period
+from findsum.dates import MONTH, is_period
 from findsum.filings.furniture import is_page_number
+from findsum.filings.parts import is_footnote_mark
 from findsum.filings.pdf.page import Page, Rule, Word, is_raised, main_word, runs_of
 from findsum.filings.pdf.pieces import Piece, pieces_of
 
+_BEFORE_NUMBER = re.compile(rf"(?i){MONTH}\.?|level")
 _PROSE_WORDS = 8
 _COLUMN_WORDS = 4
 _COLUMN_LINES = 3
@@ -45,6 +47,7 @@ class Row:
     size: float
     region: Region
     marginal: bool = False
+    figures: list[Piece] = field(default_factory=list)  # The amounts that make it a row of a table.
 
     @property
     def left(self) -> float:
@@ -79,7 +82,18 @@ def rows_of(pages: Sequence[Page]) -> list[list[Row]]:
     by_page = [list(_page_rows(page, number)) for number, page in enumerate(pages, 1)]
     _set_margins(by_page)
     _mark_marginal(by_page)
+    for row in (row for rows in by_page for row in rows if not row.marginal):
+        row.figures = _figures(row)
     return by_page
+
+
+def _figures(row: Row) -> list[Piece]:
+    """Return a row's amounts, but for one that stands where labels do, and a dash that only parts two phrases."""
+    region = row.region
+    is_label = row.pieces[0].right < region.left + (region.right - region.left) / 4
+    found = [piece for piece in row.pieces[is_label:] if piece.is_figure]
+    is_punctuation = len(found) == 1 and found[0] is not row.pieces[-1] and not any(map(str.isdigit, found[0].text))
+    return [] if is_punctuation else found
 
 
 def _page_rows(page: Page, number: int) -> Iterator[Row]:
@@ -88,7 +102,18 @@ def _page_rows(page: Page, number: int) -> Iterator[Row]:
         region = Region(page, number, min(run[0].left for run in part), max(run[-1].right for run in part))
         for words in _lines(part):
             main = main_word(words)
-            yield Row(pieces_of(words, main.size), main.baseline, main.size, region)
+            pieces = pieces_of(words, main.size)
+            for piece in pieces:
+                piece.is_amount = piece.is_amount and not _ends_name(piece, page)
+            yield Row(pieces, main.baseline, main.size, region)
+
+
+def _ends_name(piece: Piece, page: Page) -> bool:
+    """Return whether a number is the wrapped end of a header such as "June 30" or "Level 3"."""
+    word = piece.words[0]
+    before = page.words[word.order - 1]
+    is_under = before.baseline < word.baseline - word.size / 2 and before.right > word.left - 8 * word.size
+    return len(piece.text) < 3 and is_under and _BEFORE_NUMBER.fullmatch(before.text) is not None
 
 
 def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
@@ -97,7 +122,7 @@ def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
     top = runs[0][0]
     for run in runs:
         main = main_word(run)
-        are_marks = is_raised(top, main) and all(len(word.text) < 5 for word in line)
+        are_marks = is_raised(top, main) and all(len(word.text) < 5 or is_footnote_mark(word.text) for word in line)
         if line and main.baseline - top.baseline > (0.75 * main.size if are_marks else 0.4 * min(main.size, top.size)):
             yield sorted(line, key=lambda word: word.left)
             line = []

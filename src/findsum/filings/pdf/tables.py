@@ -2,64 +2,71 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from findsum.dates import YEAR, is_period
 from findsum.filings.pdf.pieces import WIDE_GAP, Piece
 from findsum.filings.pdf.rows import Row
 
-_MOST_BETWEEN = 10  # Rows between two rows of figures of one table.
-_MOST_ABOVE = 20
-_MOST_STEP = 4.2  # From one row of a table to the next, in type sizes.
+# From one row to the next, in type sizes.
+LEVEL = 0.85  # Rows that are closer stand beside each other.
+_LINE = 1.7
 _MOST_HEADER_STEP = 2.9
+_MOST_STEP = 4.2
+
+_MOST_BETWEEN = 12  # Rows between two rows of figures of one table.
+_MOST_ABOVE = 24
 _PROSE_WORDS = 9
+
+
+class Divide(NamedTuple):
+    """Where a table's labels end, and where its figures begin."""
+
+    labels: float
+    figures: float
+
+    def is_at_margin(self, piece: Piece, row: Row) -> bool:
+        """Return whether a piece begins where labels do, however far it runs."""
+        return piece.left < row.region.left + (self.figures - row.region.left) / 3
+
+    def heads(self, piece: Piece, row: Row) -> bool:
+        """Return whether a piece stands over the columns. The first of them may be much wider than its figures."""
+        is_clear = piece.left > self.labels and piece.right > self.figures - 4 * row.size
+        return (is_clear or piece.center > self.figures - row.size) and not self.is_at_margin(piece, row)
+
+
+def divide_of(data: Sequence[Row]) -> Divide:
+    figures = min(row.figures[0].reach for row in data)
+    labels = max((row.pieces[0].right for row in data if row.pieces[0] is not row.figures[0]), default=figures)
+    return Divide(min(labels, figures), figures)
 
 
 def find_tables(rows: Sequence[Row]) -> Iterator[range]:
     """Yield the indexes of each table's rows. One that runs over a page has that page's margins among them."""
     floor = 0
     for run in _runs(rows):
-        edge = columns_edge([rows[index] for index in run])
-        start = _top(rows, run[0], floor, edge)
+        start = _with_first_line(rows, _top(rows, run[0], floor, divide_of([rows[index] for index in run])), floor)
         if len(run) > 1 or start < run[0] or _stands_alone(rows[start]):
             yield range(start, floor := _bottom(rows, run[-1]) + 1)
 
 
-def figures(row: Row) -> list[Piece]:
-    """Return a row's amounts, but for one that stands where labels do, and a dash that only parts two phrases."""
-    first, region = row.pieces[0], row.region
-    is_label = first.right < region.left + (region.right - region.left) / 4
-    found = [piece for piece in row.pieces[is_label:] if piece.is_figure]
-    is_punctuation = len(found) == 1 and found[0] is not row.pieces[-1] and not any(map(str.isdigit, found[0].text))
-    return [] if row.marginal or is_punctuation else found
+def is_drawn_between(label: Piece, line: Piece, figure: Piece) -> bool:
+    """Return whether a line was drawn after a label and before that label's figures, and so is part of the label."""
+    end, start = label.words[-1].order, figure.words[0].order
+    return end < line.words[0].order < start <= end + 100 and line.right < figure.reach
 
 
-def columns_edge(data: Sequence[Row]) -> float:
-    """Return where the columns of figures begin."""
-    return min(figures(row)[0].reach for row in data)
-
-
-def is_over_columns(piece: Piece, edge: float, size: float) -> bool:
-    return piece.center > edge - size
-
-
-def is_at_margin(piece: Piece, row: Row, edge: float) -> bool:
-    """Return whether a piece begins where labels do, however far it runs."""
-    return piece.left < row.region.left + (edge - row.region.left) / 3
-
-
-def continues_label(row: Row, above: Row) -> bool:
-    """Return whether a row is the rest of the label above it: it was drawn before that label's figures were."""
-    if len(row.pieces) > 1 or len(above.pieces) < 2 or row.region is not above.region:
+def _continues_label(row: Row, above: Row) -> bool:
+    if len(row.pieces) > 1 or row.region is not above.region:
         return False
-    words = row.pieces[0].words
-    label_end, figures_start = above.pieces[0].words[-1].order, above.pieces[1].words[0].order
-    return label_end < words[0].order < figures_start <= label_end + 100 and row.right < above.pieces[1].reach
+    is_level = row.baseline - above.baseline < LEVEL * row.size
+    return is_level or (len(above.pieces) > 1 and is_drawn_between(above.pieces[0], row.pieces[0], above.pieces[1]))
 
 
 def _runs(rows: Sequence[Row]) -> Iterator[list[int]]:
     """Yield the indexes of the rows of figures of each table."""
     run: list[int] = []
-    for index in (index for index, row in enumerate(rows) if figures(row)):
+    for index in (index for index, row in enumerate(rows) if row.figures):
         if run and not _goes_on([rows[at] for at in run[-8:]], rows[run[-1] + 1 : index], rows[index]):
             yield run
             run = []
@@ -75,46 +82,48 @@ def _goes_on(data: Sequence[Row], between: Sequence[Row], row: Row) -> bool:
     steps = [lower.below(upper) for upper, lower in pairwise([data[-1], *between, row])]
     if any(step and step > _MOST_STEP for step in steps):
         return False
-    if not _shares_columns(data, row):
-        return not between and steps[0] is not None and steps[0] < _MOST_HEADER_STEP
-    edge = columns_edge([*data, row])
-    header = next((at for at, one in enumerate(between) if _is_header(one, edge)), None)
-    if header is not None and (None in steps or any(not continues_label(one, data[-1]) for one in between[:header])):
+    if not between and steps[0] is not None and steps[0] < _MOST_HEADER_STEP:
+        return True
+    divide = divide_of([*data, row])
+    header = next((at for at, one in enumerate(between) if _names_columns(one, divide)), None)
+    if header is not None and (None in steps or not all(_continues_label(one, data[-1]) for one in between[:header])):
         return False
-    long_lines = [one for one in between if _is_prose(one, edge)]
-    return len(long_lines) < 3 and not (long_lines and any(map(_ends_sentence, between)))
+    long_lines = sum(_is_prose(one, divide) for one in between)
+    if long_lines > 2 or (long_lines and any(map(_ends_sentence, between))):
+        return False
+    # A sparse table, such as the statement of equity, has rows that share no column with those just before.
+    is_body = header is None and not long_lines and all(step and step < _MOST_HEADER_STEP for step in steps)
+    return is_body or _shares_columns(data, row)
 
 
 def _shares_columns(data: Sequence[Row], row: Row) -> bool:
-    """Return whether most of a row's figures stand under earlier ones. A sparse table's row may have only one."""
-    above, own = [piece for one in data for piece in figures(one)], figures(row)
-    shared = sum(any(_are_aligned(piece, other, row.size) for other in above) for piece in own)
-    return 2 * shared >= min(len(own), max(len(figures(one)) for one in data))
+    """Return whether most of a row's figures stand under earlier ones."""
+    above = [piece for one in data for piece in one.figures]
+    shared = sum(any(_are_aligned(piece, other, row.size) for other in above) for piece in row.figures)
+    return 2 * shared >= min(len(row.figures), max(len(one.figures) for one in data))
 
 
 def _are_aligned(piece: Piece, other: Piece, size: float) -> bool:
     return abs(piece.right - other.right) < 1.3 * size or abs(piece.center - other.center) < size
 
 
-def _is_header(row: Row, edge: float) -> bool:
-    """Return whether a row without figures names columns, and is no row of words in the table's body."""
-    over = [
-        piece for piece in row.pieces if is_over_columns(piece, edge, row.size) and not is_at_margin(piece, row, edge)
-    ]
+def _names_columns(row: Row, divide: Divide) -> bool:
+    """Return whether a row without figures is a header, and no row of words in the table's body."""
+    over = [piece for piece in row.pieces if divide.heads(piece, row)]
+    is_named = all(one.words[0].font.bold or YEAR.search(one.text) or is_period(one.text) for one in over)
     if len(over) == len(row.pieces):
-        return not (len(over) == 1 and over[0].text[0].islower())
-    return len(over) > 1 and all(one.words[0].font.bold or YEAR.search(one.text) or is_period(one.text) for one in over)
+        return is_named or over[-1].right > divide.figures and not over[0].text[0].islower()
+    return len(over) > 1 and is_named
 
 
-def _is_prose(row: Row, edge: float) -> bool:
+def _is_prose(row: Row, divide: Divide) -> bool:
     """Return whether a line of words runs from the labels' side into the columns."""
     if any(piece.reach - before.right > WIDE_GAP * row.size for before, piece in pairwise(row.pieces[1:])):
         return False
     text = max(row.pieces, key=lambda piece: len(piece.words))
     is_from_margin = text.left < row.region.left + (row.region.right - row.region.left) / 6
-    return (
-        is_from_margin and len(text.words) >= _PROSE_WORDS and text.right > edge + row.size and text is row.pieces[-1]
-    )
+    is_long = len(text.words) >= _PROSE_WORDS and text.right > divide.figures + row.size
+    return is_from_margin and is_long and text is row.pieces[-1]
 
 
 def _ends_sentence(row: Row) -> bool:
@@ -122,57 +131,52 @@ def _ends_sentence(row: Row) -> bool:
     return text.endswith((".", "follows:", "following:", "below:")) and not text.endswith(("vs.", "U.S.", "Inc."))
 
 
-def _top(rows: Sequence[Row], first: int, floor: int, edge: float) -> int:
-    """Return the index of a table's first row: its top header, which may have labels of groups under it."""
-    top, lower = first, rows[first]
+def _top(rows: Sequence[Row], first: int, floor: int, divide: Divide) -> int:
+    """Return the index of a table's top header, which may have labels of groups under it. With none, return `first`."""
+    top, lower, lines_beside = first, rows[first], 0
     for index in range(first - 1, max(floor, first - _MOST_ABOVE) - 1, -1):
         row = rows[index]
         if row.marginal:
             continue
-        step, is_headed = lower.below(row), top < first
+        step, is_headed, is_prose = lower.below(row), top < first, _is_prose(row, divide)
+        is_title = _is_title(row, divide, rows[first].size)
         if step and step > (_MOST_HEADER_STEP if is_headed else _MOST_STEP):
             break
-        if is_headed and (step is None or _is_title(row, edge)):
+        if is_headed and (step is None or is_title or is_prose or lines_beside > 3):
             break
-        if _is_prose(row, edge) and (is_headed or _ends_sentence(row)):
+        if divide.heads(row.pieces[-1], row) and not (is_prose or is_title):
+            top, lines_beside = index, 0
+        elif _ends_sentence(row) or (is_headed and (step or 0) > _LINE):
             break
-        if _has_header(row, edge):
-            top = index
-        elif _ends_sentence(row) or (is_headed and not _is_in_header(row, lower, rows[index - 1])):
-            break
+        else:
+            lines_beside += 1
         lower = row
-    return top if top < first else _label_top(rows, first, floor)
+    return top
 
 
-def _has_header(row: Row, edge: float) -> bool:
-    last = row.pieces[-1]
-    is_apart = is_over_columns(last, edge, row.size) and not is_at_margin(last, row, edge)
-    return is_apart and not _is_prose(row, edge) and not _is_title(row, edge)
+def _is_title(row: Row, divide: Divide, size: float) -> bool:
+    """Return whether a row is in larger type than the figures, or centered on the page and not over the columns."""
+    if row.size > 1.15 * size:
+        return not any(is_period(piece.text) for piece in row.pieces)
+    is_wide = row.left < divide.figures - row.size or "STATEMENT" in row.text.upper()
+    return len(row.pieces) == 1 and row.is_centered and is_wide
 
 
-def _is_title(row: Row, edge: float) -> bool:
-    """Return whether a row is centered on the page, and not over the columns."""
-    return len(row.pieces) == 1 and row.is_centered and (row.left < edge - row.size or "STATEMENT" in row.text.upper())
-
-
-def _is_in_header(row: Row, lower: Row, upper: Row) -> bool:
-    """Return whether a line on the labels' side stands level with a header's lines."""
-    return (lower.below(row) or 0) < 0.95 or (row.below(upper) or 1) < 0.95
-
-
-def _label_top(rows: Sequence[Row], first: int, floor: int) -> int:
-    """Return where a table with no header begins: a line higher if its first label does."""
-    step = rows[first].below(rows[first - 1]) if first > floor else None
-    is_wrapped = rows[first].pieces[0].text[0].islower() or (step or 1) < 0.85
-    return first - 1 if step and step < 1.5 and is_wrapped else first
+def _with_first_line(rows: Sequence[Row], top: int, floor: int) -> int:
+    """Return where a table begins: above `top`, if the label or the corner that stands there began on a higher line."""
+    for start in range(top, max(floor, top - 4), -1):
+        text, above = rows[start].pieces[0].text, rows[start - 1]
+        step = rows[start].below(above)
+        is_wrapped = text[0].islower() or text.count(")") > text.count("(") or (step or 1) < LEVEL
+        if not (step and step < _LINE and is_wrapped) or above.marginal or above.text.endswith((".", ":")):
+            return start
+    return max(floor, top - 4) if top > floor else top
 
 
 def _bottom(rows: Sequence[Row], last: int) -> int:
     """Return the index of a table's last row, which may be the rest of its last label."""
     bottom = last
-    while bottom + 1 < len(rows) and not figures(row := rows[bottom + 1]):
-        if not (continues_label(row, rows[last]) or (row.below(rows[last]) or 1) < 0.85):
-            break
+    while bottom + 1 < len(rows) and not rows[bottom + 1].figures and _continues_label(rows[bottom + 1], rows[last]):
         bottom += 1
     return bottom
 
