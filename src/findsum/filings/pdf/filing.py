@@ -10,6 +10,7 @@ from findsum.filings.pdf.grids import grid_of
 from findsum.filings.pdf.page import Page
 from findsum.filings.pdf.paragraphs import Typesetting, paragraphs_of, typesetting_of
 from findsum.filings.pdf.rows import Row, rows_of
+from findsum.filings.pdf.stray_spaces import without_stray_spaces
 from findsum.filings.pdf.tables import find_tables
 
 _COMMISSION = re.compile(r"(?i)securities\s*(?:and|&)\s*exchange\s*commission")
@@ -28,7 +29,7 @@ _Pages = Sequence[Sequence[Row]]
 def read_documents(pages: Sequence[Page]) -> list[list[Paragraph | Grid]]:
     """Return the blocks of the form, and then those of the annual report to shareholders, if the PDF has that."""
     _require_legible(pages)
-    documents = [[row for rows in part for row in rows] for part in _documents(rows_of(pages))]
+    documents = [[row for rows in part for row in rows] for part in _documents(rows_of(without_stray_spaces(pages)))]
     return [list(_blocks(rows, typesetting_of(rows))) for rows in documents]
 
 

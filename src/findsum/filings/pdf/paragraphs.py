@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.filings.parts import Paragraph, clean
@@ -14,7 +14,9 @@ from findsum.filings.styles import Look
 
 _BODY_POINTS = 10.0  # A printer may shrink or enlarge the page, so sizes are given as if the body had this one.
 _USUAL_LEADING = 1.2
+_MOST_CELL_WORDS = 300
 _NUMBERING = re.compile(r"\(?\w{1,3}[.)]|\*+|[†‡]|(?i:(?:items?|note|part) \w{1,4}[.:]?(?: [-–—])?)|\d{1,2}")
+_NUMBERED = re.compile(r"(?:\(\w{1,2}\)|\d{1,2}\.\d{0,2}) [A-Z]")
 _FINISHED = re.compile(r"[.:;?!][\"”’)]*$")
 _LETTER = re.compile(r"\w")
 _BROKEN = re.compile(r"(\w+)-$")
@@ -61,14 +63,37 @@ def typesetting_of(rows: Sequence[Row]) -> Typesetting:
 
 def paragraphs_of(rows: Sequence[Row], setting: Typesetting) -> Iterator[Paragraph]:
     start, after_break = 0, False
-    for index in range(1, len(rows) + 1):
-        above, row = rows[index - 1], rows[index] if index < len(rows) else None
-        is_close = row is not None and _is_close(above, row, setting)
-        if row and is_close and _wraps(above, row, opens=index - start == 1):
-            continue
-        if paragraph := _paragraph(rows[start:index], setting, after_break):
+    while start < len(rows):
+        stop = _cells_end(rows, start)
+        in_cells = stop > start + 1
+        while stop < len(rows) and _is_close(rows[stop - 1], rows[stop], setting):
+            if not _wraps(rows[stop - 1], rows[stop], opens=stop - start == 1):
+                break
+            stop += 1
+        if paragraph := _paragraph(_as_drawn(rows[start:stop]) if in_cells else rows[start:stop], setting, after_break):
+            paragraph.tabular |= in_cells
             yield paragraph
-        start, after_break = index, is_close or (row is not None and row.below(above) is None)
+        if stop < len(rows):
+            after_break = _is_close(rows[stop - 1], rows[stop], setting) or rows[stop].below(rows[stop - 1]) is None
+        start = stop
+
+
+def _cells_end(rows: Sequence[Row], start: int) -> int:
+    """Return the index after the lines of a row in a table of words. Each was drawn before the row's last cell."""
+    top, stop = rows[start], start + 1
+    first, last = top.pieces[0].words[0].order, top.pieces[-1].words[0].order
+    if len(top.pieces) > 1 and last - first < _MOST_CELL_WORDS:
+        while (
+            stop < len(rows) and rows[stop].region is top.region and first < rows[stop].pieces[0].words[0].order < last
+        ):
+            stop += 1
+    return stop
+
+
+def _as_drawn(rows: Sequence[Row]) -> list[Row]:
+    """Return a line for each piece of the rows, cell by cell."""
+    lines = [replace(row, pieces=[piece]) for row in rows for piece in row.pieces]
+    return sorted(lines, key=lambda line: line.pieces[0].words[0].order)
 
 
 def _is_close(above: Row, row: Row, setting: Typesetting) -> bool:
@@ -89,11 +114,14 @@ def _wraps(above: Row, row: Row, opens: bool) -> bool:
         return True
     if is_finished and not opens and abs(row.left - above.left) > 0.8 * row.size:
         return False
+    if is_finished and _NUMBERED.match(row.text):
+        return False
     if first.font[:2] != last.font[:2] and all(word.font == last.font for word in above.pieces[0].words) and opens:
         return False
     room = max(above.region.right, row.right) - above.right
     room += above.left - above.region.left if above.is_centered else 0
-    return room < first.right - first.left + 1.5 * row.size
+    is_nearly_full = room < (above.right - above.left) / 6 and not is_finished and first.font == last.font
+    return is_nearly_full or room < first.right - first.left + 1.5 * row.size
 
 
 def _opens_item(row: Row) -> bool:

@@ -1,7 +1,7 @@
 """A printed row's words -> its pieces: the stretches that wide gaps part, with each amount whole and on its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -50,8 +50,6 @@ def piece_of(words: list[Word], size: float) -> Piece:
     unmarked = text_of(plain) if marks else text
     inked = [word for word in plain if not _OPENING.fullmatch(word.text)] if len(plain) < 8 else []
     is_amount = bool(inked) and len(unmarked) < 40 and read_amount(unmarked) is not None
-    if not is_amount and 1 < len(inked) < 5 and _WHOLE.fullmatch(unspaced := unmarked.replace(" ", "")):
-        text, unmarked, is_amount = unspaced, unspaced, True  # Some printers put a space where the markup changed.
     if is_amount:
         text, unmarked = (re.sub(r"(?<=[$€£¥(]) | (?=[)%])", "", one) for one in (text, unmarked))
     first, last = (inked[0], inked[-1]) if is_amount else (words[0], words[-1])
@@ -69,7 +67,7 @@ def pieces_of(words: list[Word], size: float) -> list[Piece]:
     """Return the pieces of a row, whose words are given from the left."""
     cells: list[list[Word]] = []
     for stretch in _stretches(words, size):
-        for cell in _amounts(stretch, size) if all(_is_numeric(word, size) for word in stretch) else [stretch]:
+        for cell in _cells(stretch, size):
             if cells and _belongs_to(cells[-1], cell, size, len(cells) == 1):
                 cells[-1] += cell
             else:
@@ -89,6 +87,12 @@ def _stretches(words: list[Word], size: float) -> Iterator[list[Word]]:
             yield words[start:end]
             start = end
     yield words[start:]
+
+
+def _cells(stretch: list[Word], size: float) -> Iterable[list[Word]]:
+    if all(_is_numeric(word, size) for word in stretch):
+        return _amounts(stretch, size)
+    return (stretch[:-1], stretch[-1:]) if stretch[-1].text == "$" else [stretch]  # A long label reaches the sign.
 
 
 def _is_numeric(word: Word, size: float) -> bool:

@@ -11,6 +11,7 @@ from findsum.filings.pdf.rows import Row
 # From one row to the next, in type sizes.
 LEVEL = 0.85  # Rows that are closer stand beside each other.
 _LINE = 1.7
+_BLANK_LINE = 2.2
 _MOST_HEADER_STEP = 2.9
 _MOST_STEP = 4.2
 
@@ -87,6 +88,12 @@ def _goes_on(data: Sequence[Row], between: Sequence[Row], row: Row) -> bool:
     divide = divide_of([*data, row])
     header = next((at for at, one in enumerate(between) if _names_columns(one, divide)), None)
     if header is not None and (None in steps or not all(_continues_label(one, data[-1]) for one in between[:header])):
+        return False
+    if (
+        between
+        and (steps[0] or 0) > _BLANK_LINE
+        and sum(divide.heads(one, between[0]) for one in between[0].pieces) > 1
+    ):
         return False
     long_lines = sum(_is_prose(one, divide) for one in between)
     if long_lines > 2 or (long_lines and any(map(_ends_sentence, between))):

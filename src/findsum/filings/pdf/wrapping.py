@@ -13,6 +13,7 @@ from findsum.filings.pdf.rows import Row
 from findsum.filings.pdf.tables import LEVEL, is_drawn_between
 
 _MOST_LEADING = 1.7  # Between the lines of a cell, in type sizes.
+_PADDED = 1.5  # Rows that are so far apart have more than a line's leading between them.
 _LONGEST_CELL = 200  # In words.
 
 
@@ -122,8 +123,13 @@ def _opens_label(row: Row, upper: Piece, below: TableRow, edge: float, pitch: fl
     first, last = lower.words[0], upper.words[-1]
     if upper.unmarked.endswith(":") or (step or 0) > _MOST_LEADING or lower.left < upper.left - row.size:
         return False
+    if upper.text.endswith(",") or first.size < 0.8 * last.size:
+        return True
     if first.text.islower() and first.text.lstrip("(")[:1].isalpha():
         return not upper.text[0].islower() or first.font == last.font
+    if first.font != last.font:
+        return False
     room = edge - last.right - (first.right - first.left)
-    is_tight = step is not None and step < 0.92 * pitch
-    return first.font == last.font and (room < 0 or (is_tight and room < (edge - upper.left) / 3))
+    if step and step < 0.92 * pitch:
+        return room < (edge - upper.left) / 3
+    return room < 0 and (step or 0) < max(pitch, _PADDED) - 0.05
