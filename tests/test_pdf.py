@@ -70,3 +70,22 @@ def test_a_passage_opens_at_its_statements_title_and_ends_at_a_sentence():
 def test_ordering_keeps_each_line_once(places):
     lines = [Line(str(at), x, x + width, y, size, 0.5) for at, (x, width, y, size) in enumerate(places)]
     assert sorted(line for block in in_reading_order(blocks_of(lines)) for line in block.lines) == sorted(lines)
+
+
+def test_the_cover_the_contents_and_a_charts_words_are_no_text(tmp_path):
+    cover = [
+        (0.1, 0.8, "Made-Up Kettles plc", {"size": 22}),
+        (0.1, 0.5, "Kettles for every home and season.", {"size": 18}),
+    ]
+    contents = [(0.05, 0.96, "Contents", {"size": 16}), (0.05, 0.8, "Our year 2\nThe Board 4\nAccounts 9", {})]
+    bars = [
+        (0.08 + 0.1 * at, y, text, {"size": 6})
+        for at in range(3)
+        for y, text in ((0.69, f"£1.{at}bn"), (0.6, f"FY2{at}"))
+    ]
+    chart = [(0.05, 0.73, "Revenue, up 9% in three years", {}), *bars, (0.05, 0.575, "Source: our own books", {})]
+    heading = (0.05, 0.55, "Outlook", {"weight": "bold"})
+    statement = [TITLE, (0.05, 0.8, column("first"), {}), *chart, heading, (0.05, 0.52, column("second"), {})]
+    report = read_report(write(tmp_path / "a.pdf", [cover, contents, statement]))
+    assert report.text == "\n".join([TITLE[2], column("first"), "Outlook", column("second"), ""])
+    assert report.pages == (0, 0, 0)

@@ -6,15 +6,13 @@ from statistics import median
 
 from findsum.filings.parts import Box, Grid, Paragraph
 from findsum.filings.pdf.columns import Columns
+from findsum.filings.pdf.headers import header_spans
 from findsum.filings.pdf.page import is_raised, main_word
 from findsum.filings.pdf.paragraphs import Typesetting
 from findsum.filings.pdf.pieces import SPACE, Piece, piece_of, pieces_of
 from findsum.filings.pdf.rows import Row
 from findsum.filings.pdf.tables import Divide, divide_of
 from findsum.filings.pdf.wrapping import TableRow, unwrapped
-from findsum.filings.tables.scales import scale_in
-
-_MOST_LOWER_HEADERS = 100
 
 
 def grid_of(rows: Sequence[Row], setting: Typesetting) -> Grid:
@@ -28,7 +26,8 @@ def grid_of(rows: Sequence[Row], setting: Typesetting) -> Grid:
     boxes: list[list[Box]] = []
     for is_data, group in groupby(unwrapped(table, divide.figures, setting), lambda one: bool(one.row.figures)):
         band, is_top = list(group), not boxes
-        for one, spans in zip(band, _spans(band, columns, is_data), strict=True):
+        placed = [list(map(columns.of_cell, one.cells)) for one in band] if is_data else header_spans(band, columns)
+        for one, spans in zip(band, placed, strict=True):
             is_header = not is_data and (is_top or any(len(span) > 1 for span in spans))
             cells = (
                 Box(span.start + 1, span.stop + 1, 1, [_paragraph(cell, one.row, setting, 0, is_header)])
@@ -77,19 +76,6 @@ def _peel(one: TableRow, columns: Columns) -> None:
     cells = pieces_of(words[start:], size) if start else []
     if cells and all(cell.is_figure for cell in cells) and abs(cells[0].right - first.right) < size:
         one.label, one.cells = piece_of(words[:start], size), cells + one.cells
-
-
-def _spans(band: Sequence[TableRow], columns: Columns, is_data: bool) -> list[list[range]]:
-    """Return the columns of each cell of adjacent rows. Headers are placed from the lowest up."""
-    if is_data:
-        return [list(map(columns.of_cell, one.cells)) for one in band]
-    lower: list[tuple[Piece, range]] = []
-    spans = []
-    for one in reversed(band):
-        spans.append(columns.of_headers(one.row, one.cells, lower) if one.cells else [])
-        if not (len(one.cells) == 1 and scale_in(one.cells[0].text)):  # That may stand under the columns' names.
-            lower = [*zip(one.cells, spans[-1], strict=True), *lower[:_MOST_LOWER_HEADERS]]
-    return spans[::-1]
 
 
 def _label(one: TableRow, setting: Typesetting, left: float) -> list[Box]:

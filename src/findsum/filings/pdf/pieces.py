@@ -41,6 +41,14 @@ class Piece:
     def center(self) -> float:
         return (self.left + self.right) / 2
 
+    def overlaps(self, other: "Piece") -> bool:
+        return self.left < other.right and other.left < self.right
+
+    def is_in_line_with(self, other: "Piece", tolerance: float) -> bool:
+        """Return whether two pieces have the same left edge, right edge or center."""
+        offsets = (self.left - other.left, self.right - other.right, self.center - other.center)
+        return min(map(abs, offsets)) < tolerance
+
 
 def piece_of(words: list[Word], size: float) -> Piece:
     """Return the words of a row in type of `size` as one piece."""

@@ -82,9 +82,20 @@ def rows_of(pages: Sequence[Page]) -> list[list[Row]]:
     by_page = [list(_page_rows(page, number)) for number, page in enumerate(pages, 1)]
     _set_margins(by_page)
     _mark_marginal(by_page)
-    for row in (row for rows in by_page for row in rows if not row.marginal):
-        row.figures = _figures(row)
+    for rows in by_page:
+        for above, row in zip([*rows[:1], *rows], rows, strict=False):
+            for piece in row.pieces:
+                piece.is_amount = piece.is_amount and not _ends_name(piece, above)
+            row.figures = [] if row.marginal else _figures(row)
     return by_page
+
+
+def _ends_name(piece: Piece, above: Row) -> bool:
+    """Return whether a number is the wrapped end of a header such as "June 30" or "Level 3"."""
+    if len(piece.text) > 2 or not piece.text.isdigit() or piece.words[0].baseline > above.baseline + 1.7 * above.size:
+        return False
+    over = (word for word in above.words if piece.left - above.size < word.right < piece.right + 8 * above.size)
+    return not above.figures and any(_BEFORE_NUMBER.fullmatch(word.text) for word in over)
 
 
 def _figures(row: Row) -> list[Piece]:
@@ -102,18 +113,7 @@ def _page_rows(page: Page, number: int) -> Iterator[Row]:
         region = Region(page, number, min(run[0].left for run in part), max(run[-1].right for run in part))
         for words in _lines(part):
             main = main_word(words)
-            pieces = pieces_of(words, main.size)
-            for piece in pieces:
-                piece.is_amount = piece.is_amount and not _ends_name(piece, page)
-            yield Row(pieces, main.baseline, main.size, region)
-
-
-def _ends_name(piece: Piece, page: Page) -> bool:
-    """Return whether a number is the wrapped end of a header such as "June 30" or "Level 3"."""
-    word = piece.words[0]
-    before = page.words[word.order - 1]
-    is_under = before.baseline < word.baseline - word.size / 2 and before.right > word.left - 8 * word.size
-    return len(piece.text) < 3 and is_under and _BEFORE_NUMBER.fullmatch(before.text) is not None
+            yield Row(pieces_of(words, main.size), main.baseline, main.size, region)
 
 
 def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:

@@ -33,7 +33,8 @@ class Divide(NamedTuple):
     def heads(self, piece: Piece, row: Row) -> bool:
         """Return whether a piece stands over the columns. The first of them may be much wider than its figures."""
         is_clear = piece.left > self.labels and piece.right > self.figures - 4 * row.size
-        return (is_clear or piece.center > self.figures - row.size) and not self.is_at_margin(piece, row)
+        reaches = piece.right > self.figures and piece.center > self.figures - 4 * row.size
+        return (is_clear or reaches) and not self.is_at_margin(piece, row)
 
 
 def divide_of(data: Sequence[Row]) -> Divide:
@@ -119,7 +120,7 @@ def _names_columns(row: Row, divide: Divide) -> bool:
     over = [piece for piece in row.pieces if divide.heads(piece, row)]
     is_named = all(one.words[0].font.bold or YEAR.search(one.text) or is_period(one.text) for one in over)
     if len(over) == len(row.pieces):
-        return is_named or over[-1].right > divide.figures and not over[0].text[0].islower()
+        return is_named or (over[-1].right > divide.figures and not over[0].text[0].islower())
     return len(over) > 1 and is_named
 
 

@@ -45,15 +45,22 @@ def _join_cells(table: Sequence[TableRow], setting: Typesetting) -> None:
         added = []
         for cell in [cell for cell in one.cells if not cell.is_figure]:
             home = one
-            if above := next((pair for pair in unfinished if _goes_on(pair[1], cell, one.row)), None):
-                unfinished.remove(above)
-                home, piece = above[0] if above[0].row.figures else one, above[1]
-                above[0].cells.remove(piece)
+            over = [(owner, piece) for owner, piece in unfinished if piece.overlaps(cell)]
+            if over and _goes_on(over[-1][1], cell, one.row) and _are_paired(*over[-1], one, cell):
+                unfinished.remove(over[-1])
+                owner, piece = over[-1]
+                home = owner if owner.row.figures else one
+                owner.cells.remove(piece)
                 one.cells.remove(cell)
                 cell = _joined(piece, cell, setting)
                 home.cells = sorted([*home.cells, cell], key=lambda piece: piece.left)
             added.append((home, cell))
         unfinished += added
+
+
+def _are_paired(above: TableRow, upper: Piece, below: TableRow, lower: Piece) -> bool:
+    """Return whether neither of two lines spans a neighbour of the other's."""
+    return sum(map(lower.overlaps, above.cells)) <= 1 and sum(map(upper.overlaps, below.cells)) <= 1
 
 
 def _is_near(piece: Piece, own: Row, row: Row) -> bool:
@@ -65,13 +72,12 @@ def _goes_on(upper: Piece, lower: Piece, row: Row) -> bool:
     """Return whether a line is the next one of the cell above it: in line with that, and with no rule between."""
     last = next((word for word in reversed(upper.words) if word.size > 0.8 * row.size), upper.words[-1])
     skipped = lower.words[0].order - last.order - 1
-    if not (0 <= skipped <= len(upper.words) - 1 - upper.words.index(last) or upper.text.endswith("-")):
+    is_drawn_next = 0 <= skipped <= len(upper.words) - 1 - upper.words.index(last)  # Past any footnote marks.
+    if not (is_drawn_next or upper.text.endswith("-") or (lower.text.isdigit() and len(lower.text) < 3)):
         return False
-    offsets = (upper.center - lower.center, upper.right - lower.right, upper.left - lower.left)
     rules = row.region.rules_between(last.baseline, row.baseline - 0.6 * row.size)
     is_ruled = any(rule.left < lower.center < rule.right for rule in rules)
-    overlaps = upper.left < lower.right and lower.left < upper.right
-    return overlaps and not is_ruled and (lower.text[0].islower() or min(map(abs, offsets)) < 0.8 * row.size)
+    return not is_ruled and (lower.text[0].islower() or upper.is_in_line_with(lower, 0.8 * row.size))
 
 
 def _join_corner(table: Sequence[TableRow], setting: Typesetting) -> None:
@@ -80,9 +86,14 @@ def _join_corner(table: Sequence[TableRow], setting: Typesetting) -> None:
     while count and not table[count - 1].cells:
         count -= 1
     for upper, lower in pairwise(one for one in table[:count] if one.label):
-        if upper.label and lower.label and lower.label.words[0].order == upper.label.words[-1].order + 1:
-            if _is_near(upper.label, upper.row, lower.row) and upper.label.words[-1].font == lower.label.words[0].font:
-                upper.label, lower.label = None, _joined(upper.label, lower.label, setting)
+        first, second = upper.label, lower.label
+        if first and second and _is_near(first, upper.row, lower.row) and _is_drawn_on(first, second):
+            upper.label, lower.label = None, _joined(first, second, setting)
+
+
+def _is_drawn_on(upper: Piece, lower: Piece) -> bool:
+    last, first = upper.words[-1], lower.words[0]
+    return first.order == last.order + 1 and first.font == last.font
 
 
 def _with_whole_labels(table: Sequence[TableRow], edge: float, setting: Typesetting) -> list[TableRow]:
