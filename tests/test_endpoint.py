@@ -5,12 +5,14 @@ import threading
 from dataclasses import dataclass, field
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from loopback import Handler, serving
 from support import KETTLES, path_of
 
 import findsum
 from findsum.models import chat_server
-from findsum.models.completions import most_tokens
+from findsum.models.completions import most_tokens, read_completion
 
 FILING = path_of(KETTLES)
 KEY = "made-up-key-123"
@@ -140,9 +142,10 @@ def test_a_small_context_gets_what_fits_and_that_is_said(run, server, hide):
         (rejecting(message="This model's maximum context length is 1500 tokens.", param="max_tokens"), "has 1,500"),
         (rejecting(type="exceed_context_size_error", n_prompt_tokens=3000, n_ctx=1500), "has 1,500"),
         (rejecting(message="prompt is too long: 3000 tokens > 1500 maximum"), "has 1,500"),
+        (rejecting(message="The prompt has 3000 tokens, but the model takes at most 1500, prompt and"), "has 1,500"),
         (rejecting(message="Too long.", code="context_length_exceeded"), "refused a longer prompt"),
     ],
-    ids=["ollama", "stopped", "vllm", "llama.cpp", "anthropic", "no size"],
+    ids=["ollama", "stopped", "vllm", "llama.cpp", "anthropic", "transformers", "no size"],
 )
 def test_a_context_that_proves_too_small_is_learned_once(run, server, overflow, cause):
     server.text, server.context, server.overflow = TRUE, 1700, overflow
@@ -324,3 +327,12 @@ def test_thoughts_a_cut_sentence_and_words_past_the_limit_are_dropped(run, serve
     )
     assert run(*summarize(server))[1].strip() == "Revenue was $819.3 million. It rose."
     assert run(*summarize(server), "--words", 5)[1].strip() == "Revenue was $819.3 million."
+
+
+@given(st.lists(st.sampled_from(["<think>secret</think>", "[THINK]secret[/THINK]", "Sales rose. ", "\n"])), st.data())
+def test_no_cut_of_a_reply_shows_its_thinking(pieces, data):
+    whole = "".join(pieces)
+    content = whole[: data.draw(st.integers(0, len(whole)))]
+    assert (
+        "sec" not in read_completion({"choices": [{"message": {"content": content}, "finish_reason": "length"}]}).text
+    )

@@ -24,8 +24,8 @@ _COLUMNS = {
     "cik": r"ciks?(?:[ _]\w+)?",
     "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?",
     "accession": r"accession.*",
-    "period_end": "period_end",
-    "row_id": "row_id",
+    "period_end": r"period[ _]?end",
+    "row_id": r"row[ _]?id",
 }
 
 
@@ -132,14 +132,14 @@ def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
     if accession and not ACCESSION.fullmatch(accession):
         raise FindsumError(f"{accession[:60]!r} is not an accession such as 0000000000-24-000001")
     name = values.get("cik") or values.get("ticker")
-    if row_id := values.get("row_id"):
-        filing = accession or values.get("period_end", "")
-        if not (accession or re.fullmatch(r"(?:\d{4}-\d\d-\d\d)?", filing)):
-            raise FindsumError(f"{filing[:60]!r} is not a date such as 2023-12-31")
-        return (company(name), filing) if name and filing else ("", row_id[:60])
+    period_end = values.get("period_end", "") if "accession" in columns and not accession else ""
+    if not re.fullmatch(r"(?:\d{4}-\d\d-\d\d)?", period_end):
+        raise FindsumError(f"{period_end[:60]!r} is not a date such as 2023-12-31")
+    if values.get("row_id") and not (name and (accession or period_end)):
+        return "", values["row_id"][:60]
     if not name:
         raise FindsumError("it has no ticker or CIK")
-    return company(name), accession
+    return company(name), accession or period_end
 
 
 def _entries(line: str) -> list[tuple[str, str]]:

@@ -16,9 +16,10 @@ _TOKENS_A_WORD = 3  # Figures take many tokens.
 _THINKING = (0, 8_000, 25_000)  # Tokens for thinking. The next is allowed when one runs out.
 _REPLY_SHARE, _THINKERS_SHARE = 0.35, 0.6  # The most of a context that is kept for the reply.
 _TEMPLATE_TOKENS = 60
-# As OpenAI, vLLM, llama.cpp, LM Studio, Anthropic and Gemini refuse a long prompt. Most state the size.
+# As OpenAI, vLLM, llama.cpp, transformers and others refuse a long prompt. Most state the size.
 _TOO_LONG = re.compile(
-    r'(?:maximum context length (?:is|of)|"n_ctx":|context length of only|tokens >|tokens allowed) ?\(?(\d{3,9})'
+    r'(?:maximum context length (?:is|of)|"n_ctx":|context length of only|tokens >|tokens allowed|model takes at most)'
+    r" ?\(?(\d{3,9})"
     r"|context_length_exceeded(?!.*context length)|exceed_context_size(?!.*n_ctx)",
     re.S,
 )
