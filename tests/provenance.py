@@ -35,5 +35,7 @@ def _line(text, number):
 
 def _table_scale(text, number):
     """The unit in the first cell of the table that holds the number; 1 in a paragraph."""
-    unit = re.match(r"(?:Key figures\n)?\S+ (thousand|million)s\b.*  ", text[: number.start].rpartition("\n\n")[2])
+    unit = re.match(
+        r"(?:(?:Key figures|Cash and debt)\n)?\S+ (thousand|million)s\b.*  ", text[: number.start].rpartition("\n\n")[2]
+    )
     return {"thousand": 1e3, "million": 1e6}[unit[1]] if unit else 1

@@ -18,7 +18,7 @@ from support import (
 )
 
 import findsum
-from findsum.language.references import acronyms_in, explained, is_dangling
+from findsum.language.references import acronyms_in, explained
 
 SUMMARIZER = findsum.load_summarizer()
 REVENUE = "Revenue|$120,000|$100,000"
@@ -78,15 +78,29 @@ def row(text, label):
     ],
 )
 def test_direction_and_sign(printed, said, unsaid):
-    text = note(income(REVENUE, printed)).partition("Key figures")[0]
-    assert said in text and unsaid not in text
+    text = note(income(REVENUE, printed), section="roo", words=50)
+    assert said in text and unsaid not in text and "Key figures" not in text
+
+
+@pytest.mark.parametrize(
+    ("printed", "said"),
+    [
+        ("Net loss|(4,000)|(5,000)", "Revenue rose, while the net loss narrowed."),
+        ("Net loss|6,000|5,000", "Revenue rose, while the net loss widened."),
+        ("Net income (loss)|2,500|(5,000)", "Revenue rose, while last year's net loss turned to net income."),
+        ("Net income|(2,500)|5,000", "Revenue rose, while last year's net income turned to a net loss."),
+        ("Net (income) loss|(2,500)|(2,000)", "Revenue and net income both rose."),
+    ],
+)
+def test_beside_its_table_the_opening_repeats_no_figure(printed, said):
+    assert f"What happened\n{said}\n\nKey figures" in note(income(REVENUE, printed))
 
 
 def test_it_opens_with_what_happened_and_then_gives_key_figures_in_one_unit():
     text = note(EARNINGS)
     assert text.split("\n")[2:4] == [
         "What happened",
-        "Revenue increased 20.0% to $120.0 million in 2023 from $100.0 million in 2022.",
+        "Revenue and net income both rose.",
     ]
     assert row(text, "Revenue") == ["120.0", "100.0", "+20.0%"]
     assert row(text, "Operating margin") == ["16.7%", "16.0%"]
@@ -112,37 +126,84 @@ def test_our_own_note_passes_the_checker():
         assert [number.text for number in findsum.check(text, filing) if not number.supported] == []
 
 
-def test_drivers_come_largest_first_with_managements_words_marked():
-    text = note(
-        EARNINGS,
-        results(
-            "Research and development expenses increased $0.5 million due to a made-up prototype.",
-            "General and administrative expenses increased $5.2 million due to made-up lawyers.",
-        ),
-    )
-    assert "Management: “General and administrative expenses increased $5.2 million due to made-up lawyers.”" in text
-    assert text.index("lawyers") < text.index("prototype")
+def test_managements_words_are_marked_and_the_lines_that_moved_most_are_in_the_table():
+    sentence = "General and administrative expenses increased $5.2 million due to made-up lawyers."
+    text = note(EARNINGS, results(sentence))
+    assert f"\n“{sentence}”\n" in text
+    assert row(text, "General and administrative expenses") == ["20.3", "15.1", "+34.4%"]
+    assert "Research and development" not in text
+
+
+NORTHLAND = "<p><i>Northland Segment</i></p>"
+FAIR = "Revenue increased due to a fair."
+DUE = "The increase was due to a fair."
 
 
 @pytest.mark.parametrize(
-    ("paragraphs", "is_quoted"),
+    ("paragraphs", "quote"),
     [
-        (["Revenue increased due to a fair."], True),
-        (["<p><i>Revenue</i></p>", "The increase was due to a fair."], True),
-        (["Revenue decreased due to a fair."], False),
-        (["Other revenue increased due to a fair."], False),
-        (["<p><i>Northland Segment</i></p>", "Revenue increased 20% due to a fair."], False),
-        (["Revenue increased $3.3 million due to a fair."], False),
-        (["<p><i>Northland Segment</i></p>", "Revenue increased due to a fair."], False),
-        (["Revenue in Northland increased $3.3 million.", "Revenue increased due to a fair."], False),
-        (["<p><i>2022 Compared with 2021</i></p>", "Revenue increased due to a fair."], False),
-        (["We expect that revenue will increase due to a fair."], False),
-        (["Revenue increased due to the strike and a fair."], False),
-        (["Revenue increased due to the factors noted above and a fair."], False),
+        ([FAIR], f"“{FAIR}”"),
+        (["<p><i>Revenue</i></p>", DUE], f"Revenue: “{DUE}”"),
+        ([f"Revenue increased $20.0 million. {DUE}"], f"“Revenue increased $20.0 million. {DUE}”"),
+        ([NORTHLAND, FAIR], f"Northland Segment: “{FAIR}”"),
+        ([NORTHLAND, "<p><i>Revenue</i></p>", DUE], f"Northland Segment, Revenue: “{DUE}”"),
+        (
+            [NORTHLAND, "Revenue increased 20% due to a fair."],
+            "Northland Segment: “Revenue increased 20% due to a fair.”",
+        ),
+        ([DUE], None),
+        (["Revenue decreased due to a fair."], None),
+        (["Revenue increased $3.3 million due to a fair."], None),
+        (["Revenue increased $20.0 billion due to a fair."], None),
+        (["Revenue increased to $120.0 billion from $100.0 million due to a fair."], None),
+        (["Revenue increased $20.0 million, or 35%, to $120.0 million due to a fair."], None),
+        (["<p><i>2022 Compared with 2021</i></p>", FAIR], None),
+        (["Revenue increased due to the strike and a fair."], None),
+        (["Revenue increased due to the factors noted above and a fair."], None),
     ],
 )
-def test_a_reason_is_quoted_only_where_its_item_scope_and_period_can_be_told(paragraphs, is_quoted):
-    assert ("a fair" in note(EARNINGS, results(*paragraphs), "roo")) == is_quoted
+def test_a_quote_carries_its_part_and_what_it_leans_on_or_is_left_out(paragraphs, quote):
+    text = note(EARNINGS, results(*paragraphs), "roo")
+    assert [line for line in text.split("\n") if "a fair" in line] == ([quote] if quote else [])
+
+
+def test_a_term_comes_with_its_definition():
+    defines = "In March 2023, we agreed to buy Made-Up Mills for $40.0 million (the “Acquisition”)."
+    uses = "General and administrative expenses increased $5.2 million primarily due to costs of the Acquisition."
+    text = note(EARNINGS, headed("Overview", defines) + results(uses), "roo")
+    assert text.count(defines) == 1 and text.index(defines) < text.index(uses)
+    assert "Acquisition" not in note(EARNINGS, results(uses), "roo")
+
+
+def test_guidance_and_later_events_have_their_own_parts():
+    guidance = "We expect revenue in 2024 to grow by approximately 8% to 10%, driven by two made-up stores."
+    later = "On February 5, 2024, we acquired Made-Up Mills for $45.0 million in cash."
+    notes = headed("Notes to Consolidated Financial Statements", "Kettles are made up. " * 15)
+    text = note(EARNINGS + notes + headed("Note 12. Subsequent Events", later), results(FAIR, guidance))
+    assert f"Outlook\n“{guidance}”" in text.partition("Liquidity and capital")[0]
+    assert f"After the period\n“{later}”" in text.partition("Liquidity and capital")[2]
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "alert"),
+    [
+        ("A former employee breached the confidentiality covenant of his contract.", None),
+        ("We believe that the seller breached a covenant of the purchase agreement.", None),
+        ("In June 2023, we breached the leverage covenant of our loan.", "“In June 2023, we breached the leverage"),
+        (
+            "In June 2023, we breached the leverage covenant of our loan. The bank waived it in July.",
+            "of our loan. The bank waived it in July.”",
+        ),
+        (
+            "We have lost money since 2020. These losses raise substantial doubt about our ability to continue as a"
+            " going concern.",
+            "“We have lost money since 2020. These losses raise",
+        ),
+    ],
+)
+def test_an_alert_is_the_filings_own_sentence(paragraph, alert):
+    said = note(EARNINGS, liquidity(paragraph)).partition("Matters to note\n")[2].partition("\n")[0]
+    assert alert in said if alert else not said
 
 
 def test_a_gain_or_loss_among_the_costs_takes_its_sign_from_the_sum():
@@ -206,19 +267,20 @@ def test_a_bank_has_its_own_measures_and_its_rows_keep_their_parent():
     text = note(
         income(*rows) + sheet, results(table("|2023|2022", "Net interest margin|3.95%|3.16%"), "It was a year.")
     )
-    assert "What happened\nNet interest income increased 32.0%" in text and "Interest margin and provisions" in text
+    assert "What happened\nNet interest income and net income both rose." in text
     assert row(text, "Net interest margin") == ["3.95%", "3.16%"]
     assert "Interest and dividend income on investment securities" in text and "\nInvestment securities" not in text
 
 
-def test_investments_bought_and_sold_are_netted_before_the_largest_flow_is_named():
+def test_the_table_of_cash_flows_has_the_totals_and_the_deals():
     rows = (
         "Purchases of investments|(9,900)|(8,000)",
         "Proceeds from sales and maturities of investments|9,800|7,900",
         "Acquisitions, net of cash acquired|(3,400)|—",
     )
     text = note(EARNINGS + flows(*rows, total="(3,500)|(100)"), section="liquidity")
-    assert "netted, the largest outflow was acquisitions ($3.4 million)." in text and "9.9" not in text
+    assert row(text, "Investing cash flow") == ["(3,500)", "(100)"] and "9,900" not in text
+    assert row(text, "Acquisitions, net of cash acquired") == ["3,400", "0"]
 
 
 @pytest.mark.parametrize(
@@ -241,11 +303,14 @@ def test_undrawn_credit_is_quoted_with_its_date_and_its_qualifier(paragraph, sai
 
 
 def test_a_10q_tells_the_quarter_from_the_year_to_date():
-    text = SUMMARIZER.summarize(read_markup(quarterly_report())).text
+    filing = read_markup(quarterly_report())
+    quarter, _, year_to_date = SUMMARIZER.summarize(filing).text.partition("\nYear to date\n")
+    assert "autumn fair" in quarter and "spring fair" not in quarter and "autumn fair" not in year_to_date
+    assert "3 months to September 30, 2023" in quarter and "9 months to September 30, 2023" in quarter
+    text = SUMMARIZER.summarize(filing, words=65).text
     assert "Revenue increased 10.0% to $33.0 million for the three months ended September 30, 2023" in text
     assert "to $9.0 million for the nine months ended September 30, 2023" in text
     assert "as of September 30, 2023 from $5.0 million as of December 31, 2022" in text
-    assert "autumn fair" in text and "spring fair" not in text
 
 
 def test_words_is_a_limit_for_each_section():
@@ -255,8 +320,5 @@ def test_words_is_a_limit_for_each_section():
 
 
 def test_references_that_the_reader_never_met():
-    assert is_dangling("Costs rose because of the three projects.", "")
-    assert not is_dangling("Costs rose because of the projects.", "We began two made-up projects.")
-    assert not is_dangling("Costs rose because of the acquisition of Made-Up Mills.", "")
     acronyms = acronyms_in(["Our average selling price (“ASP”) and sales (XYZ) rose."])
     assert [explained("ASP fell.", acronyms) for _ in range(2)] == ["ASP [average selling price] fell.", "ASP fell."]

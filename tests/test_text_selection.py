@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from findsum.language.passages import passages_of
 from findsum.language.sentences import sentences
-from findsum.records import Segment
+from findsum.reading.reading import Reading
+from findsum.records import Example, Segment
 from findsum.selection import mmrg
 from findsum.selection.graph import best_within, lexrank, textrank
 
@@ -91,9 +91,9 @@ def test_sentences():
 
 def test_a_passage_keeps_what_leans_on_it():
     text = "Revenue\nSales rose. The increase was due to:\n• price\n• volume.\nCosts fell."
-    found = passages_of([Segment("roo.0", text)])
+    found = Reading(Example("roo", None, None, None, None, (Segment("roo.0", text),), ())).passages
     assert [passage.text for passage in found] == ["Sales rose. The increase was due to: price; volume.", "Costs fell."]
-    assert found[0].headings == ("Revenue",)
+    assert found[0].first.headings == ("Revenue",)
 
 
 def test_table_9(dataset, run):

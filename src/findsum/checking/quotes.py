@@ -19,9 +19,10 @@ from findsum.language.passages import lines_of
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences
 from findsum.language.terms import Terms
-from findsum.language.time import implied_years_back, lengths_in, mentions
+from findsum.language.time import lengths_in, mentions
 from findsum.reading.prose_unit import prose_power, scaled
 from findsum.reading.reading import Reading
+from findsum.reading.sentence import Sentence
 from findsum.records import TABLE_TOKEN, Segment
 
 _SPELLS = re.compile(r"[a-z] (?:per ?cent|[mb]illion|thousand|basis p|cents)")
@@ -45,7 +46,7 @@ class Prose:
             for index, line in enumerate(self.lines)
             for one in quantities(with_digits(line.text) if _SPELLS.search(line.text) else line.text)
         ]
-        self.power = prose_power(reading, (quantity for quantity, _ in self.quantities))
+        self.power = prose_power((quantity for quantity, _ in self.quantities), reading.cells)
         self.lower = cache(lambda index: self.lines[index].text.lower())
         self.spelling, self.implied_years_back = cache(self._spelling), cache(self._implied_years_back)
         self._keys = cache(
@@ -99,8 +100,7 @@ class Prose:
 
     def _implied_years_back(self, sentence: str) -> set[int]:
         """The earlier years that a sentence tells of without naming them; none if a copy of it is this year's."""
-        passages = self._reading.passages
-        years_back = {implied_years_back(passages, *place, self._calendar) for place in self._places.get(sentence, ())}
+        years_back = {one.period.implied for one in self._places.get(sentence, ())}
         return set() if 0 in years_back else years_back
 
     def _of_claim(self, claim: Claim, index: int, source: Source, vocabulary: Vocabulary) -> Evidence:
@@ -142,11 +142,10 @@ class Prose:
                 index += 1
 
     @cached_property
-    def _places(self) -> dict[str, list[tuple[int, int]]]:
+    def _places(self) -> dict[str, list[Sentence]]:
         places = defaultdict(list)
-        for index, passage in enumerate(self._reading.passages):
-            for at, sentence in enumerate(passage.sentences):
-                places[" ".join(sentence.split())].append((index, at))
+        for sentence in self._reading.sentences:
+            places[" ".join(sentence.text.split())].append(sentence)
         return places
 
 

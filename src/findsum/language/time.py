@@ -1,14 +1,12 @@
-"""The period that a sentence is about: by its own words, or else by its paragraph and its headings."""
+"""The years and the lengths of period that a text names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from findsum.dates import MONTH, month_number
 from findsum.language.lexicon import AGAINST, BECAUSE
-from findsum.language.passages import Passage
-from findsum.language.quantities import quantities
 from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, length_of
 
 _MENTION = re.compile(
@@ -43,8 +41,6 @@ _A_TERM = re.compile(
 _LOOK_BACK = 80
 _LONGEST_HEADING = 140
 _OPENING = 25
-_PARAGRAPHS_BACK = 3
-_PASSAGES_BACK = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,27 +99,6 @@ def named_years_back(sentence: str, calendar: Calendar) -> int | None:
     return 0 if any(one.years_back == 0 or (one.base and one.years_back == 1) for one in named) else None
 
 
-def implied_years_back(passages: Sequence[Passage], index: int, at: int, calendar: Calendar) -> int:
-    """How many years back its page sets sentence `at` of a passage.
-
-    It is 0 if the sentence names its year, or says what still holds.
-    """
-    passage = passages[index]
-    if still_holds(passage.sentences[at]) or named_years_back(passage.sentences[at], calendar) is not None:
-        return 0
-    for earlier in _sentences_above(passages, index, at):
-        if (years_back := named_years_back(earlier, calendar)) is not None:
-            return years_back
-    # Only the results run on for many headings under one pair of years.
-    return heading_years_back(passage.headings if passage.place == "roo" else passage.headings[-1:], calendar) or 0
-
-
-def months_of(passages: Sequence[Passage], index: int, calendar: Calendar) -> set[int]:
-    """The lengths of period that a passage names; or else the nearest sentence or heading above it that names any."""
-    above = (passages[index].sentences[0], *_sentences_above(passages, index, 0), *reversed(passages[index].headings))
-    return next(({months for _, months in found} for text in above if (found := lengths_in(text, calendar))), set())
-
-
 def is_recent(sentence: str, calendar: Calendar) -> bool:
     """Whether it names no year, or one that is not before last year."""
     return min((one.years_back for one in mentions(sentence, calendar)), default=0) <= 1
@@ -142,21 +117,6 @@ def heading_years_back(headings: Sequence[str], calendar: Calendar) -> int | Non
         if named and len(heading) < _LONGEST_HEADING and not _NAMES_NO_PERIOD.search(heading):
             return max(0, min(named))
     return None
-
-
-def _sentences_above(passages: Sequence[Passage], index: int, at: int) -> Iterator[str]:
-    """Nearest first: its own paragraph and, for a figure, the openings of the few above it under the same heading."""
-    passage = passages[index]
-    reach = _PARAGRAPHS_BACK if quantities(passage.sentences[at]) else 0
-    yield from reversed(passage.sentences[:at])
-    for above in reversed(passages[max(0, index - _PASSAGES_BACK) : index]):
-        apart = passage.paragraph - above.paragraph
-        if apart > reach or (above.place, above.headings) != (passage.place, passage.headings):
-            return
-        if not apart:
-            yield from reversed(above.sentences)
-        elif not above.position:
-            yield above.sentences[0]
 
 
 def _years_back(year: int, day: tuple[int, int] | None, calendar: Calendar) -> int:

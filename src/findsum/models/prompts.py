@@ -14,7 +14,7 @@ from findsum.models.grounded.composition import composition
 from findsum.models.grounded.figure_choice import Choice, choose_figures
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.quotes import Coverage, quotes_of
-from findsum.reading.prose_unit import caveat, has_bare_amount, prose_power
+from findsum.reading.prose_unit import has_bare_amount
 from findsum.records import SECTION_TITLES
 from findsum.selection.document import Document
 from findsum.selection.selectors import Selectors
@@ -100,14 +100,14 @@ def instruction(section: str, words: int | None = None) -> str:
 def brief_of(document: Document, selectors: Selectors) -> Brief:
     """All the candidates for the document's section. `Brief.within` cuts them to a model's size."""
     section, periods = document.example.section, PeriodNames(document)
-    prediction, power = selectors.predict(document), prose_power(document)
+    prediction = selectors.predict(document)
     choices, threshold = choose_figures(document, prediction.figures, in_full=False)
     facts = tuple(islice(_distinct(_fact_line(one, periods) for one in choices if one.item.names), _MOST_FACTS))
     coverage = Coverage(selectors.lexicons, document, threshold)
     candidates = [
         quote
-        for quote in quotes_of(document, prediction, power)
-        if not (caveat(power) and has_bare_amount(quote.content.text))  # Alone, its amounts would lose their scale.
+        for quote in quotes_of(document, prediction)
+        if not (document.power and has_bare_amount(quote.content.text))  # Alone, its amounts would lose their scale.
     ]
     quotes: dict[str, QuoteLine] = {}
     for quote in islice(coverage.best_first(candidates), _MOST_QUOTES):

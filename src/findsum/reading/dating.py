@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from findsum.dates import month_number
+from findsum.language.rules import Rules
 from findsum.language.time import heading_years_back, lengths_in, named_years_back, still_holds
 
 if TYPE_CHECKING:
     from findsum.reading.sentence import Sentence
+
+RULES = Rules(__file__)
 
 _PARAGRAPHS_BACK = 3
 _SENTENCES_BACK = 60
@@ -34,6 +38,16 @@ def period_of(sentence: "Sentence") -> SentencePeriod:
     above = (*(one.text for one in _above(sentence)), *_recent_headings(sentence)) if not own else ()
     months = own or next(filter(None, (_months(text, sentence) for text in above)), frozenset())
     return SentencePeriod(named, implied, months, bool(own))
+
+
+def is_after_the_period(sentence: "Sentence") -> bool:
+    """Whether it opens by setting itself after the period's end, or else its first date lies there."""
+    end, day = sentence.reading.calendar.end, RULES.day.search(sentence.text)
+    if RULES.subsequently.match(sentence.text):
+        return True
+    if not (day and end) or RULES.deadline.search(sentence.text, 0, day.start()):
+        return False
+    return (int(day["year"]), month_number(day["month"]), int(day["day"] or 1)) > (end.year, end.month, end.day)
 
 
 def _months(text: str, sentence: "Sentence") -> frozenset[int]:

@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
+from typing import TYPE_CHECKING
 
 from findsum.facts.formatting import SCALE_NAMES
 from findsum.language.quantities import Quantity, quantities
-from findsum.reading.reading import Reading
+from findsum.records import Cell, Table
+
+if TYPE_CHECKING:
+    from findsum.reading.sentence import Sentence
 
 _LEAST_MATCHES = 5
+_LARGE_COMPANY = 1e9  # Its prose has no use for single dollars.
 
 
-def prose_power(reading: Reading, stated: Iterable[Quantity] | None = None) -> int:
-    """The scale of the prose's bare amounts, where they are the digits of scaled cells; else 0."""
-    stated = chain.from_iterable(reading.quantities) if stated is None else stated
-    bare = {one.number for one in stated if _is_bare(one) and one.digits >= 3}
+def prose_power(stated: Iterable[Quantity], cells: Iterable[tuple[Table, Cell]]) -> int:
+    """Return the scale of the prose's bare amounts, where they are the digits of scaled cells; else 0."""
+    bare = {one.number for one in stated if is_bare(one) and one.digits >= 3}
     scales: dict[float, set[int]] = {number: set() for number in bare}
-    for _, cell in reading.cells:
+    for _, cell in cells if len(bare) >= _LEAST_MATCHES else ():
         scales.get(round(abs(cell.value or 0) / 10**cell.scale, 4), set()).add(
             cell.scale if cell.unit == "money" else 0
         )
@@ -33,12 +36,20 @@ def caveat(power: int) -> str:
 
 
 def scaled(quantity: Quantity, power: int) -> Quantity:
-    return replace(quantity, power=power, step=quantity.step * 10**power) if power and _is_bare(quantity) else quantity
+    return replace(quantity, power=power, step=quantity.step * 10**power) if power and is_bare(quantity) else quantity
 
 
 def has_bare_amount(text: str) -> bool:
-    return any(map(_is_bare, quantities(text)))
+    return any(map(is_bare, quantities(text)))
 
 
-def _is_bare(quantity: Quantity) -> bool:
+def lacks_its_scale(sentence: "Sentence") -> bool:
+    """Whether it has an amount such as "$5.2" whose scale the filing leaves unsaid."""
+    text, assets = sentence.text, sentence.reading.accounts.standard.get("total_assets")
+    bare = [one for one in sentence.amounts if is_bare(one) and not text[one.end :].startswith((" per ", " a ", "/"))]
+    is_large = bool(assets and assets.period and assets.current.amount > _LARGE_COMPANY)
+    return any(one.step == 0.1 or (is_large and one.value >= 1000 and " per " not in text) for one in bare)
+
+
+def is_bare(quantity: Quantity) -> bool:
     return quantity.kind == "money" and not quantity.power and quantity.step > 0.05

@@ -4,8 +4,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
+
+from findsum.language.lexicon import CAUSE
 from findsum.language.quantities import Quantity, quantities
+from findsum.reading import quoting, wording_model
 from findsum.reading.dating import SentencePeriod, period_of
+from findsum.reading.links import Link, link_of
+from findsum.reading.prose_unit import scaled
+from findsum.reading.scopes import scope_of
 
 if TYPE_CHECKING:
     from findsum.reading.reading import Reading
@@ -16,6 +24,7 @@ class Heading:
     """`parent` is the heading that it stands under, and `previous` the one before it on the page."""
 
     text: str
+    paragraph: int = 0
     parent: "Heading | None" = field(default=None, repr=False)
     previous: "Heading | None" = field(default=None, repr=False)
 
@@ -43,6 +52,7 @@ class Sentence:
     lead_in: "Sentence | None" = field(default=None, repr=False)
     after_table: bool = False  # A table or its footnotes part it from the sentence before.
     is_footnote: bool = False
+    following: "Sentence | None" = field(default=None, repr=False)
 
     @cached_property
     def place(self) -> str:
@@ -60,3 +70,52 @@ class Sentence:
     @cached_property
     def period(self) -> SentencePeriod:
         return period_of(self)
+
+    @cached_property
+    def amounts(self) -> list[Quantity]:
+        """Its quantities, with bare ones at the scale that the filing gives them."""
+        return [scaled(one, self.reading.power) for one in self.quantities]
+
+    @cached_property
+    def main_clause(self) -> str:
+        """Its text up to its reasons."""
+        cause = CAUSE.search(self.text, 12)
+        return self.text[: cause.start()] if cause else self.text
+
+    @cached_property
+    def link(self) -> Link:
+        return link_of(self)
+
+    @cached_property
+    def scope(self) -> tuple[str, ...]:
+        """The names of its part of the company. Empty for the whole company, or where nothing says."""
+        return scope_of(self)
+
+    @cached_property
+    def features(self) -> NDArray[np.uint32]:
+        return wording_model.features_of(self)
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """How likely it is to be of each kind, to lean on the sentence before, to be `unclear` alone, or to be
+        `lasting`: repeated in next year's report."""
+        return {name: float(one[0]) for name, one in wording_model.default_model().chances([self.features]).items()}
+
+    @cached_property
+    def kind(self) -> wording_model.Kind:
+        return max(wording_model.KINDS, key=self.chances.__getitem__)
+
+    @property
+    def is_fragment(self) -> bool:
+        """Whether it is an item of a list that only its lead-in makes a sentence."""
+        return self.lead_in is not None and not self.position and not quoting.is_whole(self.text)
+
+    @cached_property
+    def quotable(self) -> str:
+        """Its text as it can be quoted, or nothing."""
+        return quoting.quotable(self)
+
+    @cached_property
+    def leans_on(self) -> "Sentence | Heading | None":
+        """The sentence before it, or else its heading, if it cannot be quoted without that."""
+        return (quoting.antecedent(self) or self.heading) if quoting.leans_back(self) else None

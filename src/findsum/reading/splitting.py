@@ -34,7 +34,7 @@ def sentences_of(segments: Iterable[Segment], reading: "Reading") -> Iterator[Se
     lead_in: Sentence | None = None
     for number, paragraph in enumerate(one for segment in segments for one in _paragraphs(segment)):
         if paragraph.heading:
-            outline.add(paragraph.heading, paragraph.level)
+            outline.add(paragraph.heading, paragraph.level, number)
         if not paragraph.text:
             continue
         outline.stacked, is_footnote = 0, bool(RULES.footnote.match(paragraph.text))
@@ -46,6 +46,8 @@ def sentences_of(segments: Iterable[Segment], reading: "Reading") -> Iterator[Se
                 is_footnote,
             )  # fmt: skip
             after_table = False
+            if previous.previous:
+                previous.previous.following = previous
             yield previous
         after_table |= is_footnote or bool(TABLE_TOKEN.match(paragraph.text))
         if previous and previous.paragraph == number and previous.text.endswith(":"):
@@ -60,7 +62,7 @@ class _Outline:
         self.stacked = 0  # Headings since the last prose or table.
         self._open: list[tuple[Heading, int | None]] = []
 
-    def add(self, text: str, level: int | None) -> None:
+    def add(self, text: str, level: int | None, paragraph: int) -> None:
         def closes(other: int | None) -> bool:
             if level is None or other is None:
                 return not self.stacked
@@ -68,7 +70,7 @@ class _Outline:
 
         while self._open and (closes(self._open[-1][1]) or len(self._open) >= _MOST_LEVELS):
             self._open.pop()
-        self.last = Heading(text, self._open[-1][0] if self._open else None, self.last)
+        self.last = Heading(text, paragraph, self._open[-1][0] if self._open else None, self.last)
         self._open.append((self.last, level))
         self.stacked += 1
 

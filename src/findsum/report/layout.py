@@ -17,7 +17,7 @@ MARKS = {"found": "✓", "derived": "ƒ", "unsupported": "✗"}
 # Makes the footnote of a number that stands in a text, and returns its id and its index.
 Cite = Callable[[Number, str], tuple[str, str]]
 
-_ATTRIBUTED = re.compile(r"(?<!\S)(?P<speaker>Management(?:, on [^“]+)?): (?P<words>“.*”)$")
+_ATTRIBUTED = re.compile(r"^(?:(?P<speaker>[^“]+): )?(?P<words>“.*”)$")
 _TAGS = {"title": "h2", "heading": "h3", "prose": "p", "item": "li", "header": "th", "row": "td"}
 _WITHIN = {"item": "<ul>{}</ul>", "row": '<div class="wide"><table>{}</table></div>'}
 

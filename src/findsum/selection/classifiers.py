@@ -35,18 +35,18 @@ def fit_classifier(name: str, sample: Sample, seed: int) -> Scorer:
     return _fit_stumps(sample, seed) if name == "adaboost" else _fit_linear(name, sample, seed)
 
 
-def fit_trees(sample: Sample, seed: int, trees: int = _TREES) -> Scorer:
+def fit_trees(sample: Sample, seed: int, trees: int = _TREES, depth: int = _DEPTH) -> Scorer:
     """Targets are labels or shares, from 0 to 1. One thread, so that the result does not depend on the machine."""
     if not len(sample.targets):
         return _linear(sample, np.zeros(len(sample.names)), -10.0)
     rate = float(np.clip(np.average(sample.targets, weights=sample.weights), 1e-4, 1 - 1e-4))
     settings = {
-        "objective": "reg:logistic", "base_score": rate, "max_depth": _DEPTH, "eta": 15 / trees, "min_child_weight": 5,
+        "objective": "reg:logistic", "base_score": rate, "max_depth": depth, "eta": 15 / trees, "min_child_weight": 5,
         "subsample": 0.7, "colsample_bytree": 0.5, "lambda": 10, "max_bin": 64, "seed": seed, "nthread": 1,
     }  # fmt: skip
     xgboost = _xgboost()
     data = xgboost.QuantileDMatrix(sample.table, sample.targets, weight=sample.weights, max_bin=64, nthread=1)
-    return from_booster(xgboost.train(settings, data, trees), sample.names, float(np.log(rate / (1 - rate))))
+    return from_booster(xgboost.train(settings, data, trees), sample.names, float(np.log(rate / (1 - rate))), depth)
 
 
 def _xgboost() -> Any:
@@ -57,9 +57,9 @@ def _xgboost() -> Any:
     return xgboost
 
 
-def from_booster(booster: Any, names: tuple[str, ...], bias: float) -> Scorer:
+def from_booster(booster: Any, names: tuple[str, ...], bias: float, depth: int = _DEPTH) -> Scorer:
     trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]["model"]["trees"]
-    inner = 2**_DEPTH - 1
+    inner = 2**depth - 1
     features, thresholds = np.zeros((len(trees), inner), np.int16), np.zeros((len(trees), inner), np.float32)
     leaves = np.zeros((len(trees), inner + 1), np.float32)
 

@@ -48,8 +48,8 @@ def passage_features(document: Document, lexicons: Lexicons) -> Columns:
         for size, means in zip(("words", "pairs"), grams.means(values.astype(np.float32)), strict=True)
     }
     topic = np.asarray(columns["topic_pairs"])
-    headings = Grams.of(passage.headings[-1] if passage.headings else "" for passage in passages)
-    copies = Counter(passage.sentences[0] for passage in passages)
+    headings = Grams.of(passage.first.heading.text if passage.first.heading else "" for passage in passages)
+    copies = Counter(passage.first.text for passage in passages)
     first_person = float(in_mda[Grams.of([_CUES["ours"]]).words].sum()) / max(float(grams.lengths[mda].sum()), 1)
     return {
         **columns,
@@ -62,7 +62,7 @@ def passage_features(document: Document, lexicons: Lexicons) -> Columns:
         "wider_topic": _smoothed(topic, 8),
         "heading_topic": headings.means(lexicons.topic)[0],
         "heading_presence": headings.means(lexicons.presence)[1],
-        "copies": [copies[passage.sentences[0]] for passage in passages],
+        "copies": [copies[passage.first.text] for passage in passages],
         "length": grams.lengths,
         "sentences": [len(passage.sentences) for passage in passages],
         "mda_first_person": first_person,
@@ -91,7 +91,7 @@ def _position_columns(document: Document) -> Columns:
         "place": places,
         "in_place": order,
         "to_end_of_place": totals[places] - order,
-        "in_paragraph": [passage.position for passage in document.passages],
+        "in_paragraph": [passage.first.position for passage in document.passages],
     }
 
 

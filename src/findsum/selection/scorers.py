@@ -1,14 +1,17 @@
 """Fitted models as plain arrays. Scoring needs numpy alone: importing XGBoost takes longer than a summary does."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from findsum.model_files import Arrays, Header
 from findsum.selection.features import Columns, matrix
 from findsum.selection.vocabulary import Floats
 
 _CHUNK_ROWS = 1024
+_ARRAYS = ("weights", "features", "thresholds", "leaves")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,16 @@ class Scorer:
     features: NDArray[np.int16]  # By tree and inner node.
     thresholds: Floats  # At or above it, go right.
     leaves: Floats
+
+    def stored(self, arrays: dict[str, Any], prefix: str) -> Header:
+        """Add its arrays to those of a model file, and return its part of the header."""
+        arrays |= {f"{prefix}.{part}": getattr(self, part) for part in _ARRAYS}
+        return {"names": self.names, "logistic": self.logistic, "bias": self.bias}
+
+    @classmethod
+    def of(cls, arrays: Arrays, prefix: str, header: Header) -> "Scorer":
+        own = (arrays[f"{prefix}.{part}"] for part in _ARRAYS)
+        return cls(tuple(header["names"]), header["logistic"], header["bias"], *own)
 
     def __call__(self, columns: Columns, rows: int) -> Floats:
         if not rows or not columns:

@@ -15,8 +15,6 @@ from findsum.selection.selectors import SCORERS, CellFeatures, Selectors
 FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "selectors.safetensors"
 
-_ARRAYS = ("weights", "features", "thresholds", "leaves")
-
 
 def _passes_old_checksum(arrays: Arrays, header: Header) -> bool:
     return "sha256" not in header or header["sha256"] == checksum(arrays, header["sections"])
@@ -31,11 +29,6 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
     sections = {}
     for section, one in selectors.items():
         arrays |= {f"{section}.rates.{name}": rates for name, rates in one.rates.items()}
-        arrays |= {
-            f"{section}.{name}.{part}": getattr(scorer, part)
-            for name, scorer in one.scorers.items()
-            for part in _ARRAYS
-        }
         vectors = one.cell_features.vectors
         if vectors:
             arrays[f"{section}.vectors"] = vectors.table
@@ -44,9 +37,7 @@ def save_selectors(selectors: Mapping[str, Selectors], about: Mapping[str, Any],
             "cell_features": one.cell_features.name,
             "phrases": one.cell_features.phrases,
             "vector_words": list(vectors.words) if vectors else None,
-            "scorers": {
-                name: {"names": s.names, "logistic": s.logistic, "bias": s.bias} for name, s in one.scorers.items()
-            },
+            "scorers": {name: scorer.stored(arrays, f"{section}.{name}") for name, scorer in one.scorers.items()},
         }
     _FILE.save(path, arrays, {"about": about, "sections": sections})
 
@@ -74,12 +65,7 @@ def _section(section: str, stored: dict[str, Any], arrays: Arrays) -> Selectors:
     vectors = (
         Vectors({word: index for index, word in enumerate(words)}, arrays[f"{section}.vectors"]) if words else None
     )
-    scorers = {
-        name: Scorer(
-            tuple(one["names"]), one["logistic"], one["bias"], *(arrays[f"{section}.{name}.{part}"] for part in _ARRAYS)
-        )
-        for name, one in ((name, stored["scorers"][name]) for name in SCORERS)
-    }
+    scorers = {name: Scorer.of(arrays, f"{section}.{name}", stored["scorers"][name]) for name in SCORERS}
     rates = {field.name: arrays[f"{section}.rates.{field.name}"] for field in fields(Lexicons)}
     return Selectors(
         stored["mmrg"], rates, CellFeatures(stored["cell_features"], tuple(stored["phrases"]), vectors), scorers

@@ -15,7 +15,7 @@ Floats = NDArray[np.float32]
 
 BUCKETS = 2**18
 FOLDS = 5
-_WORD_BUCKETS = 2**15  # Words have buckets of their own, below those of the far more numerous pairs.
+WORD_BUCKETS = 2**15  # Words have buckets of their own, below those of the far more numerous pairs.
 
 
 @lru_cache(maxsize=2**17)
@@ -46,8 +46,8 @@ class Grams:
         hashes = np.fromiter(map(known.__getitem__, flat), np.int64, len(flat))
         owners = np.repeat(np.arange(len(split)), [len(words) for words in split])
         inside = owners[1:] == owners[:-1]
-        pairs = ((hashes[:-1] * 1_000_003 + hashes[1:]) % (BUCKETS - _WORD_BUCKETS) + _WORD_BUCKETS)[inside]
-        return Grams(len(split), hashes % _WORD_BUCKETS, owners, pairs, owners[1:][inside])
+        pairs = ((hashes[:-1] * 1_000_003 + hashes[1:]) % (BUCKETS - WORD_BUCKETS) + WORD_BUCKETS)[inside]
+        return Grams(len(split), hashes % WORD_BUCKETS, owners, pairs, owners[1:][inside])
 
     @property
     def lengths(self) -> Ids:
@@ -81,7 +81,7 @@ class Grams:
 def name_ids(names: Sequence[str]) -> Ids:
     """One bucket for each whole name."""
     return np.array(
-        [_hash("=" + " ".join(tokens(name))) % (BUCKETS - _WORD_BUCKETS) + _WORD_BUCKETS for name in names], np.int64
+        [_hash("=" + " ".join(tokens(name))) % (BUCKETS - WORD_BUCKETS) + WORD_BUCKETS for name in names], np.int64
     )
 
 

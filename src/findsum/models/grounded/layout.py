@@ -25,10 +25,10 @@ _LONGEST_LINE = 40  # A quote that states a line's figure takes the place of up 
 
 
 class Note:
-    def __init__(self, document: Document, alerts: list[Text], power: int) -> None:
+    def __init__(self, document: Document, alerts: list[Text]) -> None:
         self._section, self._periods = document.example.section, PeriodNames(document)
         self._cash_flows = [figure for figure in document.figures if figure.item.name.activity]
-        self._alerts, self._unit = alerts, caveat(power)
+        self._alerts, self._unit = alerts, caveat(document.power)
         self._title = SECTION_TITLES[self._section] + self._periods.title()
         self._quotes: list[Quote] = []
         self._words = {"": word_count(f"{self._title} {self._unit}")}

@@ -5,8 +5,7 @@ from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.figure_choice import choose_figures
 from findsum.models.grounded.layout import Note
 from findsum.models.grounded.quotes import Coverage, quotes_of
-from findsum.models.summary import Block
-from findsum.reading.prose_unit import prose_power
+from findsum.models.summary import Block, join, quoted
 from findsum.selection.document import Document
 from findsum.selection.features import Lexicons
 from findsum.selection.selectors import Prediction
@@ -20,13 +19,12 @@ LEAST_WORDS = 300
 def write_note(document: Document, prediction: Prediction, lexicons: Lexicons, words: int | None) -> list[Block]:
     """Alerts and the essential lines come first, then the likeliest figures, then quotes while words remain."""
     budget = words or max(LEAST_WORDS, round(LENGTH_FACTOR * prediction.words))
-    grave = list(alerts(document.passages, document.calendar))
+    grave = [join(" ", (quoted(one.quotable or one.text, one.segment) for one in run)) for run in alerts(document)]
     choices, threshold = choose_figures(document, prediction.figures, in_full=False)
-    power = prose_power(document)
-    quotes = quotes_of(document, prediction, power)
+    quotes = quotes_of(document, prediction)
     if not (grave or choices or any(quote.numbers for quote in quotes)):
         return []
-    note = Note(document, grave, power)
+    note = Note(document, grave)
     for choice in choices:
         if choice.essential or choice.gain > 0:
             note.try_line(choice, choices, budget if choice.essential else budget * FIGURE_SHARE)

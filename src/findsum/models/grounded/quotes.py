@@ -4,19 +4,21 @@ import heapq
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
-from findsum.language.lexicon import CAUSE
+from findsum.language.lexicon import CAUSE, COMPARES
 from findsum.language.quantities import quantities
 from findsum.language.sentences import sentences
-from findsum.language.time import lengths_in, months_of, still_holds
+from findsum.language.terms import key_words
+from findsum.language.time import still_holds
 from findsum.models.grounded import topics
-from findsum.models.grounded.links import Link, link
-from findsum.models.grounded.readable import readable
-from findsum.models.grounded.relevance import is_relevant
 from findsum.models.summary import Text, join, quoted
+from findsum.reading.links import Link
+from findsum.reading.quoting import opens_leaning
+from findsum.reading.sentence import Sentence
+from findsum.records import MDA_PLACES
 from findsum.selection.document import Document, Stated, stated
 from findsum.selection.features import Lexicons
 from findsum.selection.selectors import Prediction
@@ -28,6 +30,11 @@ WORD_WEIGHT = 0.3
 NUMBER_WEIGHT = 18.0
 EXPLAINS_BONUS = 1.2
 
+MOST_LEANING = 0.7
+MOST_BACKGROUND = {"roo": 0.6, "liquidity": 0.97}
+
+_PLACES = (*MDA_PLACES, "notes", "front", "exhibit13", "part")
+_ITEMS = ("item1", "item1A", "item2", "item5", "item6", "item7A", "item8", "itemI-3")
 _MOST_TRIED = 600
 _REPEATED = 0.55
 _SUBJECT_WORDS = 30
@@ -50,53 +57,65 @@ class Quote:
         return len(self.content.text.split())
 
 
-def quotes_of(document: Document, prediction: Prediction, power: int) -> list[Quote]:
+def quotes_of(document: Document, prediction: Prediction) -> list[Quote]:
     best = np.argsort(-prediction.passages, kind="stable").tolist()
     ranked = [(index, float(prediction.passages[index]), float(prediction.passage_numbers[index])) for index in best]
-    found = (_quote(document, power, *candidate) for candidate in ranked[:_MOST_TRIED])
+    found = (_quote(document, *candidate) for candidate in ranked[:_MOST_TRIED])
     return list(islice(filter(None, found), CANDIDATES))
 
 
-def _quote(document: Document, power: int, index: int, promise: float, number_chance: float) -> Quote | None:
+def _quote(document: Document, index: int, promise: float, number_chance: float) -> Quote | None:
     example, passage = document.example, document.passages[index]
-    topic = topics.topic_of_text(example.section, _opening(passage.sentences[0]))
-    kept = readable(document, index) if topic else []
-    if not kept:
+    first, section = passage.first, example.section
+    topic = topics.topic_of_text(section, " ".join(first.main_clause.split()[:_SUBJECT_WORDS]))
+    if not (topic and _can_open(first, section) and _bears_on(first, section)):
         return None
-    relevant = is_relevant(kept[0], passage.place, example.section, document.calendar)
-    if not relevant and example.section != "roo":
+    link = Link() if first.link.at_odds else first.link
+    scope = [name for name in first.scope if not key_words(name) - {"segment"} <= key_words(first.text)]
+    if not (topic := topics.topic_of_line(section, link.item) if link.item else topic):
         return None
-    tie = link(passage, kept[0], document.accounts.items, power)
-    if tie.misleading or not (relevant or (tie.item and tie.item.statement == "income")):
-        return None
-    if tie.item:
-        topic = topics.topic_of_line(example.section, tie.item)
-    if not topic:
-        return None
-    content = join(" ", map(quoted, kept, passage.segments))
-    if tie.scope:
-        content = quoted(f"{tie.scope}: ", passage.segments[0]) + content
-        topic = topics.SEGMENTS if example.section == "roo" else topic
-    if label := _length_label(document, index, kept[0]):
-        content = label + content
+    kept = takewhile(lambda one: _can_follow(one) or one is first, passage.sentences)
+    content = join(" ", (quoted(one.quotable, one.segment) for one in kept))
+    if scope:
+        content = quoted(f"{scope[-1]}: ", first.segment) + content
+        topic, link = topics.SEGMENTS if section == "roo" else topic, link if link.states else Link()
+    # A 10-Q's note is titled by the quarter, so a sentence that only its page sets in the year to date must say so.
+    period, calendar = first.period, document.calendar
+    is_unsaid = len(calendar.lengths) > 1 and not (period.names_months or still_holds(first.text))
+    content = "Year to date: " + content if is_unsaid and period.months == {calendar.months} else content
     grams = Grams.of([content.text], example.fiscal_year)
     words, pairs = Counter(grams.words.tolist()), Counter(grams.pairs.tolist())
     numbers = frozenset(stated(quantity) for quantity in quantities(content.text))
-    return Quote(index, content, topic, tie, words, pairs, numbers, promise, number_chance)
+    return Quote(index, content, topic, link, words, pairs, numbers, promise, number_chance)
 
 
-def _length_label(document: Document, index: int, sentence: str) -> str:
-    """A 10-Q's note is titled by the quarter, so a sentence that only its page sets in the year to date must say so."""
-    calendar = document.calendar
-    if len(calendar.lengths) == 1 or still_holds(sentence) or lengths_in(sentence, calendar):
-        return ""
-    return "Year to date: " * (months_of(document.passages, index, calendar) == {calendar.months})
+def _can_follow(sentence: Sentence) -> bool:
+    """Whether it is whole, and not about a part of the year that would pass for all of it."""
+    is_shorter = sentence.reading.calendar.months == 12 and 12 not in sentence.period.months
+    is_whole = sentence.quotable and not (sentence.is_fragment or sentence.text.endswith(":"))
+    return bool(is_whole) and not (is_shorter and "months ended" in sentence.text)
 
 
-def _opening(sentence: str) -> str:
-    """What a sentence is about comes early, and before its reasons."""
-    cause = CAUSE.search(sentence, 30)
-    return " ".join(sentence[: cause.start() if cause else None].split()[:_SUBJECT_WORDS])
+def _can_open(sentence: Sentence, section: str) -> bool:
+    is_in_reach = sentence.place.startswith(_PLACES) or sentence.place in _ITEMS
+    if not (is_in_reach and _can_follow(sentence)) or sentence.period.implied:
+        return False
+    # Last year's comparison with the year before would be taken for this year's. Its loan is still this year's debt.
+    if sentence.period.named and (section == "roo" or COMPARES.search(sentence.text)):
+        return False
+    chances = sentence.chances
+    if opens_leaning(sentence.text) or max(chances["leans"], chances["unclear"]) > MOST_LEANING:
+        return False
+    is_of_a_quarter = sentence.reading.calendar.months == 12 and sentence.period.months == {3}
+    passes_for_the_whole = sentence.link.at_odds and not sentence.scope and sentence.kind in ("result", "cause")
+    return not (passes_for_the_whole or (is_of_a_quarter and sentence.amounts and not sentence.period.names_months))
+
+
+def _bears_on(sentence: Sentence, section: str) -> bool:
+    """Whether it says what happened or how that is funded. Most prose outside the section is policy or risk."""
+    chances = sentence.chances
+    is_news = chances["policy"] + chances["risk"] <= MOST_BACKGROUND[section] or sentence.link.defines
+    return is_news and (section != "roo" or "activities" not in sentence.text)
 
 
 class Coverage:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from findsum.checking.checker import Checker
 from findsum.checking.fixing import fixed
 from findsum.checking.numbers import Number
-from findsum.language.passages import LEANS_BACK
 from findsum.language.sentences import sentences
 from findsum.models.summary import numbers_within
+from findsum.reading.quoting import opens_leaning
 
 
 def mended(paragraphs: Sequence[str], checker: Checker) -> list[str]:
@@ -28,6 +28,6 @@ def _sound(part: Sequence[str], start: int, wrong: Sequence[Number], correcting:
     for sentence in part:
         own = numbers_within(wrong, start, start + len(sentence) + 1)
         start += len(sentence) + 1
-        orphaned = dropped and LEANS_BACK.match(sentence) is not None
+        orphaned = dropped and opens_leaning(sentence)
         if not (dropped := orphaned or not all(correcting and one.correction for one in own)):
             yield fixed(sentence, own)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from findsum.facts.figures import Figure
 from findsum.language.lexicon import CAUSE
-from findsum.language.passages import LEANS_BACK
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences, tokens
 from findsum.language.terms import key_words
 from findsum.models.neural.grammar import wordings_with
 from findsum.models.prompts import Brief, FactLine
+from findsum.reading.quoting import opens_leaning
 from findsum.selection.mmrg import Gram, ngrams
 
 _LEAST_ECHO = 0.2  # The share of a quote's word pairs that the reference must have, beyond those already used.
@@ -43,7 +43,7 @@ def facts_told(brief: Brief, reference: Sequence[str]) -> Iterator[Told]:
         if kinds := max(stated, key=len, default=None):
             position = stated.index(kinds)
             sentence, following = reference[position], "".join(reference[position + 1 : position + 2])
-            explained = CAUSE.search(sentence + following * bool(LEANS_BACK.match(following)))
+            explained = CAUSE.search(f"{sentence} {following}" if opens_leaning(following) else sentence)
             yield Told(position, fact, _nearest_wording(fact, kinds, sentence), bool(explained))
 
 

@@ -1,6 +1,7 @@
 """The tuple-to-text dataset: sentences of a reference, each with the cells that it states."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import fmean
 
 import fast_rouge
@@ -9,9 +10,9 @@ from sacrebleu.metrics.bleu import BLEU
 from findsum import __version__
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
-from findsum.language.passages import passages_of
 from findsum.language.terms import key_words
 from findsum.models.neural.inputs import in_table_order
+from findsum.reading.reading import Reading
 from findsum.records import Cell, Segment, Table
 from findsum.selection.document import Document
 from findsum.selection.salience import CellIndex
@@ -22,18 +23,18 @@ _LONGEST = 70
 def tuple_pairs(pair: Pair) -> Iterator[tuple[list[tuple[Table, Cell]], str]]:
     """A sentence is kept if cells give at least half of its amounts: the rest would teach a generator to invent."""
     index, section = CellIndex(Document(pair.example)), pair.example.section
-    for passage in passages_of([Segment(f"{section}.0", pair.target)]):
-        for sentence in passage.sentences:
-            stated, words = index.stated_in(sentence), key_words(sentence)
+    target = Reading(replace(pair.example, segments=(Segment(f"{section}.0", pair.target),)))
+    for sentence in (one.text for one in target.sentences if not one.is_footnote):
+        stated, words = index.stated_in(sentence), key_words(sentence)
 
-            def fit(found: tuple[Table, Cell], words: frozenset[str] = words) -> tuple[float, bool, int]:
-                name = key_words(found[1].row_name)
-                return len(name & words) / (len(name) or 1), found[0].place == section, -found[0].id
+        def fit(found: tuple[Table, Cell], words: frozenset[str] = words) -> tuple[float, bool, int]:
+            name = key_words(found[1].row_name)
+            return len(name & words) / (len(name) or 1), found[0].place == section, -found[0].id
 
-            cells = dict.fromkeys(max((index.cells[at] for at in found), key=fit) for _, found in stated if found)
-            amounts = sum(quantity.kind == "money" for quantity, _ in stated)
-            if cells and 2 * len(cells) >= amounts and len(sentence.split()) <= _LONGEST:
-                yield in_table_order(cells), sentence
+        cells = dict.fromkeys(max((index.cells[at] for at in found), key=fit) for _, found in stated if found)
+        amounts = sum(quantity.kind == "money" for quantity, _ in stated)
+        if cells and 2 * len(cells) >= amounts and len(sentence.split()) <= _LONGEST:
+            yield in_table_order(cells), sentence
 
 
 def description_scores(pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, float], str]:

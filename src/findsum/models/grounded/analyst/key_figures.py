@@ -1,6 +1,7 @@
 """The table of key figures, in one unit."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from findsum.facts.derivations import comparisons
 from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, in_form
@@ -8,10 +9,15 @@ from findsum.facts.items import LineItem
 from findsum.facts.values import Value
 from findsum.language.currencies import sign_of
 from findsum.language.labels import tidy
+from findsum.language.rules import Rules
+from findsum.models.grounded.analyst.drivers import drivers
 from findsum.models.grounded.analyst.sources import Sources
-from findsum.models.grounded.wording import sourced
+from findsum.models.grounded.wording import capitalized, sourced
 from findsum.models.summary import Block, Text, table_block
 from findsum.periods import Period
+
+RULES = Rules(__file__)
+Line = tuple[str, LineItem]  # With its label.
 
 _EARNINGS = (
     "operating_income",
@@ -22,7 +28,8 @@ _EARNINGS = (
     "eps_basic",
     "eps_diluted",
 )
-_FLOWS = ("operating_cash_flow", "capex", "cash")
+_FLOWS = ("operating_cash_flow", "capex")
+_OTHER_FLOWS = ("investing_cash_flow", "acquisitions", "financing_cash_flow", "share_repurchases", "dividends_paid")
 _ROWS = {
     "roo": {
         "other": ("revenue", "rental_income", "gross_margin", *_EARNINGS),
@@ -47,9 +54,9 @@ _ROWS = {
         ),
     },
     "liquidity": {
-        **dict.fromkeys(("other", "reit"), (*_FLOWS, "short_term_investments", "total_debt")),
-        "insurer": (*_FLOWS, "investments", "total_debt", "equity"),
-        "bank": (*_FLOWS, "loans", "deposits", "total_assets", "equity", "common_equity_tier_1_ratio"),
+        **dict.fromkeys(("other", "reit"), (*_FLOWS, "cash", "short_term_investments", "total_debt")),
+        "insurer": (*_FLOWS, "cash", "investments", "total_debt", "equity"),
+        "bank": (*_FLOWS, "cash", "loans", "deposits", "total_assets", "equity", "common_equity_tier_1_ratio"),
     },
 }
 _ONLY_WITHOUT = {
@@ -59,12 +66,19 @@ _ONLY_WITHOUT = {
 }
 
 
-def key_figures(sources: Sources, sections: Sequence[str]) -> list[Block]:
-    """A table for each pair of periods: a 10-Q's quarter, its year to date and its balances are three."""
-    rows = [row for section in sections for row in _rows(sources, section)]
+def key_figures(sources: Sources, section: str, in_full: bool) -> list[Block]:
+    """Return a table for each pair of periods, such as the cash flows' and the balances'.
+
+    `in_full` adds the lines that changed most, the segments, and the other cash flows.
+    """
+    rows = list(_rows(sources, _ROWS[section][sources.industry]))
+    if in_full and section == "roo":
+        rows = [*_with_drivers(rows, sources), *_segment_rows(sources)]
+    elif in_full:
+        rows = _with_other_flows(rows, sources)
     money = [value for _, item in rows if item.unit == "money" for value in (item.current, item.prior) if value]
     form = _form(money)
-    groups: dict[Period | None, list[tuple[str, LineItem]]] = {}
+    groups: dict[Period | None, list[Line]] = {}
     for label, item in rows:
         groups.setdefault(item.period, []).append((label, item))
     currency = next((item.currency for _, item in rows if item.currency), None)
@@ -74,11 +88,47 @@ def key_figures(sources: Sources, sections: Sequence[str]) -> list[Block]:
     return [_table(unit, own, form, sources) for own in groups.values()]
 
 
-def _rows(sources: Sources, section: str) -> Iterator[tuple[str, LineItem]]:
-    for name in _ROWS[section][sources.industry]:
+def _rows(sources: Sources, concepts: Sequence[str]) -> Iterator[Line]:
+    for name in concepts:
         if (item := sources.item(name)) and item.concept and _is_telling(item, sources):
-            yield _label(item, sources), item
-    for segment in sources.segments if section == "roo" else ():
+            has_a_loss = any(item.values[one].amount < 0 for one in (item.period, item.base) if one)
+            label = _label(item, sources)
+            yield RULES.a_profit.sub(r"\g<0> (loss)", label, 1) if has_a_loss else label, item
+
+
+def _with_drivers(rows: list[Line], sources: Sources) -> list[Line]:
+    """Return the rows with the drivers among them, each before the first row that the statement prints below it."""
+    rows = list(rows)
+    for item in (one for one in drivers(sources) if all(one.rows[0] is not own.rows[0] for _, own in rows)):
+        below = (at for at, (_, own) in enumerate(rows) if at and own.unit != "percent" and own.order > item.order)
+        rows.insert(next(below, len(rows)), _as_named(item))
+    return rows
+
+
+def _as_named(item: LineItem) -> Line:
+    """Return a line under its own name, with the signs that go with that name."""
+    assert item.names
+    (now, then), (plus, minus) = item.names, (item.name.plus, item.name.minus)
+    name = now if now == then else f"{plus} ({minus})"
+    sign = -1 if now == then and min(value.amount for value in (item.current, item.prior) if value) < 0 else 1
+    return capitalized(f"{item.name.within}: {name}" if item.name.within else name), replace(item, sign=sign)
+
+
+def _with_other_flows(rows: list[Line], sources: Sources) -> list[Line]:
+    """A row that is no total keeps the filing's label, since another row may be of the same kind."""
+    flows = [
+        (label if "cash_flow" in name else capitalized(tidy(item.rows[0].label)), item)
+        for name in _OTHER_FLOWS
+        for label, item in _rows(sources, [name])
+        if sources.is_stated(item) and ("cash_flow" in name or RULES.names_a_flow.search(item.rows[0].label))
+    ]
+    operating, capex = ([row for row in rows if row[1].is_a(name)] for name in _FLOWS)
+    at = sum(item.is_a("investing_cash_flow") for _, item in flows)
+    return [*operating, *flows[:at], *capex, *flows[at:], *(row for row in rows if not row[1].is_a(*_FLOWS))]
+
+
+def _segment_rows(sources: Sources) -> Iterator[Line]:
+    for segment in sources.segments:
         for item in filter(None, (segment.revenue, segment.profit)):
             measure = (item.name.plus if item.sign > 0 else item.name.minus or item.name.plus).partition(" segment ")[2]
             if item is segment.revenue:
@@ -115,8 +165,6 @@ def _label(item: LineItem, sources: Sources) -> str:
         return printed.capitalize()
     if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
         return printed.capitalize() if "segment" in printed.lower() else f"{item.concept.label} (from the notes)"
-    if item.is_a("total_debt"):
-        return "Debt on the balance sheet"
     if item.is_a("net_income") and sources.is_parents_share(item):
         return "Net income attributable to the company"
     continuing = item.is_a("operating_cash_flow") and "continuing" in item.name.plus
@@ -132,7 +180,7 @@ def _form(money: Sequence[Value]) -> Form:
     return Form(3, 0) if step >= 1e3 or smallest >= 1e4 else Form(0, 0)
 
 
-def _table(unit: str, rows: Sequence[tuple[str, LineItem]], form: Form, sources: Sources) -> Block:
+def _table(unit: str, rows: Sequence[Line], form: Form, sources: Sources) -> Block:
     period = rows[0][1].period
     base = next((item.base for _, item in rows if item.base), None)
     per_share = ", except per share" * any(item.unit == "per_share" and bool(form.power) for _, item in rows)

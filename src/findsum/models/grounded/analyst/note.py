@@ -1,81 +1,84 @@
-"""Lay out a note's points under their topics, within a number of words."""
+"""The note for a reader: the period's story, its key figures, and management's most salient sentences by topic."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from findsum.errors import FindsumError
-from findsum.language.quantities import quantities
 from findsum.language.sentences import word_count
 from findsum.models.grounded.alerts import alerts
-from findsum.models.grounded.analyst import liquidity, results
+from findsum.models.grounded.analyst import topics
+from findsum.models.grounded.analyst.choice import Choice, choose
+from findsum.models.grounded.analyst.drivers import distortions
 from findsum.models.grounded.analyst.key_figures import key_figures
-from findsum.models.grounded.analyst.sources import Point, Sources
+from findsum.models.grounded.analyst.paragraphs import Paragraph, QuoteWriter, acronyms_of, paragraphs_of
+from findsum.models.grounded.analyst.quotes import Quote
+from findsum.models.grounded.analyst.remarks import Remark, remarks
+from findsum.models.grounded.analyst.sources import Sources
 from findsum.models.summary import Block, Text
 from findsum.reading.prose_unit import caveat, has_bare_amount
 from findsum.reading.reading import Reading
 from findsum.records import SECTION_TITLES
 
-_KEY_FIGURES = "Key figures"
-_ALERTS = "Matters to note"
-_UNITS = ""  # The caveat stands under the title, with no heading.
-_TABLE_RANK = 1.5
+_TABLE_SHARE = 0.4  # Of a limited number of words. Beyond it, sentences give the headline figures.
+
+
+@dataclass(frozen=True, slots=True)
+class _Section:
+    name: str
+    sources: Sources
+    tables: list[Block]
+    acronyms: dict[str, str]
+
+    def blocks(self, parts: Sequence[Choice | Remark]) -> list[Block]:
+        reading, writer = self.sources.reading, QuoteWriter(self.acronyms)
+        paragraphs = paragraphs_of([one for one in parts if isinstance(one, Choice)], reading)
+        ours = [one for one in parts if isinstance(one, Remark)]
+        if reading.power and any(has_bare_amount(one.text) for quote in paragraphs for one in quote.sentences):
+            ours.append(Remark(topics.UNITS, Text(caveat(reading.power))))
+        blocks = [Block(Text(SECTION_TITLES[self.name] + self.sources.periods.title()), 1)]
+        for topic in topics.ORDER[self.name]:
+            own = self.tables if topic == topics.FIGURES[self.name] else _under(topic, ours, paragraphs, writer)
+            blocks += [Block(Text(topic), 2), *own] if topic and own else own
+        return blocks
+
+    def within(self, parts: Sequence[Choice | Remark], words: int) -> list[Block]:
+        """Return the section with as many of the parts as fit, taken in order."""
+        kept: list[Choice | Remark] = []
+        for part in parts:
+            if _words(self.blocks([*kept, part])) <= words:
+                kept.append(part)
+        if not (kept or self.tables):
+            raise FindsumError(f"{words} words are too few for a title and one sentence")
+        return self.blocks(kept)
 
 
 def write_notes(reading: Reading, sections: Sequence[str], words: int | None, tables: bool) -> Iterator[list[Block]]:
-    """Each section's note. The first opens with the alerts, and has the key figures of all."""
-    sources, said = Sources(reading), set[str]()
-    for section in sections:
-        first = section == sections[0]
-        points = (
-            [Point(_ALERTS, -1, one) for one in alerts(reading.passages, reading.calendar, marked=True)]
-            if first
-            else []
-        )
-        points += _unsaid(results.results(sources) if section == "roo" else liquidity.liquidity(sources), said)
-        figures = key_figures(sources, [section] if words else sections) if tables and (first or words) else []
-        bare = sources.power and any(has_bare_amount(one.text) for point in points for one in point.theirs)
-        if bare and (unit := caveat(sources.power)) not in said:
-            points.append(Point(_UNITS, -2, Text(unit)))
-            said.add(unit)
-        yield _laid_out(section, points, figures, words, sources)
+    """Yield each section's note. The first has the alerts."""
+    sources, acronyms = Sources(reading), acronyms_of(reading)
+    grave = [Choice(Quote(run[0], tuple(run), ()), topics.ALERTS) for run in alerts(reading)]
+    choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], bool(distortions(sources)))
+    for name in sections:
+        figures = key_figures(sources, name, in_full=not words) if tables else []
+        section = _Section(name, sources, figures, acronyms)
+        if words and _words(section.blocks([])) > _TABLE_SHARE * words:
+            section = replace(section, tables=[])
+        own = [one for one in choices if one.topic in topics.ORDER[name]]
+        quoted = [sentence for one in own for sentence in one.quote.run]
+        ours = remarks(sources, name, quoted, has_table=bool(section.tables))
+        parts: list[Choice | Remark] = [*grave, *(one for one in ours if one.leads), *own[:1]]
+        parts += [*(one for one in ours if not one.leads), *own[1:]]
+        grave = []
+        if not (parts or section.tables):
+            yield []
+        else:
+            yield section.within(parts, words) if words else section.blocks(parts)
 
 
-def _unsaid(points: Iterator[Point], said: set[str]) -> Iterator[Point]:
-    """Without the quotes whose words or amounts are in `said`, which it adds to."""
-    for point in points:
-        texts = {one.text for one in point.theirs}
-        amounts = {one.text for text in texts for one in quantities(text) if one.kind == "money"}
-        repeats = texts & said or (amounts and amounts <= said)
-        if point.ours.text or (texts and not repeats):
-            yield Point(point.topic, point.rank, point.ours) if repeats else point
-            said |= texts | amounts
+def _under(topic: str, ours: Sequence[Remark], paragraphs: Sequence[Paragraph], writer: QuoteWriter) -> list[Block]:
+    quotes = (text for paragraph in paragraphs if paragraph.topic == topic for text in writer.written(paragraph))
+    before, after = ([one.text for one in ours if one.topic == topic and one.leads == leads] for leads in (True, False))
+    return [Block(text) for text in (*before, *quotes, *after)]
 
 
-def _laid_out(
-    section: str, points: list[Point], figures: list[Block], words: int | None, sources: Sources
-) -> list[Block]:
-    if not points and not figures:
-        return []
-    order = (_UNITS, results.OVERVIEW, _ALERTS, _KEY_FIGURES, *results.TOPICS[1:], *liquidity.TOPICS)
-    parts = [
-        (point.rank, point.topic, Block(sources.written(point)))
-        for point in sorted(points, key=lambda one: order.index(one.topic))
-    ]
-    parts += [(_TABLE_RANK, _KEY_FIGURES, block) for block in figures]
-    head = [Block(Text(SECTION_TITLES[section] + sources.periods.title()), 1)]
-    kept = _within(parts, words - sum(word_count(block.content.text) for block in head)) if words else parts
-    if not kept:
-        raise FindsumError(f"{words} words are too few for a title and one sentence")
-    for topic in order:
-        own = [block for _, its_topic, block in kept if its_topic == topic]
-        head += [*[Block(Text(topic), 2)] * bool(topic), *own] if own else []
-    return head
-
-
-def _within(parts: list[tuple[float, str, Block]], words: int) -> list[tuple[float, str, Block]]:
-    kept: list[tuple[float, str, Block]] = []
-    for part in sorted(parts, key=lambda one: one[0]):
-        cost = word_count(part[2].content.text) + word_count(part[1]) * all(topic != part[1] for _, topic, _ in kept)
-        if cost <= words:
-            kept.append(part)
-            words -= cost
-    return [part for part in parts if part in kept]
+def _words(blocks: Sequence[Block]) -> int:
+    return sum(word_count(block.content.text) for block in blocks)

@@ -1,9 +1,8 @@
-"""What the parts of a note share: the filing as read, our own sentences about its items, and its quotes."""
+"""What the parts of a note share: the filing as read, and our own sentences about its items."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 
 from findsum.facts.concepts import label_pattern
 from findsum.facts.derivations import Fact, level
@@ -11,16 +10,11 @@ from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import Form, as_printed, in_form
 from findsum.facts.industries import industry_of
 from findsum.facts.items import LineItem, Name
-from findsum.facts.segments import segments_of
 from findsum.facts.statement_names import concept_name
-from findsum.language.passages import Passage
-from findsum.language.references import acronyms_in, explained
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.wording import cite, line_sentences
-from findsum.models.summary import Text, join, quoted
-from findsum.reading.prose_unit import prose_power
+from findsum.models.summary import Text
 from findsum.reading.reading import Reading
-from findsum.records import MDA_PLACES
 
 _OUR_NAMES = {
     "operating_income": Name("operating income", "operating loss"),
@@ -39,33 +33,12 @@ _OUR_NAMES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
-    """One sentence of the filing: `at` in the passage with this `index`."""
-
-    text: str
-    index: int
-    at: int
-    passage: Passage
-
-
-@dataclass(frozen=True, slots=True)
-class Point:
-    """One paragraph of a note: our words, then management's. Where words are short, the lowest `rank` is kept."""
-
-    topic: str
-    rank: float
-    ours: Text = Text()  # noqa: RUF009 (it is frozen)
-    theirs: Sequence[Sentence] = ()
-    label: str = ""  # What the quote is about, where its own words leave that to its headings.
-
-
 class Sources:
     def __init__(self, reading: Reading) -> None:
         self.reading, self.accounts, self.calendar = reading, reading.accounts, reading.calendar
         self.periods = PeriodNames(reading)
         self.industry = industry_of(self.accounts)
-        self.segments = segments_of(self.accounts)
+        self.segments = reading.business_segments
 
     def item(self, concept: str) -> LineItem | None:
         """The company's, if it has a figure for the report's own period."""
@@ -83,25 +56,6 @@ class Sources:
     def amount(self, concept: str) -> float:
         item = self.item(concept)
         return item.sign * item.current.amount if item else 0.0
-
-    @cached_property
-    def power(self) -> int:
-        """The scale of the amounts that the filing's prose leaves bare."""
-        return prose_power(
-            self.reading, (one for index in self.indexes(*MDA_PLACES) for one in self.reading.quantities_of(index))
-        )
-
-    @cached_property
-    def _acronyms(self) -> dict[str, str]:
-        return acronyms_in(segment.text for segment in self.reading.example.segments)
-
-    def indexes(self, *places: str) -> list[int]:
-        return [index for index, passage in enumerate(self.reading.passages) if passage.place.startswith(places)]
-
-    def sentences(self, *places: str) -> Iterator[Sentence]:
-        for index in self.indexes(*places):
-            passage = self.reading.passages[index]
-            yield from (Sentence(text, index, at, passage) for at, text in enumerate(passage.sentences))
 
     def statement(self, item: LineItem, named: bool = False) -> Text:
         """Our sentence on the item's two periods. Empty where its signs cannot be put into words."""
@@ -173,14 +127,6 @@ class Sources:
         rows = statement.rows if statement else []
         both = whole is not None and whole.rows[0] in rows and net_income.rows[0] in rows
         return whole is not None and both and rows.index(whole.rows[0]) < rows.index(net_income.rows[0])
-
-    def written(self, point: Point) -> Text:
-        """Management's words stand in quotation marks, after its name."""
-        parts = [quoted(explained(one.text, self._acronyms), one.passage.segments[one.at]) for one in point.theirs]
-        lead = f"Management, on {point.label}: " if point.label else "Management: "
-        return join(
-            " ", filter(lambda one: one.text, (point.ours, lead + "“" + join(" ", parts) + "”" if parts else Text()))
-        )
 
 
 def stated(fact: Fact) -> Text:

@@ -1,0 +1,153 @@
+"""Which quotes a note makes: the period's story, and then those that add most new points for their words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from findsum.facts.concepts import label_pattern
+from findsum.language.sentences import word_count
+from findsum.language.terms import key_words
+from findsum.models.grounded.analyst import topics
+from findsum.models.grounded.analyst.quotes import Quote, quote_of
+from findsum.reading.dating import is_after_the_period
+from findsum.reading.reading import Reading
+from findsum.reading.sentence import Sentence
+from findsum.selection.document import stated
+from findsum.selection.points import salience_of
+
+# Tuned on the validation labels.
+MAIN_WEIGHT = 0.6
+LEAST_GAIN = 0.0028  # Expected points for a word.
+LEAST_POINT = 0.12
+LEAST_WORTH = 0.3
+MOST_WORDS = 760
+OVERHEAD = 8  # Words that a quote is charged besides its own: its label, and its reader's change of subject.
+REPEATS = 0.75
+
+_NOT_GENERAL = key_words("tax discontinued gain charge")
+_TRIED = 80
+_STORY_SENTENCES = 3
+_STORY_WORDS = 110
+_SECOND_STORY = 0.5  # Of the first's chance.
+_MOST_LATER = 2
+_LATER_WORTH = 0.55
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    quote: Quote
+    topic: str
+
+
+class _Chooser:
+    def __init__(self, reading: Reading, told: Sequence[Sentence], distorted: bool) -> None:
+        self._salience = salience = salience_of(reading)
+        self._at = {sentence: at for at, sentence in enumerate(salience.sentences)}
+        self._value = salience.point + MAIN_WEIGHT * salience.main
+        self._untold = np.ones(len(self._at))  # The chance that each one's point is still new.
+        self._told: set[Sentence] = set()
+        self._story: set[Sentence] = set()
+        self._words = 0
+        best = [salience.sentences[at] for at in np.argsort(-self._value, kind="stable")[:_TRIED]]
+        least = min(LEAST_POINT, 0.5 * salience.point.max(initial=0))
+        likely = (one for one in best if salience.point[self._at[one]] >= least)
+        likely = (one for one in likely if one.chances["worth"] >= LEAST_WORTH)
+        # Beside a large one-time item, a general reason for net income would pass for the main one.
+        likely = (one for one in likely if not (distorted and _is_a_general_reason(one)))
+        self._quotes = [quote for one in likely if (quote := quote_of(one))]
+        self._tell(told)
+
+    def story(self) -> Iterator[Choice]:
+        def chance(quote: Quote) -> float:
+            at = self._at[quote.core]
+            return float(self._salience.story[at] * np.sqrt(self._untold[at]) / (1 + self._cost(quote) / 150))
+
+        quotes = [one for one in self._quotes if topics.topic_of(one.core) in _STORY_TOPICS]
+        least = _SECOND_STORY * max(map(chance, quotes), default=0)
+        while fitting := [one for one in quotes if self._fits_story(one) and chance(one) >= least]:
+            best = max(fitting, key=chance)
+            self._story.update(self._new(best))
+            yield self._take(best, topics.STORY)
+
+    def rest(self) -> Iterator[Choice]:
+        while quotes := [one for one in self._quotes if self._fits(one)]:
+            best = max(quotes, key=self._gain)
+            if self._gain(best) < LEAST_GAIN:
+                return
+            yield self._take(best, topics.topic_of(best.core))
+
+    def later(self, reading: Reading) -> Iterator[Choice]:
+        """Yield the weightiest events after the period that the notes to the statements tell, and MD&A did not."""
+        notes = reading.sentences_under("notes", "subsequent event")
+        events = (one for one in notes if one.kind == "event" and is_after_the_period(one))
+        for sentence in sorted(events, key=lambda one: -one.chances["worth"])[:_MOST_LATER]:
+            quote = quote_of(sentence) if sentence.chances["worth"] >= _LATER_WORTH else None
+            if quote and self._cost(quote) <= _STORY_WORDS and not any(_retells(sentence, one) for one in self._told):
+                yield self._take(quote, topics.LATER)
+
+    def _new(self, quote: Quote) -> list[Sentence]:
+        return [one for one in (*quote.definitions, *quote.run) if one not in self._told]
+
+    def _cost(self, quote: Quote) -> int:
+        return sum(word_count(one.quotable) for one in self._new(quote))
+
+    def _gain(self, quote: Quote) -> float:
+        own = [self._at[one] for one in self._new(quote) if one in self._at]
+        untold, gain = self._untold[own], 0.0
+        for position, at in enumerate(own):
+            gain += self._value[at] * untold[position]
+            untold = untold * (1 - self._salience.same_point[at, own] * min(1, 2 * self._salience.point[at]))
+        return gain / (self._cost(quote) + OVERHEAD)
+
+    def _repeats(self, quote: Quote) -> bool:
+        return quote.core in self._told or any(_retells(new, old) for new in self._new(quote) for old in self._told)
+
+    def _fits(self, quote: Quote) -> bool:
+        if self._repeats(quote) or self._words + self._cost(quote) > MOST_WORDS:
+            return False
+        return self._story.isdisjoint(quote.run) or len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
+
+    def _fits_story(self, quote: Quote) -> bool:
+        words = sum(word_count(one.quotable) for one in self._story) + self._cost(quote)
+        is_short = len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
+        return is_short and (words <= _STORY_WORDS or not self._story) and not self._repeats(quote)
+
+    def _take(self, quote: Quote, topic: str) -> Choice:
+        if not self._story.isdisjoint(quote.run):
+            self._story.update(quote.run)
+        self._tell(self._new(quote))
+        return Choice(quote, topic)
+
+    def _tell(self, sentences: Sequence[Sentence]) -> None:
+        self._told.update(sentences)
+        self._words += sum(word_count(one.quotable) for one in sentences)
+        for at in (self._at[one] for one in sentences if one in self._at):
+            self._untold *= 1 - self._salience.same_point[at] * min(1, 2 * self._salience.point[at])
+
+
+_STORY_TOPICS = (topics.REASONS, topics.SEGMENTS, topics.EVENTS, topics.MEASURES)
+
+
+def choose(reading: Reading, told: Sequence[Sentence], distorted: bool) -> list[Choice]:
+    """Return the quotes, the most salient first. `told` are the sentences that the note has already.
+
+    With `distorted`, one-time items make up much of the change in net income.
+    """
+    chooser = _Chooser(reading, told, distorted)
+    return [*chooser.story(), *chooser.rest(), *chooser.later(reading)]
+
+
+def _is_a_general_reason(sentence: Sentence) -> bool:
+    is_of_net_income = sentence.link.item is not None and sentence.link.item.is_a("net_income")
+    is_general = not (label_pattern("one_time").search(sentence.text) or _NOT_GENERAL & key_words(sentence.text))
+    return is_of_net_income and sentence.kind == "cause" and is_general
+
+
+def _retells(new: Sentence, old: Sentence) -> bool:
+    """Whether nearly all that a sentence says, by its words and its figures, is in another."""
+    words, figures = key_words(new.text), {stated(one) for one in new.amounts}
+    shared = len(words & key_words(old.text)) / (len(words) or 1)
+    if not figures:
+        return shared >= REPEATS and new.scope == old.scope
+    return figures <= {stated(one) for one in old.amounts} and shared >= REPEATS - 0.3

@@ -1,0 +1,135 @@
+"""A sentence as a note quotes it: with the sentences that it leans on, and a label for what its page left unsaid."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from findsum.facts.concepts import label_pattern
+from findsum.filings.outline.subjects import Subject, subject_of
+from findsum.language.labels import tidy
+from findsum.language.terms import key_words
+from findsum.language.time import lengths_in, still_holds
+from findsum.reading.links import has_slip
+from findsum.reading.prose_unit import lacks_its_scale
+from findsum.reading.quoting import RULES as QUOTING
+from findsum.reading.quoting import antecedent, definitions_of, is_completed_by, leans_back, opens_leaning
+from findsum.reading.sentence import Heading, Sentence
+
+_MOST_SENTENCES = 4
+_UNCLEAR = 0.5
+_LONGEST_HEADING = 9
+_HEADING_REACH = 3  # Paragraphs. Outside the results, prose often moves on without a new heading.
+_SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "in", "to", "by"})
+_NAMING = (Subject.LINE_ITEM, Subject.UNKNOWN, Subject.FUNDING, Subject.ASIDE)
+_HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """`run` is in the filing's order, and holds `core`. `definitions` must be told somewhere before it."""
+
+    core: Sentence
+    run: tuple[Sentence, ...]
+    definitions: tuple[Sentence, ...]
+
+
+def quote_of(sentence: Sentence) -> Quote | None:
+    """Return None where the sentence is of an earlier year, or cannot be given what it needs."""
+    # Last year's one-time item explains this year's change.
+    is_stale = (sentence.period.named or 0) > bool(label_pattern("one_time").search(sentence.text))
+    if is_stale or not (run := _with_antecedents(sentence)):
+        return None
+    while (last := run[-1].following) and is_completed_by(run[-1], last) and _can_stand(last):
+        if len(run) > _MOST_SENTENCES:
+            break
+        run.append(last)
+    needed = [one for told in run for one in definitions_of(told) if one not in run]
+    definitions = tuple(one for one in dict.fromkeys(needed) if one and one.quotable and not opens_leaning(one.text))
+    return Quote(sentence, tuple(run), definitions) if len(definitions) == len(set(needed)) else None
+
+
+def _with_antecedents(sentence: Sentence) -> list[Sentence]:
+    run = [sentence]
+    while _can_stand(first := run[0]) and len(run) <= _MOST_SENTENCES:
+        if first.is_fragment and first.lead_in:
+            run.insert(0, first.lead_in)
+        elif not (leans_back(first) or _passes_for_the_whole(first)):
+            return run
+        elif before := antecedent(first):
+            run.insert(0, before)
+        else:
+            return run if _heading_suffices(first) else []
+    return []
+
+
+def _can_stand(sentence: Sentence) -> bool:
+    if not sentence.quotable or sentence.period.implied:
+        return False
+    is_unclear = sentence.chances["unclear"] > _UNCLEAR and not (sentence.is_fragment or sentence.text.endswith(":"))
+    return not (is_unclear or has_slip(sentence) or lacks_its_scale(sentence))
+
+
+def _passes_for_the_whole(sentence: Sentence) -> bool:
+    """Whether it names a headline item with other figures than the company's, and nothing says whose or when."""
+    link, calendar = sentence.link, sentence.reading.calendar
+    is_of_a_quarter = not calendar.quarterly and sentence.period.months == {3}
+    is_explained = sentence.scope or sentence.period.named or is_of_a_quarter
+    return bool(link.at_odds and link.item and link.item.is_a(*_HEADLINES)) and not is_explained
+
+
+def _heading_suffices(sentence: Sentence) -> bool:
+    """Whether a heading says what is meant, as "Revenue" does for "The increase was due to..." under it."""
+    if _passes_for_the_whole(sentence) or not _subject_heading(sentence):
+        return False
+    if opens_leaning(sentence.text):
+        return QUOTING.the_change.match(sentence.text) is not None
+    return not QUOTING.refers_back.match(sentence.text)
+
+
+def label_of(run: Sequence[Sentence]) -> str:
+    """Return the part of the company, the subject and the period that the run's own words leave to its page."""
+    first = run[0]
+    said = set(key_words(first.main_clause))
+    parts = []
+    for name in (*first.scope, *_subject_label(first)):
+        words = first.reading.parts.own_words(name) or key_words(name)
+        if 2 * len(words & said) < len(words) + (name in first.scope):
+            parts.append(_plain(name, first))
+            said |= words
+    label = ", ".join((*parts, *_period_label(run)))
+    return label[:1].upper() + label[1:]
+
+
+def _subject_heading(sentence: Sentence) -> Heading | None:
+    """Return the nearest heading that names a subject, and not just a period or "results"."""
+    for heading in reversed(sentence.heading.path if sentence.heading else ()):
+        subject = subject_of(heading.text)
+        if subject is not Subject.COMPARISON and sentence.reading.parts.own_words(heading.text):
+            return heading if subject in _NAMING and len(heading.text.split()) <= _LONGEST_HEADING else None
+    return None
+
+
+def _subject_label(sentence: Sentence) -> Iterator[str]:
+    """Yield its subject's heading, unless the sentence names an item of its own or tells of an event."""
+    heading = _subject_heading(sentence)
+    is_plain = sentence.link.item or sentence.kind in ("event", "forecast")
+    is_near = heading and (sentence.place == "roo" or sentence.paragraph - heading.paragraph < _HEADING_REACH)
+    if heading and is_near and (sentence.leans_on or not is_plain):
+        yield heading.text
+
+
+def _period_label(run: Sequence[Sentence]) -> Iterator[str]:
+    first, calendar = run[0], run[0].reading.calendar
+    if first.period.names_months or first.period.named or still_holds(first.text) or first.kind == "event":
+        return
+    if len(calendar.lengths) > 1 and len(months := first.period.months) == 1:
+        yield "the quarter" if months == {3} else "year to date"
+    elif not calendar.quarterly and first.period.months == {3} and not first.link.states:
+        yield from [_plain(one, first) for one in first.headings if lengths_in(one, calendar)][-1:]
+
+
+def _plain(heading: str, sentence: Sentence) -> str:
+    """Return a heading without its shouting capitals, but with its acronyms."""
+    heading = tidy(heading).strip(" :")
+    if not heading.isupper() or " " + heading in sentence.text or len(heading) <= 5:
+        return heading
+    return " ".join(word if len(word) <= 3 and word.lower() not in _SMALL else word.title() for word in heading.split())

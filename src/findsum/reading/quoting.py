@@ -1,0 +1,93 @@
+"""What a sentence needs in order to be read away from its page."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from findsum.language.lexicon import MOVE
+from findsum.language.rules import Rules
+from findsum.language.sentences import word_count
+from findsum.language.terms import key_words
+
+if TYPE_CHECKING:
+    from findsum.reading.sentence import Sentence
+
+RULES = Rules(__file__)
+
+_LEAST_WORDS = 5
+_MOST_WORDS = 100
+_MOST_LIST_WORDS = 150
+_PARAGRAPHS_BACK = 2
+_LEANS = 0.35  # The model's chance above which a sentence is given the one before it.
+
+
+def quotable(sentence: "Sentence") -> str:
+    """Return its text less the asides that point elsewhere. Empty for a fragment, or one that rests on a pointer."""
+    text = sentence.text
+    if sentence.is_footnote:
+        return ""
+    if RULES.may_point.search(text):
+        # In "the factors noted above", the pointer is all that says which are meant.
+        if not all(MOVE.search(one[1]) for one in RULES.pointed_at.finditer(text)):
+            return ""
+        text = RULES.aside.sub("", text).strip()
+        text = text[:1].upper() + text[1:] if sentence.text[0].isupper() else text
+    # Imported rows are in lower case.
+    capitalized = text[:1].upper() + text[1:] if sentence.place.startswith("part") else text
+    stands = is_whole(capitalized) or sentence.is_fragment or (text[:1].isupper() and text.endswith(":"))
+    fits = _LEAST_WORDS <= word_count(text) <= (_MOST_LIST_WORDS if ": " in text else _MOST_WORDS)
+    is_sound = stands and fits and text.count("(") == text.count(")") and not text.isupper()
+    return text if is_sound and not RULES.pointer.search(text.lower()) else ""
+
+
+def is_whole(text: str) -> bool:
+    return RULES.whole.match(text) is not None
+
+
+def opens_leaning(text: str) -> bool:
+    """Whether its first words refer to the sentence before."""
+    return RULES.leans_back.match(text) is not None
+
+
+def antecedent(sentence: "Sentence") -> "Sentence | None":
+    """Return the sentence just before, unless a heading or a table parts the two."""
+    before = sentence.previous
+    is_near = before and before.heading is sentence.heading and not sentence.after_table and not before.is_footnote
+    return before if is_near else None
+
+
+def leans_back(sentence: "Sentence") -> bool:
+    text = sentence.quotable or sentence.text
+    return opens_leaning(text) or bool(RULES.refers_back.match(text)) or sentence.chances["leans"] > _LEANS
+
+
+def definitions_of(sentence: "Sentence") -> "Iterator[Sentence | None]":
+    """Yield the sentence that introduces each thing that this one takes as known, or None where none does.
+
+    Such a thing is a bare term, as "the Merger" is, or a noun such as "the strike".
+    """
+    text = sentence.text
+    for term in dict.fromkeys(one[1] for one in RULES.bare_term.finditer(text)):
+        if not any(term in one for one in RULES.defined_term.findall(text)):
+            yield sentence.reading.definitions.get(term)
+    for thing in RULES.known_thing.finditer(text):
+        if not key_words(thing[1]) <= key_words(" ".join((*sentence.headings[-1:], text[: thing.start()]))):
+            yield _introduction(key_words(thing[1]), sentence)
+
+
+def _introduction(noun: frozenset[str], sentence: "Sentence") -> "Sentence | None":
+    """Return the nearest sentence above that has the noun, and does not take it as known."""
+    earlier = sentence.previous
+    while earlier and sentence.paragraph - earlier.paragraph <= _PARAGRAPHS_BACK:
+        takes_as_known = any(key_words(one[1]) == noun for one in RULES.known_thing.finditer(earlier.text))
+        if noun <= key_words(earlier.text) and not takes_as_known:
+            return earlier
+        earlier = earlier.previous
+    return None
+
+
+def is_completed_by(sentence: "Sentence", following: "Sentence") -> bool:
+    """Whether the next sentence gives the reason that this one lacks, or takes back some of what it says."""
+    if antecedent(following) is not sentence:
+        return False
+    explains = sentence.kind == "result" and following.kind == "cause" and following.leans_on is sentence
+    return explains or (following.paragraph == sentence.paragraph and RULES.qualifies.match(following.text) is not None)

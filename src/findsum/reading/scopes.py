@@ -1,0 +1,106 @@
+"""Which part of the company a sentence is about: a segment, a region, a product or a subsidiary."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from findsum.dates import is_period
+from findsum.facts.concepts import CONCEPTS
+from findsum.filings.outline.subjects import Subject, subject_of
+from findsum.language.rules import Rules
+from findsum.language.terms import key_words
+from findsum.reading.links import subject_words
+
+if TYPE_CHECKING:
+    from findsum.reading.reading import Reading
+    from findsum.reading.sentence import Heading, Sentence
+
+RULES = Rules(__file__)
+
+_OPENING_WORDS = 14
+_LONGEST_NAME = 9
+_NO_NAME = key_words(
+    "result review analysis discussion summary overview highlight key financial performance business reportable"
+    " information comparison versus vs with ytd fy date continuing gaap non measure item general continued cont table"
+    " data statement end unaudited million thousand dollar amount except per share percent percentage management md"
+    " executive condition significant selected annual full twelve basis versu analysi summarie report reporting"
+    " operational detail additional inc corporation corp ltd llc plc co holding group subsidiary"
+)
+
+
+class Parts:
+    """The parts of one company, by their names."""
+
+    def __init__(self, reading: "Reading") -> None:
+        self._reading = reading
+        self._no_name = _NO_NAME | key_words(reading.example.company or "")
+
+    @cached_property
+    def names(self) -> dict[frozenset[str], str]:
+        """Those that its tables give figures for, by their key words."""
+        owners = [one.name for one in self._reading.business_segments]
+        owners += [
+            item.scope for item in self._reading.line_items if item.scope and item.concept is CONCEPTS["revenue"]
+        ]
+        return {words: name for name in reversed(owners) if (words := key_words(name) - {"segment"}) - self._no_name}
+
+    def own_words(self, heading: str) -> frozenset[str]:
+        """Return the words by which a heading says more than "results" or a period."""
+        is_caption = is_period(heading) or RULES.no_title.search(heading)
+        return frozenset() if is_caption else subject_words(heading) - self._no_name
+
+    def named_in(self, text: str) -> str:
+        """Return the longest name of a part that the text holds, or nothing."""
+        words = key_words(text)
+        return max((name for own, name in self.names.items() if own <= words), key=len, default="")
+
+    def is_segment(self, name: str) -> bool:
+        """Whether a part is one that the company reports on, and not just the subject of a heading."""
+        return bool(RULES.a_part.search(name) or self.named_in(name))
+
+    def is_part(self, heading: str) -> bool:
+        """Whether a heading in the discussion of results names a part."""
+        if len(heading.split()) > 2 * _LONGEST_NAME or not self.own_words(heading):
+            return key_words(heading) - {"segment"} in self.names
+        is_unknown = subject_of(heading) is Subject.UNKNOWN and len(heading.split()) <= _LONGEST_NAME
+        return is_unknown or self.is_segment(heading)
+
+
+def scope_of(sentence: "Sentence") -> tuple[str, ...]:
+    """Return the names of the sentence's part, the outermost first: by its headings, or else by its paragraph."""
+    parts = sentence.reading.parts
+    if sentence.link.is_company_wide:
+        return ()
+    if headings := tuple(_part_headings(sentence)):
+        return headings
+    speaker: Sentence | None = sentence
+    while speaker and speaker.paragraph == sentence.paragraph and not speaker.link.is_company_wide:
+        opening = " ".join(speaker.main_clause.split()[:_OPENING_WORDS])
+        if name := parts.named_in(opening):
+            # Within a paragraph, only a sentence that is at odds with the company's figures is surely the part's.
+            return (name,) if speaker is sentence or sentence.link.at_odds else ()
+        speaker = speaker.previous
+    return ()
+
+
+def _part_headings(sentence: "Sentence") -> Iterator[str]:
+    parts, path = sentence.reading.parts, sentence.heading.path if sentence.heading else ()
+    if sentence.place != "roo":
+        yield from (one.text for one in path if parts.is_segment(one.text))
+        return
+    start = max((at for at, one in enumerate(path) if RULES.unallocated.search(one.text)), default=0)
+    found = [one.text for one in path[start:] if parts.is_part(one.text)]
+    yield from found or ([] if start or not path else _segment_before(path[-1], parts))
+
+
+def _segment_before(heading: "Heading", parts: Parts) -> list[str]:
+    """Return the segment whose heading is set like those of its own lines, and so is not their parent."""
+    earlier: Heading | None = heading
+    while earlier and earlier is not heading.parent and not RULES.unallocated.search(earlier.text):
+        if parts.is_segment(earlier.text):
+            is_bare = parts.is_part(earlier.text) and not RULES.a_measure.search(earlier.text)
+            return [earlier.text] if is_bare and earlier.parent is heading.parent else []
+        if subject_of(earlier.text) not in (Subject.LINE_ITEM, Subject.COMPARISON):
+            break
+        earlier = earlier.previous
+    return []
