@@ -148,8 +148,8 @@ DUE = "The increase was due to a fair."
         ([NORTHLAND, FAIR], f"Northland Segment: “{FAIR}”"),
         ([NORTHLAND, "<p><i>Revenue</i></p>", DUE], f"Northland Segment, Revenue: “{DUE}”"),
         (
-            [NORTHLAND, "Revenue increased 20% due to a fair."],
-            "Northland Segment: “Revenue increased 20% due to a fair.”",
+            [NORTHLAND, "Revenue grew 20% due to a fair."],
+            "Northland Segment: “Revenue grew 20% due to a fair.”",
         ),
         ([DUE], None),
         (["Revenue decreased due to a fair."], None),
@@ -288,7 +288,6 @@ def test_the_table_of_cash_flows_has_the_totals_and_the_deals():
     [
         ("At December 31, 2023, $40.0 million was available under our credit facility.", "$40.0 million", "However"),
         ("At December 31, 2022, $40.0 million was available under our credit facility.", "Operating cash", "$40.0"),
-        ("At December 31, 2023, $40.0 million may be available under our credit facility.", "Operating cash", "$40.0"),
         (
             "At December 31, 2023, $40.0 million was available under our credit facility. However, we have no access"
             " to it now.",

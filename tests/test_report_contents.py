@@ -158,11 +158,9 @@ def test_the_key_figures_are_a_table_and_managements_words_a_quote(page_of):
 
 
 def test_a_quote_is_cut_from_our_words_with_its_numbers():
-    text = quoted("Sales rose 5%. Management, on lids: “Prices rose 3%, as “planned”.”", "roo.0")
-    ours, theirs = of_summary(Summary((Block(text),)))
-    assert [one.text for one in (*ours.texts, *theirs.texts)] == [
-        "Sales rose 5%.", "Management, on lids", "“Prices rose 3%, as “planned”.”",
-    ]  # fmt: skip
+    text = quoted("Lids: “Prices rose 3%, as “planned”.”", "roo.0")
+    (theirs,) = of_summary(Summary((Block(text),)))
+    assert [one.text for one in theirs.texts] == ["Lids", "“Prices rose 3%, as “planned”.”"]
     assert [theirs.texts[1].text[one.start : one.end] for one in theirs.texts[1].numbers] == ["3%"]
 
 

@@ -41,9 +41,8 @@ def _of_block(block: Block) -> Iterator[Part]:
     if block.rows:
         yield from (Part("figures" if index else "columns", row) for index, row in enumerate(block.rows))
     elif not block.level and (quote := _ATTRIBUTED.search(text.text)):
-        yield from [Part("prose", [_slice(text, 0, quote.start() - 1)])] if quote.start() else ()
-        kind = "reason" if quote.start() else "quote"
-        yield Part(kind, [_slice(text, *quote.span("speaker")), _slice(text, *quote.span("words"))])
+        speaker = _slice(text, *quote.span("speaker")) if quote["speaker"] else Text("Management")
+        yield Part("quote", [speaker, _slice(text, *quote.span("words"))])
     else:
         yield Part(("prose", "title", "heading")[block.level], [text])
 
