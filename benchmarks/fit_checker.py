@@ -70,7 +70,7 @@ class Sample(NamedTuple):
 def findings_in(checker, text, start=0, end=None):
     """The features of the findings for each number between two places, by its span."""
     search, end = checker.search, len(text) if end is None else end
-    for statement in statements_of(text[: text.find("\n", end) % (len(text) + 1)], search.calendar):
+    for statement in statements_of(text[: text.find("\n", end) % (len(text) + 1)], checker.reading):
         if any(one.start < end and one.end > start for one in statement.numbers):
             cases = search.cases(statement)
             for one, case in zip(statement.numbers, cases, strict=True) if not any(c and c.copy for c in cases) else ():

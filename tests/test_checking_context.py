@@ -36,7 +36,7 @@ CHECKER = checker_of(read_markup(report(MDA, STATEMENTS)))
 
 
 def claims_of(text):
-    return [one.claim for statement in statements_of(text, CHECKER.search.calendar) for one in statement.numbers]
+    return [one.claim for statement in statements_of(text, CHECKER.reading) for one in statement.numbers]
 
 
 @pytest.mark.parametrize(

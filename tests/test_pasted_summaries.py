@@ -67,10 +67,33 @@ def test_true_claims_pass(text, count):
         ("Total revenue was $504.4 million.", "item"),
         ("Cash was $13.3 million.", "measure"),
         ("Revenue was €819.3 million.", "unit"),
+        ("Revenue was CAD 819.3 million.", "unit"),
+        ("Revenue was C$819.3 million.", "unit"),
+        ("Revenue was 819.3 million Canadian dollars.", "unit"),
+        ("| €m | 2023 |\n|---|---|\n| Revenue | 819.3 |", "unit"),
+        ("Operating income: ($104.8M)", "direction"),
+        ("Revenue doubled to $819.3 million.", "value"),
+        ("Net income more than halved.", "value"),
+        ("| $m | 2023 |\n|---|---|\n| Revenue | 2019 |", "value"),
+        ("$m\t2023\nRevenue\t2019", "value"),
+        ("Figures in $m. Revenue was 2019.", "value"),
     ],
 )
 def test_false_claims_are_wrong(text, reason):
     assert [(one.reason, one.wrong) for one in CHECKER.check(text) if not one.supported] == [(reason, True)]
+
+
+def test_each_number_of_a_list_has_its_own_item():
+    text = "Revenue and net income were {} and {}, respectively."
+    assert [one.supported for one in CHECKER.check(text.format("$819.3 million", "$73.1 million"))] == [True, True]
+    assert [one.wrong for one in CHECKER.check(text.format("$73.1 million", "$819.3 million"))] == [True, True]
+
+
+def test_a_multiple_that_the_filing_bears_out_is_derived():
+    rows = table("|2023|2022", "Revenue|$212,400|$101,100", "Cost of revenue|30,700|64,500", "Net income|9,800|1,900")
+    filing = read_markup(report("", f"<p><b>Statements of Operations</b></p>{rows}"))
+    text = "Revenue doubled. Cost of revenue halved. Net income more than tripled. Revenue nearly doubled."
+    assert [one.status for one in findsum.check(text, filing)] == ["derived", "derived", "derived", "unsupported"]
 
 
 def quarterly_report():
@@ -130,7 +153,7 @@ def test_an_unconfirmed_number_is_not_wrong_and_is_never_changed(run, tmp_path):
 
 
 def test_the_command_lists_wrong_numbers_first_and_mends_them(run, tmp_path):
-    text = "The regatta cost $61 million. Sales nearly doubled.\nNet income was $92.7 million in 2023.\n"
+    text = "The regatta cost $61 million. The crowd nearly doubled.\nNet income was $92.7 million in 2023.\n"
     (path := tmp_path / "summary.md").write_text(text)
     status, out, _ = run("check", path, PATH, "--fail-on", "wrong")
     assert status == 1 and out.startswith("Checked against Made-Up Kettle Works")
@@ -140,7 +163,7 @@ def test_the_command_lists_wrong_numbers_first_and_mends_them(run, tmp_path):
 
 
 def test_what_is_not_judged_is_listed():
-    text = "In 2023 (see Note 5, p. 4 of the 10-K) sales doubled at five plants, a third of them 24x7, to $819.3M."
+    text = "In 2023 (see Note 5, p. 4 of the 10-K) output doubled at five plants, a third of them 24x7, to $819.3M."
     assert [one.text for one in unjudged(text, CHECKER.check(text))] == ["doubled", "five", "a third", "24x7"]
     assert [one.text for one in CHECKER.check("It has 2000 employees.")] == ["2000"]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from findsum.checking.claims import Claim
 from findsum.checking.evidence import Evidence
-from findsum.language.currencies import DEFAULT_CURRENCY
+from findsum.language.currencies import DEFAULT_CURRENCY, sign_of
 from findsum.language.quantities import Quantity
 from findsum.periods import Calendar
+from findsum.reading.claims.record import Claim
 
 # How a number can give a value, best first.
 Match = Literal["rounded", "hedged", "of rounded", "as printed", "unscaled", "cut off", "round"]
@@ -37,7 +37,7 @@ def verdicts(claim: Claim, evidence: Evidence, calendar: Calendar) -> Verdicts:
         _base(claim, evidence),
         _length(claim, evidence, calendar),
         _same(claim.quarter, evidence.quarter if evidence.months != {12} else None),
-        _same(*(None if role == "any" else role for role in (claim.role, evidence.role))),
+        _same(*(None if measure == "unknown" else measure for measure in (claim.measure, evidence.measure))),
         -1 if claim.contradicts_itself else claim.direction * _direction(claim, evidence),
         claim.polarity * evidence.polarity,
         _currency(claim, evidence),
@@ -86,8 +86,10 @@ def _direction(claim: Claim, evidence: Evidence) -> int:
 
 
 def _currency(claim: Claim, evidence: Evidence) -> int:
-    if not claim.currency or evidence.unit not in ("money", "per_share"):
+    if evidence.unit not in ("money", "per_share"):
         return 0
+    if not claim.currency:  # A bare "$" may be any country's dollar, but is no yuan.
+        return -("$" in claim.quantity.text and "$" not in sign_of(evidence.currency))
     return _same(claim.currency, evidence.currency or DEFAULT_CURRENCY)
 
 

@@ -1,6 +1,5 @@
 """The filing's line items, each with the terms by which a claim could name it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -15,10 +14,12 @@ from findsum.facts.tags import members_of
 from findsum.facts.values import Value
 from findsum.language.labels import tidy
 from findsum.language.lexicon import CHANGE_HEADER, polarity_of
+from findsum.language.rules import Rules
 from findsum.language.terms import GENERIC, Terms
 from findsum.records import GROUP_SEPARATOR
 
-A_MOVE = re.compile(r"(?i)\b(?:in|de)crease|\bchanges?\b(?! in (?:the )?(?:estimated )?fair)|\bgrowth\b|variance")
+RULES = Rules(__file__)
+
 _BALANCES = frozenset({"RECEIVABLES", "PAYABLES", "INVENTORY", "DEFERRED_REVENUE"})
 _DATING = terms_of("balance beginning")
 _OF_THE_PARENT = terms_of("attributable available applicable common stockholders")
@@ -135,7 +136,7 @@ def _of_row(item: LineItem, label: str, table: ReadTable, about: Terms) -> Candi
     own = own if own & TERMS or item.statement != "other" else own | columns & TERMS - {"EQUITY"}
     groups = terms_of(" ; ".join(row.groups)) if item.statement == "other" else frozenset()
     scope = (groups | columns | terms_of(item.scope or "")) - TERMS - GENERIC - (own if not members_of(row) else set())
-    tagged = terms_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell.tag.concept.rpartition(":")[2])) if cell.tag else set()
+    tagged = terms_of(RULES.word_start.sub(" ", cell.tag.concept.rpartition(":")[2])) if cell.tag else set()
     shown = ", ".join([*row.groups[-1:], tidy(label)] if scope else [tidy(label)])
     in_cash_flows = table.kind == "cash_flow"
     return Candidate(
@@ -157,16 +158,14 @@ def _holds_changes(row_name: str, own: Terms, in_cash_flows: bool) -> bool:
     label = row_name.rpartition(GROUP_SEPARATOR)[2]
     if own & SIGNED_TERMS and in_cash_flows:
         return False
-    return bool(A_MOVE.search(label) or (in_cash_flows and (own & _BALANCES or A_MOVE.search(row_name))))
+    return bool(RULES.a_move.search(label) or (in_cash_flows and (own & _BALANCES or RULES.a_move.search(row_name))))
 
 
 @lru_cache(maxsize=4096)
 def _is_signed_change(scope: str, label: str) -> bool:
     """Whether a positive figure is a rise, and not a favourable change or the size of a fall."""
     words = f"{scope} {label}".lower()
-    is_one_sided = re.search(r"favorable|better|impact|expense|cost|loss", words) or re.search(
-        r"(?<!\()decr(?!.*incr)", words
-    )
+    is_one_sided = RULES.one_sided.search(words)
     return bool(CHANGE_HEADER.search(words)) and not is_one_sided
 
 
@@ -177,15 +176,13 @@ def sign_of_a_change(printed: Value, label: str) -> int:
 
 
 def _is_total(label: str) -> bool:
-    return not label or bool(re.match(r"(?i)(?:sub)?total|consolidated", label))
+    return not label or label.lower().startswith(("total", "subtotal", "consolidated"))
 
 
 def _sign_of_a_rise(row_name: str) -> int:
     label = row_name.lower().rpartition(GROUP_SEPARATOR)[2]
-    if re.search(r"(?:crease|change)\)? in cash", label):
+    if RULES.change_in_cash.search(label):
         return -1 if "decrease" in label and "increase" not in label else 1
-    if not re.search("change|crease", row_name.lower()) or "cash used" in label:
+    if not RULES.a_move.search(row_name) or "cash used" in label:
         return 0
-    return bool(re.search("payable|accrued|liabilit|deferred rev|unearned", label)) - bool(
-        re.search("receivable|inventor|prepaid|assets", label)
-    )
+    return bool(RULES.liability.search(label)) - bool(RULES.asset.search(label))

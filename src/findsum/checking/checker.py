@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from findsum.checking import multiples, shorthand
 from findsum.checking.agreement import rescaled
 from findsum.checking.corrections import in_own_format, only_fact, replacement
-from findsum.checking.evidence import Evidence
+from findsum.checking.evidence import Evidence, source_of
 from findsum.checking.features import features_of
 from findsum.checking.hints import described
 from findsum.checking.numbers import MAX_CHARACTERS, Number, Reason, placed
@@ -55,7 +56,7 @@ def checker_of(filing: Filing, hide: str | None = None) -> "Checker":
 class Checker:
     @collector_paused()
     def __init__(self, example: Example, weights: Weights | None = None) -> None:
-        reading = Reading(example)
+        self.reading = reading = Reading(example)
         self.search, self.weights = Search(reading), weights or default_weights()
         self._accounts, self._calendar = reading.accounts, reading.calendar
         self._example = example
@@ -65,18 +66,20 @@ class Checker:
         if len(summary) > MAX_CHARACTERS:
             raise FindsumError(f"the summary is over the limit of {MAX_CHARACTERS:,} characters")
         numbers = []
-        for statement in statements_of(summary, self._calendar):
+        for statement in statements_of(summary, self.reading):
             cases = self.search.cases(statement)
             copy = next((case.copy for case in cases if case and case.copy), None)
             for located, case in zip(statement.numbers, cases, strict=True):
                 text = summary[located.start : located.end]
-                unread = Number("", 0, 0, "found", (copy,)) if copy else _UNREADABLE
-                number = self.judge(replace(case, copy=copy), text) if case else unread
-                numbers.append(placed(number, text, located.start))
+                unread = Number("", 0, 0, "found", (source_of(copy),)) if copy else _UNREADABLE
+                if number := self.judge(replace(case, copy=copy), text) if case else unread:
+                    numbers.append(placed(number, text, located.start))
         return with_pages(numbers, summary, self._example)
 
-    def judge(self, case: Case, text: str) -> Number:
-        """The verdict on a claim, whose number the summary writes as `text`."""
+    def judge(self, case: Case, text: str) -> Number | None:
+        """Return the verdict on a claim, whose number the summary writes as `text`; None if it stays unjudged."""
+        if shorthand.RULES.multiple.fullmatch(" ".join(text.split())):
+            return None if case.copy else self._of_multiple(case, text)
         if case.copy:
             return self._of_copy(case)
         score, best = self._best(case)
@@ -106,15 +109,28 @@ class Checker:
         correction = in_own_format(text, case, fact) if fact and wrong and score < _SURELY_WRONG else None
         return Number("", 0, 0, "unsupported", sources, formula, reason, hint or None, wrong, correction)
 
+    def _of_multiple(self, case: Case, text: str) -> Number | None:
+        if not (verdict := multiples.judged(text, case)):
+            return None
+        holds, rate = verdict
+        if holds:
+            return Number("", 0, 0, "derived", rate.sources, rate.formula)
+        return Number(
+            "", 0, 0, "unsupported", rate.sources, rate.formula, "value", described(rate, self._accounts), True
+        )
+
     def _of_copy(self, case: Case) -> Number:
         """A sentence that is copied whole is found, unless it has lost the earlier year that its page sets it in."""
-        claim, source = case.claim, case.copy
-        assert source
-        implied = {back + claim.earlier for back in self.search.prose.implied_years_back(source.sentence or "")}
+        assert case.copy
+        claim, source = case.claim, source_of(case.copy)
+        twins = (
+            (one for one in self.reading.sentences if one.text == case.copy.text) if case.copy.period.implied else ()
+        )
+        implied = min((one.period.implied for one in twins), default=0)
         looks_back = max(claim.years_back, default=0) > claim.earlier
-        if claim.dated or claim.timeless or looks_back or min(implied, default=0) <= 0 or implied & claim.years_back:
+        if claim.dated or looks_back or not implied:
             return Number("", 0, 0, "found", (source,))
-        year = self._calendar.year_name(min(implied)) or "an earlier year"
+        year = self._calendar.year_name(implied + claim.earlier) or "an earlier year"
         return Number("", 0, 0, "unsupported", (source,), None, "year", f"the filing says this of {year}", wrong=True)
 
     def _best(self, case: Case) -> tuple[float, Finding | None]:

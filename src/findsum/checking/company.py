@@ -1,19 +1,12 @@
 """Whether a summary is about another company than the filing's."""
 
-import re
-
+from findsum.language.rules import Rules
 from findsum.language.sentences import tokens
 from findsum.records import Filing
 
-_WORD = r"(?:[A-Z][\w&-]*|\d[A-Z]\w*)"
-_NAME = rf"{_WORD}(?: (?:& |of )?{_WORD}){{0,4}}?"
 _LEGAL_FORM = r"Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|LLC|L\.P|PLC|plc|Holdings|Group|Bancorp"
-_NAMED = re.compile(
-    rf"(?m)(?P<formal>{_NAME}),? (?:{_LEGAL_FORM})\b"
-    rf"|(?:^[\W_]*|\. |, )(?P<plain>{_NAME})(?:['’]s |,? \((?:[A-Za-z]+: ?)?[A-Z]{{1,5}}\)| (?:reported|posted"
-    rf"|announced|is an?)\b"
-    r"|:? (?:FY ?\d|Q[1-4]\b|10-[KQ]|(?:19|20)\d\d\b))"
-)
+RULES = Rules(__file__, legal_form=_LEGAL_FORM)
+
 _NO_NAME = frozenset(tokens(f"{_LEGAL_FORM} the of made up a this our its in for summary key here it fiscal"))
 # Capitalised words that open a sentence or a title, and name no company.
 _COMMON = frozenset(
@@ -33,7 +26,7 @@ def other_company(summary: str, filing: Filing) -> str | None:
     own = [word for word in tokens(filing.company or "") if word not in _NO_NAME]
     if not own or own[0] in tokens(summary):
         return None
-    for match in _NAMED.finditer(summary[:_OPENING]):
+    for match in RULES.named.finditer(summary[:_OPENING]):
         name = match["formal"] or match["plain"]
         words = [word for word in tokens(name) if word not in _NO_NAME and word not in _COMMON]
         if words and not set(words) & set(own) and not _is_at_home(words, filing):

@@ -1,13 +1,11 @@
 """Items that no row prints: shares, margins, sums and ratios of the rows that a claim names."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import combinations, groupby, permutations
 
 from findsum.checking.candidates import Candidate, of_concept, of_item
-from findsum.checking.claims import Claim
 from findsum.checking.names import Names
 from findsum.facts import values
 from findsum.facts.accounts import Accounts
@@ -16,12 +14,13 @@ from findsum.facts.derivations import Operation, combined
 from findsum.facts.flows import months_of_cash, netted_flows
 from findsum.facts.items import LineItem
 from findsum.facts.values import Value
+from findsum.language.rules import Rules
 from findsum.language.terms import specific
+from findsum.reading.claims.record import Claim
 from findsum.records import Unit
 
-_WRITTEN_OFF = re.compile(
-    r"(?i)(?!.*(?:debt|financ|discount|premium|issu|stock|share|lease|right)).*(?:deprec|amortiz|deplet)"
-)
+RULES = Rules(__file__)
+
 _MOST_ROWS = 8
 _MOST_ADDENDS = 3
 # Measures that summaries work out, though statements do not print them: each with its concepts, operation and unit.
@@ -47,7 +46,7 @@ def _has_all_depreciation(accounts: Accounts) -> bool:
     """Whether the cash flow statement has no depreciation or amortization of assets outside the concept's rows."""
     own, statement = accounts.standard["depreciation_and_amortization"], accounts.statements.get("cash_flow")
     others = (row for row in (statement.rows if statement else ()) if row not in own.rows and row.first.value)
-    return not any(_WRITTEN_OFF.match(row.label) for row in others)
+    return not any(RULES.written_off.match(row.label) for row in others)
 
 
 def net_flows(accounts: Accounts) -> Iterator[Candidate]:
@@ -100,7 +99,7 @@ def sums(claim: Claim, named: Sequence[Candidate], tables: Mapping[int | None, l
     def add(whole: Candidate, addend: Candidate) -> Candidate:
         return _named(_combined(whole, addend, values.total, whole.item.unit), whole, addend, "plus")
 
-    if claim.quantity.kind == "percent" and claim.role != "change":
+    if claim.quantity.kind == "percent" and claim.measure != "change":
         return
     for table, rows in groupby(sorted(named, key=lambda one: one.table or 0), lambda one: one.table):
         amounts = _amounts([one for one in rows if one.table is not None])
@@ -126,7 +125,7 @@ def _comes_first(claim: Claim, first: Candidate, second: Candidate) -> bool:
 
 def _is_a_whole(whole: Candidate, part: Candidate, claim: Claim) -> bool:
     printed, name = whole.item.rows[0].first.row_name, specific(whole.names.own)
-    is_total = re.search(r"(?i)\btotal\b|> $|^$", printed) and (name <= claim.context or printed.lower() == "total")
+    is_total = RULES.a_total.search(printed) and (name <= claim.context or printed.lower() == "total")
     alike = whole.item.unit == part.item.unit and whole.item.rows[0].scope == part.item.rows[0].scope
     return alike and (name == {"REVENUE"} or bool(is_total))
 

@@ -7,14 +7,15 @@ from findsum.checking.evidence import Evidence
 from findsum.checking.numbers import Reason
 from findsum.checking.search import EXACT, Case, Finding
 from findsum.facts.formatting import Form, in_form
+from findsum.language.rules import Rules
 from findsum.language.terms import GENERIC, specific
+
+RULES = Rules(__file__)
 
 _SURE_FIT, _SURE_NAME = 0.85, 0.9
 _MOST_TIMES = 5  # Between a wrong number and its correction.
 _AS_GOOD = 0.1
 _MAY_BE_MEANT = 0.3  # The share of a claim's name that another item with its number must have.
-_DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?|\.\d+")
-_EITHER_FORMAT = re.compile(r"(?<![\d.,])\d{1,3}[.,]\d{3}(?![\d.,])")  # A thousand, or one and a bit.
 _SCALES = (
     ("thousand", "million", "billion", "trillion"), ("K", "M", "B", "T"), ("k", "m", "bn", "tn"), ("k", "mn", "b", "t"),
     ("K", "MM", "BN", "TN"), ("k", "mm", "bln", "tn"), ("Thousand", "Million", "Billion", "Trillion"),
@@ -40,7 +41,7 @@ def replacement(case: Case, reason: Reason, mistaken: Evidence | None) -> Eviden
     if not claim.sure_of_period or claim.unit_unread:
         return None
     if reason == "scale":
-        has_its_own = claim.quantity.power > 0 and not _EITHER_FORMAT.search(claim.quantity.text)
+        has_its_own = claim.quantity.power > 0 and not RULES.either_format.search(claim.quantity.text)
         is_read = mistaken and has_its_own and claim.quantity.kind == "money" and _names_only(case, mistaken)
         return mistaken if mistaken and is_read and _has_a_sure_scale(mistaken) else None
     rival = only_fact(case)
@@ -49,7 +50,7 @@ def replacement(case: Case, reason: Reason, mistaken: Evidence | None) -> Eviden
     if not claim.dated and any(_is_another_years(one, rival) for one in case.findings):
         return None
     # Either suggests that it is we who have misread a table's columns.
-    is_beside_it = any(abs(value - rival.evidence.size) < case.quantity.step for value in claim.sentence.values)
+    is_beside_it = any(one.states(rival.evidence.size) for one in claim.sentence.quantities)
     if is_beside_it or any(_may_be_meant(case, one) for one in case.findings):
         return None
     if mistaken and reason != "item":
@@ -63,7 +64,7 @@ def replacement(case: Case, reason: Reason, mistaken: Evidence | None) -> Eviden
 
 def _names_only(case: Case, evidence: Evidence) -> bool:
     """Whether the evidence accounts for every word of the claim's name. Any other may mean another item or time."""
-    return case.claim.name - GENERIC <= evidence.names.around | case.company
+    return case.claim.name - GENERIC <= evidence.names.around | case.claim.sentence.reading.part_terms.company
 
 
 def _is_another_years(finding: Finding, rival: Finding) -> bool:
@@ -84,7 +85,7 @@ def _is_surely_meant(case: Case, rival: Finding) -> bool:
     """Whether the sentence itself names the rival's item and period, and none of its other numbers points elsewhere."""
     claim, evidence = case.claim, rival.evidence
     is_its_length = rival.verdicts.length > 0 or evidence.months <= {12}
-    is_its_year = 0 in claim.years_back or claim.earlier or any(claim.years_beside)
+    is_its_year = 0 in claim.years_back or claim.earlier or claim.dated
     is_its_row = (
         not case.partners or rival.partners > 0 or rival.company > 0 or any(one.partners for one in case.rivals)
     )
@@ -122,7 +123,7 @@ def _is_written_in_full(size: float, scale: str) -> bool:
 
 def in_own_format(text: str, case: Case, evidence: Evidence) -> str | None:
     """The number's `text` with the evidence's value. It keeps its decimals, and its scale where that still suits."""
-    digits, quantity = _DIGITS.search(text), case.quantity
+    digits, quantity = RULES.digits.search(text), case.quantity
     if not digits or float(digits[0].replace(",", "")) != quantity.number:
         return None  # It is in words, or in a format that we read but do not write.
     power, rest = quantity.power, text[digits.end() :]

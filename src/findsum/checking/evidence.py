@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from findsum.checking.candidates import A_MOVE, Candidate, sign_of_a_change
-from findsum.checking.claims import Claim
+from findsum.checking import candidates
+from findsum.checking.candidates import Candidate, sign_of_a_change
 from findsum.checking.names import Names
 from findsum.checking.numbers import Source, sources_of
 from findsum.facts.derivations import Fact, comparisons, level
 from findsum.facts.values import Value
-from findsum.language.timeline import Role
 from findsum.periods import Calendar, Period
+from findsum.reading.claims.record import Claim, Measure
+from findsum.reading.sentence import Sentence
 
 _MOST_YEARS_APART = 2
 _DAYS_A_QUARTER = 91.3
@@ -31,7 +32,7 @@ class Evidence:
     size: float
     step: float
     unit: str | None
-    role: Role
+    measure: Measure
     years_back: frozenset[int] = frozenset()
     dated: bool = False  # The filing names those years, and does not only imply them.
     base: int | None = None
@@ -47,15 +48,18 @@ class Evidence:
     operands: tuple[Value, Value] | None = None
     # Of a sentence.
     quote: Claim | None = None
-    source: Source | None = None
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return sources_of(self.fact.value) if self.fact else (self.source,) if self.source else ()
+        return sources_of(self.fact.value) if self.fact else (source_of(self.quote.sentence),) if self.quote else ()
 
     @property
     def formula(self) -> str | None:
         return self.fact.value.formula if self.fact else None
+
+
+def source_of(sentence: Sentence) -> Source:
+    return Source(segment=sentence.segment, sentence=sentence.text)
 
 
 def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
@@ -74,7 +78,7 @@ def evidence_of(candidate: Candidate, calendar: Calendar) -> Iterator[Evidence]:
 def _of_period(candidate: Candidate, period: Period | None, calendar: Calendar) -> Iterator[Evidence]:
     own, printed = _of_level(candidate, period, calendar), candidate.item.printed
     bases = sorted((one for one in printed if one and _is_comparable(period, one)), key=lambda one: one.end)
-    if not (period and bases and own.role == "level"):
+    if not (period and bases and own.measure == "level"):
         yield own
         return
     # A claim may compare a level with the last quarter's or year end's, or with that of a year ago.
@@ -89,11 +93,13 @@ def _of_period(candidate: Candidate, period: Period | None, calendar: Calendar) 
 def _of_level(candidate: Candidate, period: Period | None, calendar: Calendar) -> Evidence:
     item, value = candidate.item, candidate.item.printed[period]
     # A cell without a date has lost its header, or has one that does not say whether it is a level.
-    is_unclear = candidate.is_unclear or (period is None and not A_MOVE.search(candidate.item.rows[0].label))
-    role: Role = "any" if is_unclear else "change" if candidate.holds_changes else "level"
-    one = Evidence("cell", candidate.place, candidate.names, 0, 0, None, role, candidate=candidate)
+    is_unclear = candidate.is_unclear or (
+        period is None and not candidates.RULES.a_move.search(candidate.item.rows[0].label)
+    )
+    measure: Measure = "unknown" if is_unclear else "change" if candidate.holds_changes else "level"
+    one = Evidence("cell", candidate.place, candidate.names, 0, 0, None, measure, candidate=candidate)
     one.polarity, one.currency = candidate.polarity(value), item.currency
-    one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * (role == "change")
+    one.trend = candidate.sign_of_a_rise * ((value.amount > 0) - (value.amount < 0)) * (measure == "change")
     if period:
         flow = calendar.as_flow(period) if item.statement in ("income", "cash_flow") else period
         one.years_back, one.dated = frozenset({calendar.years_back(period.end)}), True
@@ -125,7 +131,7 @@ def _changes(
     polarity = own.polarity if own.polarity == candidate.polarity(prior) else 0
     trend, step = _trend(candidate, value, prior), max(value.step, prior.step)
     back, sequential = calendar.years_back(base.end), (period.end - base.end).days < 1.2 * _DAYS_A_QUARTER
-    change = partial(replace, own, role="change", base=back, trend=trend, polarity=polarity, sequential=sequential)
+    change = partial(replace, own, measure="change", base=back, trend=trend, polarity=polarity, sequential=sequential)
     for fact in comparisons(candidate.item, period, base):
         # Management computes from figures that are not rounded, so a printed change can differ a little from ours.
         slack = 100 * 2 * step / abs(prior.amount) if fact.measure == "growth" else 1.5 * step

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from findsum.checking.claims import Claim, Sentence
 from findsum.checking.search import TELLING_DIGITS, Case, Finding
-from findsum.facts.concepts import TERMS
+from findsum.facts.concepts import TERMS, terms_of
 from findsum.language.terms import specific
 from findsum.periods import Calendar
+from findsum.reading.claims.record import Claim
+from findsum.reading.sentence import Sentence
 
 Features = dict[str, float]
 _Pairs = Iterator[tuple[str, float]]
@@ -67,7 +68,7 @@ def _value(case: Case, finding: Finding) -> _Pairs:
     yield "the scale is unknown", finding.match == "unscaled" and case.scale_is_unknown
     yield "a duration", case.claim.duration
     yield "undated cell", evidence.fact is not None and not evidence.dated
-    yield "alone in its sentence", len(case.claim.sentence.values) <= 1
+    yield "alone in its sentence", len(_values(case.claim.sentence)) <= 1
 
 
 def _item(claim: Claim, finding: Finding) -> _Pairs:
@@ -138,12 +139,17 @@ def _points(finding: Finding) -> _Pairs:
 
 def _year(case: Case, finding: Finding, calendar: Calendar) -> _Pairs:
     claim, evidence, year = case.claim, finding.evidence, finding.verdicts.year
-    is_an_event = evidence.quote is not None and not any((evidence.quote.timeless, claim.timeless, claim.earlier))
+    is_an_event = evidence.quote is not None and not any(
+        (evidence.quote.sentence.wording.still_holds, claim.sentence.wording.still_holds, claim.earlier)
+    )
     is_later = max(claim.years_back, default=0) < 0
     yield f"year {_ANSWERS[year]}, named by {'claim' * claim.dated}/{'filing' * evidence.dated}", 1
     yield "year no, and a rival", year < 0 and bool(case.rivals)
     yield "an earlier year's event", is_an_event and year < 0 and min(evidence.years_back) > 0
-    yield "a later year, in the past tense", year <= 0 and is_later and not (claim.forecast or claim.timeless)
+    yield (
+        "a later year, in the past tense",
+        year <= 0 and is_later and not (claim.forecast or claim.sentence.wording.still_holds),
+    )
     yield "claim dated earlier", min(claim.years_back, default=0) > 0 and claim.dated and not claim.earlier
     yield "claim dated later", claim.dated and min(claim.years_back, default=0) < 0
     yield "evidence dated later", min(evidence.years_back, default=0) < 0
@@ -160,20 +166,28 @@ def _length(claim: Claim, finding: Finding, calendar: Calendar) -> _Pairs:
 
 
 def _wording(claim: Claim, finding: Finding) -> _Pairs:
-    evidence, is_a_change = finding.evidence, finding.evidence.role == "change"
+    evidence, is_a_change = finding.evidence, finding.evidence.measure == "change"
     yield "loss left unsaid", evidence.polarity < 0 and not claim.polarity
-    yield "change left unsaid", is_a_change and claim.role == "any"
-    yield "change in a sentence with none", is_a_change and not claim.sentence.directions and not claim.signed
-    is_plain = claim.role != "change" and not claim.moves and not claim.subordinate
+    yield "change left unsaid", is_a_change and claim.measure == "unknown"
+    yield "change in a sentence with none", is_a_change and not claim.sentence.wording.directions and not claim.signed
+    is_plain = claim.measure != "change" and not claim.moves and not claim.subordinate
     yield "change given as a plain amount, unsaid", is_a_change and is_plain and claim.quantity.kind != "percent"
     is_negative = evidence.fact is not None and evidence.fact.value.amount < 0 and not is_a_change
     yield from (("negative cell", is_negative), ("negative cell, called a profit", is_negative and claim.polarity > 0))
     yield from (("called a profit", claim.polarity > 0), ("called a loss", claim.polarity < 0))
-    yield from (("a level", claim.role == "level"), ("their level", evidence.role == "level"), ("moves", claim.moves))
-    yield "change unconfirmed", claim.role == "change" and evidence.role == "any"
+    yield from (
+        ("a level", claim.measure == "level"),
+        ("their level", evidence.measure == "level"),
+        ("moves", claim.moves),
+    )
+    yield "change unconfirmed", claim.measure == "change" and evidence.measure == "unknown"
     yield "direction unconfirmed", claim.direction != 0 and not finding.verdicts.direction
-    yield from (("timeless", claim.timeless), ("forecast", claim.forecast), ("compared with", claim.earlier))
-    yield from (("by a sign", claim.signed), ("in a list", claim.in_a_list), ("a change", claim.role == "change"))
+    yield from (
+        ("timeless", claim.sentence.wording.still_holds),
+        ("forecast", claim.forecast),
+        ("compared with", claim.earlier),
+    )
+    yield from (("by a sign", claim.signed), ("in a list", claim.in_a_list), ("a change", claim.measure == "change"))
     yield "contradicts itself", claim.contradicts_itself
 
 
@@ -182,40 +196,56 @@ def _quoted(claim: Claim, finding: Finding) -> _Pairs:
         return
     ours, theirs = claim.sentence, quote.sentence
     yield "same noun", bool(claim.noun & quote.noun)
-    yield "quote is timeless", quote.timeless or quote.forecast
+    yield "quote is timeless", quote.sentence.wording.still_holds or quote.forecast
     yield "forecast on one side", claim.forecast != quote.forecast
     yield "duration on one side", claim.duration != quote.duration
-    yield "year not in the quote", bool(ours.years_back - theirs.years_back) and bool(theirs.years_back)
-    yield "quote may be a change", quote.role == "any" and bool(theirs.directions) and claim.role == "level"
+    yield "year not in the quote", bool(_years(ours) - _years(theirs)) and bool(_years(theirs))
+    yield (
+        "quote may be a change",
+        quote.measure == "unknown" and bool(theirs.wording.directions) and claim.measure == "level",
+    )
     yield from (("quote is subordinate", quote.subordinate), ("quote's name is borrowed", quote.borrowed))
-    yield "words shared with the quote", len(ours.words & theirs.words) / max(1, len(ours.words))
-    yield "retold", _likeness(ours, theirs) * (ours.values == theirs.values)
+    yield (
+        "words shared with the quote",
+        len(ours.wording.words & theirs.wording.words) / max(1, len(ours.wording.words)),
+    )
+    yield "retold", _likeness(ours, theirs) * (_values(ours) == _values(theirs))
 
 
 def _retelling(case: Case) -> _Pairs:
     """A sentence that is nearly one of the filing's should keep that one's years, items and directions."""
     claim, ours = case.claim, case.claim.sentence
     quotes = [one.evidence.quote for one in case.findings if one.evidence.origin == "quote" and one.match == "rounded"]
-    alike = [one for one in quotes if one and one.sentence.values == ours.values]
+    alike = [one for one in quotes if one and _values(one.sentence) == _values(ours)]
     if (best := max((_likeness(ours, one.sentence) for one in alike), default=0)) < _NEARLY_THE_SAME:
         return
     originals = [one for one in alike if _likeness(ours, one.sentence) == best]
     yield "retold with another year", best * all(_has_another_year(claim, one) for one in originals)
-    yield "retold with another concept", best * all(claim.concepts_beside - one.concepts_beside for one in originals)
+    yield (
+        "retold with another concept",
+        best * all(terms_of(claim.words) & TERMS - terms_of(one.words) for one in originals),
+    )
     yield "retold with another direction", best * all(_is_turned(claim, one) for one in originals)
 
 
 def _likeness(ours: Sentence, theirs: Sentence) -> float:
-    return len(ours.words & theirs.words) / max(1, len(ours.words | theirs.words))
+    return len(ours.wording.words & theirs.wording.words) / max(1, len(ours.wording.words | theirs.wording.words))
 
 
 def _has_another_year(claim: Claim, quote: Claim) -> bool:
-    pairs = list(zip(claim.years_beside, quote.years_beside, strict=True))
-    return all(bool(a) == bool(b) for a, b in pairs) and any(a != b for a, b in pairs)
+    return claim.dated and quote.dated and claim.years_back.isdisjoint(quote.years_back)
+
+
+def _values(sentence: Sentence) -> list[float]:
+    return [one.value for one in sentence.wording.quantities if one.kind != "number"]
+
+
+def _years(sentence: Sentence) -> set[int]:
+    return {one.years_back for one in sentence.wording.mentions if not one.relative}
 
 
 def _is_turned(claim: Claim, quote: Claim) -> bool:
-    ours, theirs = claim.sentence.directions, quote.sentence.directions
+    ours, theirs = claim.sentence.wording.directions, quote.sentence.wording.directions
     return len(ours) == len(theirs) and ours != theirs and (claim.moves or claim.direction != quote.direction)
 
 

@@ -4,16 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from findsum.language.rules import Rules
+
+RULES = Rules(__file__)
+
 Span = tuple[int, int]
 
-RULE = re.compile(r"(?=.*?[-=*_─]{2})[\s|:=*_+─-]+|\s*\|[\s|:-]*|\s*(?:```|~~~).*\s*")
 
-_BETWEEN_BARS = re.compile(r"(?:\\.|[^|\\])+|(?<=\|)(?=\|)")
-_BETWEEN_TABS = re.compile(r"(?:^|(?<=\t))[^\t]*")
-_BETWEEN_SPACES = re.compile(r"(?:[$€£] +)?\S+(?: \S+)*")
-_BETWEEN_SEPARATORS = {mark: re.compile(rf'(?:^|(?<={mark}))(?:"[^"]*"|[^{mark}"]*)') for mark in ",;"}
-_LIST_MARK = re.compile(r"\s*(?:[-*+•●◦▪·]|\(?\d{1,2}[.)])\s")
-_FIGURE = re.compile(r"[-−–+($€£ ]*(?!(?:19|20)\d\d\b)\d[\d,.]*[ )]*(?:%|[KMB]|\w+illion)?\)?")
 _LONGEST_CELL = 60
 _FIRST_LINES = 8
 
@@ -29,7 +26,7 @@ class Grid(NamedTuple):
 def grid_at(lines: Sequence[str], start: int) -> Grid | None:
     """The table that opens at a line, if one does."""
     split = next((one for one in _SPLITTERS if len(one(lines[start])) > 1), None)
-    if split is None or RULE.fullmatch(lines[start]):
+    if split is None or RULES.divider.fullmatch(lines[start]):
         return None
     # A look at its first lines keeps a long run of lines that are no table from being read again at each of them.
     return _grid(lines, start, start + _FIRST_LINES, split) and _grid(lines, start, len(lines), split)
@@ -38,14 +35,16 @@ def grid_at(lines: Sequence[str], start: int) -> Grid | None:
 def _grid(lines: Sequence[str], start: int, stop: int, split: Callable[[str], list[Span]]) -> Grid | None:
     rows, end = {}, start
     while end < min(stop, len(lines)) and lines[end].strip():
-        if not RULE.fullmatch(lines[end]):
+        if not RULES.divider.fullmatch(lines[end]):
             cells = split(lines[end])
             if len(cells) < 2 and not (cells and _names_a_group(lines, end, split)):
                 break
             rows[end] = cells
         end += 1
     texts = [[lines[at][a:b].strip() for a, b in cells] for at, cells in rows.items()]
-    has_figures = [any(map(_FIGURE.fullmatch, cells[1:])) for cells in texts]
+    has_figures = [any(map(RULES.figure.fullmatch, cells[1:])) for cells in texts]
+    # Under a header, what looks like a year is an amount.
+    has_figures[1:] = [any(RULES.figure.fullmatch(cell) or cell.isdigit() for cell in cells[1:]) for cells in texts[1:]]
     if not _is_a_table(lines[start:end], split, has_figures):
         return None
     return Grid(_aligned(rows, lines[start]) if split is _by_spaces else rows, end, not has_figures[0])
@@ -53,7 +52,7 @@ def _grid(lines: Sequence[str], start: int, stop: int, split: Callable[[str], li
 
 def _is_a_table(lines: Sequence[str], split: Callable[[str], list[Span]], has_figures: Sequence[bool]) -> bool:
     if split is _by_bars:
-        return len(lines) > 1 and (lines[0].lstrip()[0] == "|" or RULE.fullmatch(lines[1]) is not None)
+        return len(lines) > 1 and (lines[0].lstrip()[0] == "|" or RULES.divider.fullmatch(lines[1]) is not None)
     return any(has_figures) and (len(lines) > 1 or split is not _by_spaces)
 
 
@@ -63,32 +62,37 @@ def _names_a_group(lines: Sequence[str], at: int, split: Callable[[str], list[Sp
 
 
 def _by_bars(line: str) -> list[Span]:
-    if not re.search(r"(?<!\\)\|", line):
+    if "|" not in line.replace("\\|", ""):
         return []
-    return [one.span() for one in _BETWEEN_BARS.finditer(line, len(line) - len(line.lstrip()), len(line.rstrip()))]
+    return [one.span() for one in RULES.between_bars.finditer(line, len(line) - len(line.lstrip()), len(line.rstrip()))]
 
 
 def _by_tabs(line: str) -> list[Span]:
     if "\t" not in line.strip() and not line.startswith("\t"):
         return [(0, len(line))] * ("\t" in line)
-    return [] if _LIST_MARK.match(line) else [one.span() for one in _BETWEEN_TABS.finditer(line.rstrip("\r\n"))]
+    return [] if RULES.list_mark.match(line) else _between(line, "\t")
 
 
 def _by_spaces(line: str) -> list[Span]:
-    cells = [one.span() for one in _BETWEEN_SPACES.finditer(line)]
-    is_prose = _LIST_MARK.match(line) or any(end - start > _LONGEST_CELL for start, end in cells[1:])
-    return [] if is_prose or re.search(r"[a-z]{4}[.!?]  +[A-Z]", line) else cells
+    cells = [one.span() for one in RULES.between_spaces.finditer(line)]
+    is_prose = RULES.list_mark.match(line) or any(end - start > _LONGEST_CELL for start, end in cells[1:])
+    return [] if is_prose or RULES.two_sentences.search(line) else cells
 
 
 def _by_separators(line: str) -> list[Span]:
     """A row of a CSV file has no space after its commas, and is more than one number with its thousands marked."""
-    line = line.rstrip("\r\n")
-    bare = re.sub(r'"[^"]*"', '""', line)
+    bare = '""'.join(line.split('"')[::2])
     mark = ";" if bare.count(";") > bare.count(",") else ","
-    if mark not in bare or f"{mark} " in bare or not re.search(rf"(?<!\d){mark}", bare):
+    if mark not in bare or f"{mark} " in bare or all(one[-1:].isdigit() for one in bare.split(mark)[:-1]):
         return []
-    cells = (one.span() for one in _BETWEEN_SEPARATORS[mark].finditer(line))
-    return [(a + 1, b - 1) if line[a : a + 1] == '"' and b - a > 1 else (a, b) for a, b in cells]
+    return _between(line, mark)
+
+
+def _between(line: str, mark: str) -> list[Span]:
+    """Return the spans between the marks that stand outside quotation marks, without those."""
+    line = line.rstrip("\r\n")
+    cells = (one.span() for one in re.finditer(rf'(?:^|(?<={mark}))(?:"[^"]*"(?={mark}|$)|[^{mark}]*)', line))
+    return [(a + 1, b - 1) if b - a > 1 and line[a] == line[b - 1] == '"' else (a, b) for a, b in cells]
 
 
 def _aligned(rows: dict[int, list[Span]], first_line: str) -> dict[int, list[Span]]:

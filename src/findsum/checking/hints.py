@@ -18,7 +18,7 @@ def described(evidence: Evidence, accounts: Accounts) -> str:
     value, item = evidence.fact.value, evidence.fact.item
     form = exact_form(evidence.size, 0 if evidence.unit == "percent" and value.formula else value.step)
     amount = written(value.amount, form, evidence.unit, item.currency)
-    if evidence.role == "change":
+    if evidence.measure == "change":
         amount = amount.replace("%", " percentage points") if item.unit == "percent" else amount
         rising = evidence.trend * (evidence.polarity or 1)
         amount = f"{'an increase' if rising > 0 else 'a decrease' if rising < 0 else 'a change'} of {amount}"
@@ -50,7 +50,7 @@ def _period(evidence: Evidence, calendar: Calendar) -> str:
 
 
 def _excerpt(evidence: Evidence) -> str:
-    sentence = (evidence.source and evidence.source.sentence) or ""
+    sentence = evidence.quote.sentence.text if evidence.quote else ""
     middle = evidence.quote.quantity.start if evidence.quote else 0
     start = max(0, min(middle - _QUOTED_CHARACTERS // 2, len(sentence) - _QUOTED_CHARACTERS))
     end = start + _QUOTED_CHARACTERS

@@ -1,13 +1,13 @@
 """How well the item that a claim names fits the one that the filing names."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from findsum.checking.claims import Claim
 from findsum.facts.concepts import TERMS, terms_of
 from findsum.language.terms import GENERIC, Terms
+from findsum.reading.claims.record import Claim
 
 _IN_CONTEXT = 0.7  # The worth of a word that only a heading, a caption or the rest of the sentence has.
 _WEIGHTS = {"concept": 2.0, "word": 1.0, "generic": 0.5, "stray": 0.3}
@@ -31,7 +31,6 @@ _CAN_MEAN = {
 _QUALIFIERS = terms_of("adjusted forma organic noncontrolling discontinued accumulated")
 _PAIRS = (terms_of("basic diluted"), terms_of("current noncurrent"), terms_of("domestic international"))
 _FITTERS_KEPT = 3
-_NO_PART = terms_of("other reportable operating")
 _OFTEN_ADDED = frozenset({"REVENUE", "SELLING"})
 
 
@@ -60,25 +59,17 @@ class Fit(NamedTuple):
 
 
 class Vocabulary:
-    """The words of a filing's row names, and the names of the company's parts. Other words are likely to be chatter."""
+    """The words of a filing's row names. Other words are likely to be chatter."""
 
-    def __init__(self, words: Terms, parts: Collection[Terms], company: Terms, acronyms: Mapping[str, Terms]) -> None:
-        self._parts = {part for one in parts if (part := one - TERMS - GENERIC) and not part <= company | _NO_PART}
+    def __init__(self, words: Terms, company: Terms, acronyms: Mapping[str, Terms]) -> None:
         self._acronyms = acronyms
         self._fitters: dict[object, Callable[[Names], Fit]] = {}  # The numbers of one item come one after another.
-        self.parts_in = cache(self._parts_in)
         self._weights = dict.fromkeys(words, _WEIGHTS["word"]) | dict.fromkeys(GENERIC, _WEIGHTS["generic"])
         self._weights |= dict.fromkeys(company - GENERIC, _WEIGHTS["stray"]) | dict.fromkeys(TERMS, _WEIGHTS["concept"])
 
-    def _parts_in(self, terms: Terms) -> Terms:
-        return frozenset().union(*(part for part in self._parts if part <= terms))
-
     def full_name(self, claim: Claim) -> Terms:
         """With the part of the company that its paragraph or its heading is about."""
-        if self.parts_in(claim.name) or (claim.total and not claim.label):
-            return claim.name
-        label = claim.label if not claim.label & TERMS and claim.name & TERMS and not claim.total else frozenset()
-        return claim.name | (self.parts_in(claim.label) or label & self._weights.keys() or self.parts_in(claim.heading))
+        return claim.name | (claim.scope or claim.label & self._weights.keys())
 
     def other_names(self, name: Terms) -> list[Terms]:
         """The name with one of the filing's acronyms spelled out, or put in."""
@@ -87,7 +78,7 @@ class Vocabulary:
 
     def fitter(self, claim: Claim) -> Callable[[Names], Fit]:
         """How well names fit the claim, under the best of its own."""
-        key = (claim.name, claim.context, claim.concept, claim.total, claim.in_a_list)
+        key = (claim.name, claim.context, claim.concept, claim.scope, claim.total, claim.in_a_list)
         if key not in self._fitters:
             self._fitters = {**dict(list(self._fitters.items())[-_FITTERS_KEPT:]), key: self._fitter(claim)}
         return self._fitters[key]
@@ -112,8 +103,8 @@ class Vocabulary:
         return found / total if total else 0.0
 
     def _scope(self, claim: Claim, names: Names) -> int:
-        if part := self.parts_in(claim.name):
-            return 1 if part & names.around else -1
+        if claim.scope:
+            return 1 if claim.scope & names.around else -1
         if names.scope:
             return 1 if names.scope & claim.name else 0 if names.scope & claim.context and not claim.total else -1
         return 0

@@ -5,12 +5,10 @@ import re
 from selectolax.lexbor import LexborHTMLParser
 
 from findsum.errors import FindsumError
+from findsum.language.rules import Rules
 
-_OPENS_WITH_A_TAG = re.compile(
-    r"(?i)[\s\ufeff]*<(?:!doctype|\?xml|!--|(?:html|head|body|meta|div|p|h[1-6]|ul|ol|table|section|article|main"
-    r"|span)\b)"
-)
-_A_BLOCK_TAG = re.compile(r"(?i)</(?:p|div|li|td|h[1-6]|body|span)>|<(?:p|li|br)\b")
+RULES = Rules(__file__)
+
 _BEFORE_AND_AFTER = {
     **{f"h{level}": (f"\n\n{'#' * level} ", "\n\n") for level in range(1, 7)},
     **dict.fromkeys(
@@ -28,7 +26,7 @@ _IN_LINE = "li p, li div, td p, td div, td br, th p, th div, th br"
 
 def as_text(summary: str) -> str:
     """The summary itself, unless it is HTML."""
-    if not (_OPENS_WITH_A_TAG.match(summary) and _A_BLOCK_TAG.search(summary)):
+    if not (RULES.opening_tag.match(summary) and RULES.block_tag.search(summary)):
         return summary
     if summary.count("<") > _MOST_TAGS:
         raise FindsumError(f"the summary is over the limit of {_MOST_TAGS:,} HTML tags")

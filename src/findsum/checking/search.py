@@ -12,18 +12,17 @@ from typing import NamedTuple, get_args
 from findsum.checking import compounds
 from findsum.checking.agreement import Match, Verdicts, is_unscaled, matcher, reach, rescaled, same_unit, verdicts
 from findsum.checking.candidates import Candidate, candidates_of
-from findsum.checking.claims import Claim
 from findsum.checking.evidence import Evidence, evidence_of
 from findsum.checking.names import Fit, Names, Vocabulary
-from findsum.checking.numbers import Source
 from findsum.checking.quotes import Prose
 from findsum.checking.scopes import assign_scopes
 from findsum.checking.sentences import Located, Statement
-from findsum.facts.concepts import terms_of
 from findsum.language.quantities import Quantity
 from findsum.language.terms import specific
+from findsum.reading.claims.record import Claim
 from findsum.reading.prose_unit import scaled
 from findsum.reading.reading import Reading
+from findsum.reading.sentence import Sentence
 from findsum.records import SECTIONS
 
 TELLING_DIGITS = 3  # A number with fewer recurs by chance.
@@ -59,11 +58,10 @@ class Case:
     quantity: Quantity  # With the scale that the summary has declared.
     findings: list[Finding]
     rivals: list[Finding]
-    copy: Source | None  # The filing's sentence, where the claim's is a copy of it.
+    copy: Sentence | None  # The filing's sentence, where the claim's is a copy of it.
     occurs: bool  # The number is somewhere in the filing.
     absent: float = 0.0  # The share of its sentence's other numbers that nothing in the filing gives.
     partners: int = 0  # The other figures of its item that something in the filing bears out.
-    company: frozenset[str] = frozenset()  # The terms of the company's name.
     scale_is_unknown: bool = False  # The filing has no statements, and its tables declare no scale.
 
 
@@ -86,11 +84,9 @@ class Search:
         self._standard = reading.accounts.standard
         self._candidates = [*candidates_of(reading.accounts), *compounds.measures(reading.accounts)]
         self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(self._standard))
-        parts = {terms_of(item.scope or "") for item in reading.accounts.scoped} | self.prose.segment_names()
         words = frozenset().union(*(one.names.own | one.names.scope for one in self._candidates))
-        self._company = terms_of(reading.example.company or "")
-        self._vocabulary = Vocabulary(words, parts, self._company, self.prose.acronyms())
-        assign_scopes(self._candidates, self.prose.table_headings(), self._vocabulary)
+        self._vocabulary = Vocabulary(words, reading.part_terms.company, self.prose.acronyms())
+        assign_scopes(self._candidates, reading)
         self._by_term: dict[str, list[int]] = defaultdict(list)
         self._by_table: dict[int | None, list[Candidate]] = defaultdict(list)
         for at, candidate in enumerate(self._candidates):
@@ -101,7 +97,6 @@ class Search:
         self._scale = max(scales, key=scales.__getitem__) if 4 * scales.total() > len(reading.cells) else 0
         self._scale_is_unknown = not self._scale and all(one.place != "statements" for one in reading.example.tables)
         self._of_row = cache(lambda at: list(evidence_of(self._candidates[at], self.calendar)))
-        self._of_line = cache(lambda at: self.prose.evidence_of(at, self._vocabulary))
         self._cells = _Index((size, at) for at, one in enumerate(self._candidates) for size in _sizes(one))
         self._lines = _Index(
             (size, at) for one, at in self.prose.quantities for size in (one.value, scaled(one, self.prose.power).value)
@@ -133,7 +128,7 @@ class Search:
         # Prose and compounds are slow to read, and are needed only where no row settles the claim.
         for pool in (
             (one for at in rows for one in self._of_row(at)),
-            (one for at in lines for one in self._of_line(at)),
+            (one for at in lines for one in self.prose.evidence_of(at)),
             (one for candidate in self._compounds(claim, named) for one in evidence_of(candidate, self.calendar)),
         ):
             if not any(_settles(claim, one) for one in findings):
@@ -143,7 +138,7 @@ class Search:
         occurs = bool(findings) or any(map(self.prints, readings))
         findings = [one for one in findings if not _is_overruled(one, rivals)]
         case = Case(claim, quantity, _best(findings), _best(rivals), copy, occurs)
-        return replace(case, company=self._company, scale_is_unknown=self._scale_is_unknown)
+        return replace(case, scale_is_unknown=self._scale_is_unknown)
 
     def prints(self, quantity: Quantity) -> bool:
         """Whether some cell or sentence has the number."""
@@ -207,7 +202,7 @@ class Search:
             text = self.prose.lower(at)
             words = 2 * sum(stem in text for stem in own) + sum(stem in text for stem in stems)
             company = sum(at in places for places in others)
-            return -words - 3 * company - 4 * (at in exact) - (self.prose.lines[at].segment.place in SECTIONS), at
+            return -words - 3 * company - 4 * (at in exact) - (self.prose.paragraphs[at][0].place in SECTIONS), at
 
         ranked = sorted(map(worth, lines | exact | beside))[:_MOST_LINES]
         return [at for cost, at in ranked if cost <= ranked[0][0] / 2]
@@ -312,9 +307,11 @@ def _is_a_rival(claim: Claim, finding: Finding) -> bool:
         return False
     if abs(evidence.size - claim.quantity.value) <= evidence.step / 2:
         return False
-    role = "level" if claim.role == "any" and not quote else claim.role
+    measure = "level" if claim.measure == "unknown" and not quote else claim.measure
     is_its_year = claim.dated or (claim.link != "listed" and min(claim.years_back, default=0) in evidence.years_back)
-    return finding.verdicts.period > 0 and is_its_year and evidence.role == role and _has_its_unit(claim, evidence)
+    return (
+        finding.verdicts.period > 0 and is_its_year and evidence.measure == measure and _has_its_unit(claim, evidence)
+    )
 
 
 def _has_its_unit(claim: Claim, evidence: Evidence) -> bool:

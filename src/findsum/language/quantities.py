@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from findsum.dates import MONTH
+from findsum.language.rules import Rules
+
+RULES = Rules(__file__, month=MONTH)
 
 Kind = Literal["money", "percent", "number"]
 
@@ -12,22 +15,6 @@ SCALE_WORDS = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 
 _MOST_DIGITS = 30
 _SHORT_SCALES = {"k": 3, "m": 6, "mm": 6, "mn": 6, "mil": 6, "mln": 6, "b": 9, "bn": 9, "bln": 9, "t": 12, "tn": 12}
-_DIGITS = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_WELL_GROUPED = re.compile(r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?")
-_AFTER = re.compile(
-    r"(?i)\)?(?:(?:\s?-|\s{0,2})(?:(?P<scale>thousand|million|billion|trillion)s?\b"
-    r"|(?P<basis>basis[\s-]points?|bps?)\b|(?P<points>percentage[\s-]points?|ppts?|pp)\b"
-    r"|(?P<percent>%|(?:per ?cent|pct)\b)|(?P<cents>cents?\b|¢)|(?P<code>usd|eur|gbp)\b)"
-    rf"|(?P<short>(?:{'|'.join(_SHORT_SCALES)})|\s(?:mm|mn|mil|mln|bn|bln|(?-i:[KMB])(?![&.-]\w)))\b"
-    rf"|(?P<times>[x×])(?!\w)|(?P<word>\w|[-‑](?-i:[A-Z]|[kq]\b)|[./]\d|\([a-z]\)|\s{MONTH},?\s(?:19|20)\d\d\b))?"
-)
-_BEFORE = re.compile(
-    rf"(?i)(?P<currency>(?:[$€£¥]|\b(?:usd|eur|gbp))\s?[-−]?\(?\s?\.?)$|(?P<name>[\w./]|[a-z][-‑]|['’]|\b(?:{MONTH}\.?"
-    r"|notes?|items?|no\.|rule|section|topic|asc|asu|level|tier|phase|chapter|form|fy)\s)$"
-)
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_NUMERIC_DATE = re.compile(r"(?:19|20)\d\d-(?:\d\d-)?$")
-_RANGE = re.compile(r"\s?[-–—]\s?|\s(?:to|and|or)\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +41,9 @@ class Quantity:
 def quantities(text: str) -> list[Quantity]:
     """Dates, and numbers that are names (10-K, Note 5), are left out."""
     found: list[Quantity] = []
-    for match in _DIGITS.finditer(text):
+    for match in RULES.digits.finditer(text):
         if quantity := _read(text, match.start(), match[0].rstrip(",")):
-            if found and _RANGE.fullmatch(text, found[-1].end, quantity.start):
+            if found and RULES.range.fullmatch(text, found[-1].end, quantity.start):
                 found[-1], quantity = _as_range(found[-1], quantity)
             found.append(quantity)
     return found
@@ -64,7 +51,7 @@ def quantities(text: str) -> list[Quantity]:
 
 def unit_after(text: str, position: int) -> str:
     """What scales the digits that end at `position`: "%", "basis points", a scale's word, or nothing."""
-    after = _AFTER.match(text, position)
+    after = RULES.after.match(text, position)
     suffix = after.lastgroup if after else None
     if after and suffix in ("scale", "short"):
         word = after[suffix].strip().lower()
@@ -73,36 +60,36 @@ def unit_after(text: str, position: int) -> str:
 
 
 def _read(text: str, start: int, printed: str) -> Quantity | None:
-    if len(printed) > _MOST_DIGITS or not _WELL_GROUPED.fullmatch(printed):
+    if len(printed) > _MOST_DIGITS or not RULES.well_grouped.fullmatch(printed):
         return None
-    after, before = _AFTER.match(text, start + len(printed)), _BEFORE.search(text, max(0, start - 11), start)
-    assert after
-    currency, suffix = before["currency"] if before else None, after.lastgroup
+    after, before = RULES.after.match(text, start + len(printed)), RULES.before.search(text, max(0, start - 11), start)
+    currency, suffix = before["currency"] if before else None, after.lastgroup if after else None
     # Without a currency, "3M" and "7B" are names and "5 mm" is a length.
-    if suffix == "short" and not (currency or "." in printed or after["short"].lower().endswith("n")):
+    if after and suffix == "short" and not (currency or "." in printed or after["short"].lower().endswith("n")):
         if not after["short"][0].isspace():
             return None
         suffix = None
-    is_name = before or _YEAR.fullmatch(printed) or _NUMERIC_DATE.search(text, max(0, start - 8), start)
-    if (suffix == "word" and not (currency and after["word"][0] not in "./")) or (
+    is_name = before or RULES.year.fullmatch(printed) or RULES.numeric_date.search(text, max(0, start - 8), start)
+    if (after and suffix == "word" and not (currency and after["word"][0] not in "./")) or (
         is_name and not currency and suffix in (None, "times")
     ):
         return None
-    return _quantity(text, start, printed, before, after, suffix)
+    return _quantity(text, start, printed, before, after if suffix not in (None, "word") else None)
 
 
 def _quantity(
-    text: str, start: int, printed: str, before: re.Match[str] | None, after: re.Match[str], suffix: str | None
+    text: str, start: int, printed: str, before: re.Match[str] | None, unit: re.Match[str] | None
 ) -> Quantity:
     end, currency = start + len(printed), before["currency"] if before else None
     if before and before[0].endswith(".") and "." not in printed and not text[max(0, start - 2)].isalpha():
         printed = f".{printed}"
     whole, _, decimals = printed.replace(",", "").partition(".")
-    word = after[suffix].strip().lower() if suffix else ""
+    suffix = unit.lastgroup if unit else None
+    word = unit[suffix].strip().lower() if unit and suffix else ""
     power = -2 if suffix in ("basis", "cents") else SCALE_WORDS.get(word) or _SHORT_SCALES.get(word, 0)
     rounded = not power and not decimals and len(whole) > 3 and whole.endswith("000")
     start = before.start() if before and currency else start - printed.startswith(".")
-    end = end if suffix in (None, "word") else after.end()
+    end = unit.end() if unit else end
     is_rate, is_money = suffix in ("percent", "points", "basis"), currency or suffix in ("cents", "code")
     return Quantity(
         text=text[start:end],

@@ -16,11 +16,11 @@ SUFFIX = ".rules.toml"
 class Rules:
     """A file's rules, as attributes. Each is compiled on first use.
 
-    `shared` are other rules that `(?&name)` may refer to.
+    `shared` are other rules that `(?&name)` may refer to, and `fragments` patterns that code owns.
     """
 
-    def __init__(self, module_file: str, *shared: "Rules") -> None:
-        self._path, self._shared = Path(module_file).with_suffix(SUFFIX), shared
+    def __init__(self, module_file: str, *shared: "Rules", **fragments: str) -> None:
+        self._path, self._shared, self._fragments = Path(module_file).with_suffix(SUFFIX), shared, fragments
 
     @cached_property
     def entries(self) -> dict[str, dict[str, Any]]:
@@ -39,9 +39,11 @@ class Rules:
     def source(self, name: str) -> str:
         """Return a rule's pattern, with the rules that it refers to written out."""
         entry = self.entries[name]
-        text = re.sub(r"\n *", "", "\n" + entry["pattern"])
-        text = re.sub(r"\(\?&(\w+)\)", lambda found: self._owner(found[1]).source(found[1]), text)
+        text = re.sub(r"^  +|\n *", "", entry["pattern"])
+        text = re.sub(r"\(\?&(\w+)\)", lambda found: self._referred_to(found[1]), text)
         return f"(?i:{text})" if entry.get("ignore_case") else f"(?:{text})"
 
-    def _owner(self, name: str) -> "Rules":
-        return next(rules for rules in (self, *self._shared) if name in rules.entries)
+    def _referred_to(self, name: str) -> str:
+        if name in self._fragments:
+            return f"(?:{self._fragments[name]})"
+        return next(rules for rules in (self, *self._shared) if name in rules.entries).source(name)

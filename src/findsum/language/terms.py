@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
 from findsum.dates import MONTH
-from findsum.language.lexicon import DOWN, EITHER_WAY, LOOSELY_DOWN, LOOSELY_UP, UP, polarity_of
+from findsum.language.lexicon import RULES as LEXICON
+from findsum.language.lexicon import polarity_of
 
 Terms = frozenset[str]
 
@@ -36,7 +37,7 @@ _ALONE = {"cash": "CASH", "asset": "ASSETS", "liability": "LIABILITIES", "equity
 _SHORT_FORM = re.compile(rf"\b(?:{'|'.join(_SPELLED_OUT)})\b")
 _ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|e|e?ment|ion(?:al)?|ly)$")
 _SKIPPED = re.compile(
-    rf"{UP}|{DOWN}|{LOOSELY_UP}|{LOOSELY_DOWN}|{EITHER_WAY}|(?i:{MONTH})"
+    "|".join(map(LEXICON.source, ("up", "down", "loosely_up", "loosely_down", "either_way"))) + rf"|(?i:{MONTH})"
     r"|a|an|and|or|of|in|on|for|from|to|by|the|net|total(?:l?ed|l?ing|s)?|our|we|its?"
     r"|their|this|these|that|those|such|as|at|with|w(?:as|ere)|is|are|be(?:en)?|ha[sdv]e?|having|company|companys|s"
     r"|not|no"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from findsum.facts.accounts import Accounts
 from findsum.facts.figures import Figure, figures_of
@@ -16,6 +17,9 @@ from findsum.reading.scopes import Parts
 from findsum.reading.sentence import Sentence
 from findsum.reading.splitting import sentences_of
 from findsum.records import MDA_PLACES, Cell, Example, Segment, Table
+
+if TYPE_CHECKING:
+    from findsum.reading.claims.scopes import PartTerms
 
 Cells = list[tuple[Table, Cell]]
 
@@ -125,3 +129,9 @@ class Reading:
     @cached_property
     def _lowered(self) -> dict[str, str]:
         return {place: " ".join(one.text for one in own).lower() for place, own in self._places.items()}
+
+    @cached_property
+    def part_terms(self) -> "PartTerms":
+        from findsum.reading.claims.scopes import PartTerms
+
+        return PartTerms(self)

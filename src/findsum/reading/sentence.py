@@ -16,6 +16,8 @@ from findsum.reading.prose_unit import scaled
 from findsum.reading.scopes import scope_of
 
 if TYPE_CHECKING:
+    from findsum.reading.claims.record import Claim
+    from findsum.reading.claims.wording import Wording
     from findsum.reading.reading import Reading
 
 
@@ -119,3 +121,16 @@ class Sentence:
     def leans_on(self) -> "Sentence | Heading | None":
         """The sentence before it, or else its heading, if it cannot be quoted without that."""
         return (quoting.antecedent(self) or self.heading) if quoting.leans_back(self) else None
+
+    @cached_property
+    def wording(self) -> "Wording":
+        from findsum.reading.claims.wording import Wording  # Not above, since a plain summary needs no claims.
+
+        return Wording(self.text, self.reading.calendar)
+
+    @cached_property
+    def claims(self) -> list["Claim"]:
+        """What it says of each of its numbers."""
+        from findsum.reading.claims import claims_of
+
+        return claims_of(self)
