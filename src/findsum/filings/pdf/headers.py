@@ -59,10 +59,10 @@ class _Placer:
 
     def _ruled(self, row: Row, header: Piece) -> range | None:
         """Return the columns over which a header's own rule runs."""
-        for rule in row.region.rules_between(row.baseline, row.baseline + 1.05 * row.size):
-            is_own = [piece.words[-1] for piece in row.pieces if rule.left < piece.center < rule.right] == header.words[
-                -1:
-            ]
+        rules = row.region.rules_between(row.baseline, row.baseline + 1.05 * row.size)
+        for rule in (rule for rule in rules if rule.left < header.center < rule.right):
+            over = [piece.words[-1] for piece in row.pieces if rule.left < piece.center < rule.right]
+            is_own = over == header.words[-1:]
             is_underline = abs(rule.left - header.left) + abs(rule.right - header.right) < 0.3 * row.size
             is_long_enough = rule.right - rule.left > header.right - header.left - row.size
             if is_own and is_long_enough and not is_underline and rule.left > row.region.left + 3 * row.size:

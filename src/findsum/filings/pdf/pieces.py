@@ -35,7 +35,8 @@ class Piece:
 
     @property
     def is_figure(self) -> bool:
-        return self.is_amount and not _YEAR.fullmatch(self.unmarked)
+        text = self.unmarked
+        return self.is_amount and not _YEAR.fullmatch(text) and (text[-1] != ")" or "(" in text)
 
     @property
     def center(self) -> float:
@@ -68,7 +69,7 @@ def _marks(words: Sequence[Word], size: float) -> list[Word]:
     """Return the raised footnote marks."""
     small = [word for word in words if word.size < 0.9 * size and is_footnote_mark(word.text.strip(","))]
     main = main_word(words) if small else words[0]
-    return [word for word in small if is_raised(word, main)]
+    return [word for word in small if is_raised(word, main) or (word.text[0] == "(" and _is_small_mark(word, size))]
 
 
 def pieces_of(words: list[Word], size: float) -> list[Piece]:

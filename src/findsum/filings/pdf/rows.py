@@ -18,7 +18,8 @@ _PROSE_WORDS = 8
 _COLUMN_WORDS = 4
 _COLUMN_LINES = 3
 _MOST_SPLITS = 2
-_MARGIN_ROWS = 3
+_MOST_WORDS = 200  # Of a row. No real one has more, and its pieces are compared in pairs.
+_MARGIN_ROWS = 4
 _LEAST_REPEATS = 6
 
 _Run = list[Word]
@@ -111,7 +112,7 @@ def _page_rows(page: Page, number: int) -> Iterator[Row]:
     runs = sorted(runs_of(page.words), key=lambda run: main_word(run).baseline)
     for part in _in_columns(runs, _MOST_SPLITS):
         region = Region(page, number, min(run[0].left for run in part), max(run[-1].right for run in part))
-        for words in _lines(part):
+        for words in (line[at : at + _MOST_WORDS] for line in _lines(part) for at in range(0, len(line), _MOST_WORDS)):
             main = main_word(words)
             yield Row(pieces_of(words, main.size), main.baseline, main.size, region)
 
@@ -122,7 +123,9 @@ def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
     top = runs[0][0]
     for run in runs:
         main = main_word(run)
-        are_marks = is_raised(top, main) and all(len(word.text) < 5 or is_footnote_mark(word.text) for word in line)
+        are_marks = is_raised(top, main) and all(
+            len(word.text) < 5 or is_footnote_mark(word.text) for word in line[:20]
+        )
         if line and main.baseline - top.baseline > (0.75 * main.size if are_marks else 0.4 * min(main.size, top.size)):
             yield sorted(line, key=lambda word: word.left)
             line = []

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from findsum.filings.pdf.page import Page, Word
 
-_CLOSING = re.compile(r"[,.;:)%]+(?:[”’]|\))?|’s")
+_CLOSING = re.compile(r"[,.;:)]+(?:[”’]|\))?|’s")
 _OPENING = re.compile(r"[$(“]+")
 _NUMBER = re.compile(r"\(?\$?\(?(?:\d{1,3}(?:,\d{3})+|\d{1,4})(?:\.\d+)?[,.;:)%]*")
 _PUNCTUATION = ",.;:()“”"

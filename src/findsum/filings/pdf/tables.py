@@ -14,6 +14,7 @@ _LINE = 1.7
 _BLANK_LINE = 2.2
 _MOST_HEADER_STEP = 2.9
 _MOST_STEP = 4.2
+_MOST_BLANK = 6.5  # Blank rows may part the groups of a table.
 
 _MOST_BETWEEN = 12  # Rows between two rows of figures of one table.
 _MOST_ABOVE = 24
@@ -82,7 +83,7 @@ def _goes_on(data: Sequence[Row], between: Sequence[Row], row: Row) -> bool:
     if len(between) > _MOST_BETWEEN or row.region.number > data[-1].region.number + 1:
         return False
     steps = [lower.below(upper) for upper, lower in pairwise([data[-1], *between, row])]
-    if any(step and step > _MOST_STEP for step in steps):
+    if any(step and step > _MOST_BLANK for step in steps):
         return False
     if not between and steps[0] is not None and steps[0] < _MOST_HEADER_STEP:
         return True
@@ -148,7 +149,8 @@ def _top(rows: Sequence[Row], first: int, floor: int, divide: Divide) -> int:
             continue
         step, is_headed, is_prose = lower.below(row), top < first, _is_prose(row, divide)
         is_title = _is_title(row, divide, rows[first].size)
-        if step and step > (_MOST_HEADER_STEP if is_headed else _MOST_STEP):
+        is_lone = len(row.pieces) == 1
+        if step and step > (_MOST_BLANK if not is_headed else _MOST_HEADER_STEP if is_lone else _MOST_STEP):
             break
         if is_headed and (step is None or is_title or is_prose or lines_beside > 3):
             break

@@ -105,12 +105,22 @@ def _with_whole_labels(table: Sequence[TableRow], edge: float, setting: Typesett
         last = rows[-1]
         if last.row.figures and one.label and not one.cells and _ends_label(one, one.label, last):
             last.label = _joined(last.label, one.label, setting) if last.label else one.label
+        elif _is_drawn_within(one, last) or _is_drawn_within(last, one):
+            last.label, last.cells = last.label or one.label, sorted(last.cells + one.cells, key=lambda cell: cell.left)
         elif last.label and not last.cells and _opens_label(last.row, last.label, one, edge, pitch):
             one.label = _joined(last.label, one.label, setting) if one.label else last.label
             rows[-1] = one
         else:
             rows.append(one)
     return rows
+
+
+def _is_drawn_within(line: TableRow, other: TableRow) -> bool:
+    """Return whether figures with no label are cells of another row, which stand a line higher or lower."""
+    if line.label or not (line.row.figures and other.row.figures and other.label and other.cells):
+        return False
+    is_within = other.label.words[0].order < line.cells[0].words[0].order < other.cells[-1].words[-1].order
+    return is_within and line.row.region is other.row.region
 
 
 def _ends_label(line: TableRow, text: Piece, above: TableRow) -> bool:
