@@ -17,7 +17,7 @@ _MOST_CONTINUATIONS = 10
 _MOST_DIMENSIONS = 20
 _MOST_NESTED = 4
 _LONGEST_NAME = 500
-_HEADER = re.compile(rb":(?:header|HEADER)")
+_MARKS = (b"dei:", b"ix:header", b"IX:HEADER")
 _ISO_DATE = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(00|24):00:00(?!\.0*[1-9]))?")
 _CURRENCY = re.compile(r"iso4217:([a-z]{3})\b")
 
@@ -51,7 +51,7 @@ class Xbrl:
     _units: dict[str, tuple[Unit | None, str | None]] = field(default_factory=dict)
 
     def add(self, tree: LexborHTMLParser) -> None:
-        if b"dei:" not in tree.raw_html and not _HEADER.search(tree.raw_html):  # Quicker than searching the tree.
+        if not any(mark in tree.raw_html for mark in _MARKS):  # Quicker than searching the tree.
             return
         nodes = tree.css(r'ix\:header, [name^="dei:"]')
         for header in [node for node in nodes if node.tag == "ix:header"][:_MOST_HEADERS]:

@@ -1,9 +1,8 @@
 """Inline XBRL's other spellings, put into the usual ones: its prefixes, and the formats of its numbers."""
 
 import re
-from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from findsum.dates import NUMBER_WORDS
 from findsum.filings.parts import clean
@@ -26,6 +25,7 @@ _UNIT_DECIMAL = re.compile(r"num-?unit-?decimal(?:-?in|-apos)?")
 _ZERO = frozenset({"fixed-zero", "zerodash", "numdash"})
 _NOTHING = frozenset({"no", "none", "nil", "zero"})
 _LONGEST_NUMBER = 200
+_MOST_NESTED = 4
 
 
 def with_usual_prefixes(document: str) -> str:
@@ -46,23 +46,29 @@ def with_usual_prefixes(document: str) -> str:
     return re.sub(rf"""([<>/"']\s*+)({prefixes})(?=:\w)""", lambda match: match[1] + renamed[match[2]], document)
 
 
-def respell_numbers(tree: LexborHTMLParser) -> None:
-    """Take what `ix:exclude` holds out of each number, and write a decimal comma as a point.
+def respell_comma(fact: LexborNode) -> None:
+    """Write a fact's decimal comma as a point, in the tree.
 
     "1.234" cannot be read without its format, and all that reads the page later sees only the text.
     """
-    raw = tree.raw_html
-    if b"ix:exclude" in raw:
-        for node in reversed(tree.css(r"ix\:nonfraction ix\:exclude")):
-            node.decompose()
-    if any(raw[at - 3 : at] in (b"um-", b"num", b"dot", b"ace") for at in _places(raw, b"comma")):
-        for node in tree.css(r'ix\:nonfraction[format*="comma"]'):
-            outermost = not (node.parent and node.parent.tag == "ix:nonfraction")
-            if outermost and _COMMA_DECIMAL.fullmatch(_format_of(node)) and (number := number_of(node)):
-                first, *rest = (one for one in node.traverse(include_text=True) if one.is_text_node)
-                first.replace_with(number)
-                for text in rest:
-                    text.decompose()
+    if is_in_number(fact) or not _COMMA_DECIMAL.fullmatch(_format_of(fact)):
+        return
+    for excluded in reversed(fact.css(r"ix\:exclude")):
+        excluded.decompose()
+    if number := number_of(fact):
+        first, *rest = (one for one in fact.traverse(include_text=True) if one.is_text_node)
+        first.replace_with(number)
+        for text in rest:
+            text.decompose()
+
+
+def is_in_number(node: LexborNode) -> bool:
+    """Return whether an element stands within a tagged number."""
+    for _ in range(_MOST_NESTED):
+        if (parent := node.parent) is None or parent.tag == "ix:nonfraction":
+            return parent is not None
+        node = parent
+    return False
 
 
 def number_of(fact: LexborNode) -> str | None:
@@ -107,10 +113,3 @@ def _in_words(text: str) -> int | None:
         elif word != "and" and word not in _NOTHING:
             return None
     return total + part if words else None
-
-
-def _places(data: bytes, wanted: bytes) -> Iterator[int]:
-    """Where `wanted` stands. This is several times as fast as a pattern."""
-    at = -1
-    while (at := data.find(wanted, at + 1)) >= 0:
-        yield at

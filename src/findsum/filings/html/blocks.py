@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -11,6 +11,7 @@ from findsum.errors import FilingError
 from findsum.filings.parts import Box, Grid, Paragraph, clean, is_footnote_mark
 from findsum.filings.styles import Look, effect_of
 from findsum.filings.text.paragraphs import read_plain
+from findsum.filings.xbrl_formats import is_in_number, respell_comma
 
 MAX_TABLE_NESTING = 100
 MAX_SPAN = 1000
@@ -133,6 +134,8 @@ class BlockReader:
         if element.tag == "font" and ("size" in attributes or "color" in attributes):
             key = (element, attributes.get("size"), attributes.get("color"))
             element = style.elements.get(key) or self._element(style, key, node, attributes, with_font=True)
+        if element.tag == "ix:exclude" and is_in_number(node):
+            return replace(element, skipped=True)
         if element.skipped:
             return element
         if element.block:
@@ -157,7 +160,7 @@ class BlockReader:
             style=self._style(effect.look),
             block=effect.block and not effect.hidden,
             skipped=effect.hidden or tag == "br" or tag[0] == "-",
-            special=tag in ("br", "font") or (effect.gap and not effect.block) or effect.break_before,
+            special=tag in ("br", "font", "ix:exclude") or (effect.gap and not effect.block) or effect.break_before,
             noted=tag in _NOTED,
             whole=tag in _READ_WHOLE,
             gap=effect.gap,
@@ -183,6 +186,8 @@ class BlockReader:
             if name := attributes.get("name"):
                 self._anchors.append(name)
         if tag == "ix:nonfraction":
+            if "comma" in (attributes.get("format") or ""):
+                respell_comma(node)
             self._fact, self._pending = self._fact or node, True
         elif anchor := attributes.get("id"):
             self._anchors.append(anchor)

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
 from findsum.errors import FilingError
-from findsum.filings.xbrl_formats import respell_numbers, with_usual_prefixes
+from findsum.filings.xbrl_formats import with_usual_prefixes
 
 MAX_TAGS = 10_000_000
 MAX_NESTING = 20_000
@@ -42,11 +42,9 @@ def parse_markup(document: str) -> LexborHTMLParser:
     if _may_nest_deep(document):
         _require_shallow(document)
     try:
-        tree = LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
+        return LexborHTMLParser(document, options=LexborDocumentOptions.WO_EVENTS)
     except SelectolaxError:
         raise MemoryError from None  # HTML5 has no syntax error that stops a parser.
-    respell_numbers(tree)
-    return tree
 
 
 def _may_nest_deep(document: str) -> bool:

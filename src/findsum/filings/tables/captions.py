@@ -11,6 +11,10 @@ _SWEEPING = re.compile(
     r"|except (?:as|where) (?:otherwise )?(?:noted|indicated|specified|stated)"
     r"|\b(?:are|is) (?:\w+ )?(?:presented|stated|expressed|reported|shown) in"
 )
+_SWEEPING_WORDS = (
+    "unless", "tabular", "all ", "tables", "throughout", "except ", "presented in", "stated in", "expressed in",
+    "reported in", "shown in",
+)  # fmt: skip
 _NOTES_TITLE = re.compile(r"(?i)notes to|management.s discussion|^item \d")
 _SHORT = 200
 _REACH = 6
@@ -39,6 +43,8 @@ def _for_all_tables(paragraph: Paragraph, before: list[Paragraph]) -> Scale | No
     text = paragraph.text
     if not ("ousands" in text or "illions" in text or "LIONS" in text or "SANDS" in text or "000" in text):
         return None
+    if len(text) >= _SHORT and not _may_be_sweeping(text):
+        return None
     for sentence in text.split(". "):
         if (scale := scale_in(sentence)) and (
             (len(text) < _SHORT and (paragraph.furniture or any(map(_is_notes_title, (*before[-3:], paragraph)))))
@@ -46,6 +52,11 @@ def _for_all_tables(paragraph: Paragraph, before: list[Paragraph]) -> Scale | No
         ):
             return scale if scale.money is not None else None
     return None
+
+
+def _may_be_sweeping(text: str) -> bool:
+    """Whether a paragraph has a word that `_SWEEPING` needs. Most have none, and this is far quicker to tell."""
+    return any(map(text.lower().__contains__, _SWEEPING_WORDS))
 
 
 def _is_notes_title(paragraph: Paragraph) -> bool:

@@ -10,8 +10,9 @@ from findsum.filings.tables.scales import scale_in, without_scale
 from findsum.language.currencies import DEFAULT_CURRENCY, UNKNOWN_CURRENCY, currency_in, names_money, sign_of
 
 _SCALE = r"(?:thousand|million|billion|lakh|crore)s?"
-_OPENING = r"\(?(?:unaudited\W+)?(?:(?:all|amounts?|figures|are|expressed|stated|presented|reported|currency:?) )*"
-_IN_A_CURRENCY = re.compile(rf"(?i){_OPENING}(?:in )?")
+_OPENING = re.compile(
+    r"(?i)\(?(?:unaudited\W+)?(?:(?:all|amounts?|figures|are|expressed|stated|presented|reported|currency:?|in) )+|\("
+)
 _EXPRESSED = re.compile(r"(?i)\((?:(?:all )?amounts (?:are )?)?(?:expressed |stated |presented )?in ")
 _DOLLARS = re.compile(r"(?i)(?<![a-z])\$|\bdollars?\b")
 _OTHER_DOLLARS = (
@@ -31,7 +32,9 @@ def stated_currency(text: str, of_statement: bool = False) -> str | None:
 
     A bare "dollars" gives none, and neither does prose that only mentions a currency.
     """
-    if "(" not in text and len(text) >= _LONGEST_CAPTION:
+    if "(" not in text and (
+        len(text) >= _LONGEST_CAPTION or not (_OPENING.match(text) or " " not in text or scale_in(text))
+    ):
         return None
     remarks = [one for one in re.findall(r"\((?:[^()]|\([^()]*\))*\)", text[-300:]) if _is_remark(one)]
     said = re.split(r"(?i)\bexcept\b", remarks[-1] if remarks else text)[0]
@@ -67,9 +70,9 @@ def _is_remark(bracket: str) -> bool:
 def _is_caption(text: str) -> bool:
     """Whether a line says little more than in what its table's amounts are."""
     rest = without_scale(text) if scale_in(text) else text
-    opening = _IN_A_CURRENCY.match(rest)
+    opening = _OPENING.match(rest)
     words = re.sub(r"\([^()]*\)?$", "", rest[opening.end() if opening else 0 :]).split()
-    announced = bool(opening and opening[0]) or scale_in(text) is not None
+    announced = opening is not None or scale_in(text) is not None
     return len(words) <= (5 if announced else 1)
 
 

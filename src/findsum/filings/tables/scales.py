@@ -32,7 +32,7 @@ _STATEMENT = re.compile(
 )
 # A statement has one of these, and "$5 million" or "1,000" has none. It is far quicker to search for.
 _HINT = re.compile(r"thousand|illion(?:s|(?<!\d [mb]illion))|000(?<![\d,.]000)|mm\b|\$ ?m\b|dollars|whole|actual")
-# The rarer spellings are looked for only in a short line, or at the end of a long one.
+# The rarer spellings are looked for only in a short line, or in the brackets that end a long one.
 _RARE_HINT = re.compile(
     r"000(?:'?s|\)|, e)|lakh|crore|hundreds|[$€£¥₪₹₩] ?[kmb]|in [kmbt]\w{0,4}\W*(?:[),$€£]|$)"
     r"|\((?:\w{3} ?[kmb]|[kmt] ?(?:[$€£]|\w{3}[),]))"
@@ -63,7 +63,8 @@ class Scale:
 @lru_cache(maxsize=4096)
 def scale_in(text: str) -> Scale | None:
     lower = text.lower().replace("’", "'")
-    if not (_HINT.search(lower) or _RARE_HINT.search(lower[-_RARE_REACH:])):
+    may_be_rare = len(lower) < _RARE_REACH / 2 or lower.endswith((")", "):"))
+    if not (_HINT.search(lower) or (may_be_rare and _RARE_HINT.search(lower[-_RARE_REACH:]))):
         return None
     text = _SIGN.sub("$", text).replace("’", "'")
     money = shares = None
