@@ -151,6 +151,15 @@ def test_a_column_about_a_currency_is_not_in_it():
     assert {cell.currency for cell in cells} == {"USD"}
 
 
+def test_an_outdented_total_stays_in_its_group_of_amounts_per_share():
+    rows = ("Earnings per share:||", "  Continuing operations|$4.00|$1.19", "  Discontinued operations|(0.08)|0.46")
+    cells = cells_of("|2023|2022", *rows, "Net income|$3.92|$1.65", "Revenue|8,120|7,950", above="<p>(In millions)</p>")
+    assert [(cell.row_name, cell.value) for cell in cells[4::2]] == [
+        ("Earnings per share > Net income", 3.92),
+        ("Revenue", 8_120_000_000),
+    ]
+
+
 def test_a_price_may_be_a_fraction():
     cells = cells_of("|High|Low", "First quarter|$8 1/4|$7-15/16", "Second quarter|9 1/2|8")
     assert [cell.value for cell in cells] == [8.25, 7.9375, 9.5, 8]

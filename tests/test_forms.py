@@ -181,6 +181,17 @@ def test_risk_factors_after_mda_are_no_part_of_it_however_they_are_set(heading, 
     assert {segment.place for segment in filing.segments if "copper" in segment.text} == {"item1A"}
 
 
+def test_the_statements_title_ends_the_risk_factors_however_it_is_set():
+    titles = [
+        "BUSINESS",
+        "MANAGEMENT'S DISCUSSION AND ANALYSIS",
+        "RISK FACTORS",
+        "Financial Statements and Supplementary Data",
+    ]
+    body = "".join(f"<p><b>{title}</b></p>{FILLER}" + MDA * ("MANAG" in title) for title in titles)
+    assert places(read_markup(f"<html><body>{COVER}{body}</body></html>"))[-2:] == ["item1A", "item8"]
+
+
 def test_risk_factors_under_a_numbered_mda_are_a_part_of_it():
     assert "item1A" not in places(read_markup(report(f"{MDA}<p><b>Risk Factors</b></p>{FILLER}")))
 

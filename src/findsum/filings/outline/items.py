@@ -227,8 +227,11 @@ def _by_title(blocks: Sequence[Block], headings: Sequence[Heading], form: Form) 
         if key not in best or _strength(heading) > _strength(best[key]):
             best[key] = heading
     floor = _strength(best[form.mda]) - 1 if form.mda in best else 0
+    # No subheading bears the whole title of a 10-K's Item 8, so that counts however it is set.
     items = [
-        ItemStart(heading.index, key, heading.text) for key, heading in best.items() if _strength(heading) >= floor
+        ItemStart(heading.index, key, heading.text)
+        for key, heading in best.items()
+        if _strength(heading) >= floor or key == "8"
     ]
     return sorted(items, key=lambda item: item.index) if len(best) >= 3 else []
 

@@ -17,6 +17,8 @@ _STATEMENT_PART = re.compile(
     r"| of \w+)?$|\(?income \(|\(expense)"
 )
 _RESULT = re.compile(r"(?i)effective (?:income )?tax rate|adjusted |non-gaap |(?:adjusted )?ebitda")
+_NET_RESULT = re.compile(r"(?i)net \(?(?:income|loss|earnings)")
+_PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}(?:share|unit)")
 _RECONCILING = re.compile(r"(?i)resulting|effect of|adjustments|^(?:add|less|plus|deduct)\b")
 _NEVER_A_GROUP = re.compile(r"(?i)commitments?,? (?:and|&) contingen|see (?:accompanying )?notes|the accompanying")
 _FILLER = frozenset({"total", "net", "of", "and", "the", "in", "by", "from", "cash", "flows", "used", "provided"})
@@ -62,12 +64,14 @@ class Groups:
         self._open = [*self._open[-5:], new]
         return True
 
-    def name(self, entry: Entry | None, label: str) -> tuple[str, ...]:
-        """The groups of a row with figures."""
+    def name(self, entry: Entry | None, label: str, first: Entry) -> tuple[str, ...]:
+        """The groups of a row with figures, of which `first` is the leftmost."""
         is_total = _TOTAL.match(label) is not None
         while is_total and self._open and _is_beyond(self._open[-1], label):
             self._open.pop()
         closes = self._totalled(label) if is_total else None
+        if self._open and first.amount and first.amount.decimals >= 2 and self._totals_per_share(entry, label):
+            closes = len(self._open) - 1
         if closes is not None:
             del self._open[closes + 1 :]
         while closes is None and entry and self._open and _leaves(self._open[-1], _indent(entry), label):
@@ -76,6 +80,12 @@ class Groups:
         if names:
             self._take_row(entry, is_total, closes is not None)
         return names
+
+    def _totals_per_share(self, entry: Entry | None, label: str) -> bool:
+        """Whether a row in cents that seems to leave a group of amounts per share is their outdented total."""
+        group = self._open[-1]
+        is_net = _NET_RESULT.match(label) is not None and _PER_SHARE.search(group.label) is not None
+        return is_net and entry is not None and not _PER_SHARE.search(label) and _leaves(group, _indent(entry), label)
 
     def _take_row(self, entry: Entry | None, is_total: bool, totals_group: bool) -> None:
         """Count a row under the open groups. A total closes the innermost."""

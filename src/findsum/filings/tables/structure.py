@@ -138,7 +138,7 @@ class _RowReader:
             label, label_entry = plain_label(words.text), None
         elif words is rest[0] and not label and table.slots:
             label = table.slots[-1].label
-        names = self._groups.name(label_entry, label)
+        names = self._groups.name(label_entry, label, rest[0])
         if (
             words
             and label_entry
