@@ -121,6 +121,10 @@ BAD = {
     "submission of an 8-K": (path_of(FERRIES).read_bytes().replace(b"10-K", b"8-K"), "Form 8-K"),
     "web page": (b"<html><body><p>Request rate threshold exceeded</p></body></html>", "error page"),
     "other page": (b"<html><body><p>A page of mine.</p></body></html>", "not a 10-K"),
+    "text of a pdf": (
+        b"FORM 10-K\n2023 2022\n" + b"Kettles $ 1,500 $ 1,200\nPots 2,100 (1,900)\n" * 5,
+        "lost their columns",
+    ),
     "plain text": (b"Some notes of mine.", "not a 10-K"),
 }
 

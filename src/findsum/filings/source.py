@@ -8,6 +8,7 @@ from findsum.errors import FilingError
 from findsum.filings.containers import read_bytes, text_of
 from findsum.filings.parts import Grid, Paragraph
 from findsum.filings.pdf.document import is_pdf, read_pdf
+from findsum.filings.text.paragraphs import has_lost_columns
 
 _SUBMISSION = re.compile(
     r"<(?:SEC|IMS)-(?:DOCUMENT|HEADER)>|<SUBMISSION>|<ACCESSION-NUMBER>|(?<![^\r\n])ACCESSION NUMBER:"
@@ -69,6 +70,9 @@ def read_source(path: Path) -> Source:
         raise FilingError("cut_off", "the file is cut off: its HTML never closes")
     if first and first.start() < 500 and (start := _TEXT.search(text, first.end(), first.end() + 2000)):
         return Source("", first[1].upper() or None, (text[start.end() :],))
+    if not is_html(text) and has_lost_columns(text):
+        cause = "its tables have lost their columns, as in text taken from a PDF, so their figures cannot be read"
+        raise FilingError("damaged", f"{cause}; give the PDF itself, or the filing's HTML")
     return Source("", None, (text,))
 
 

@@ -80,7 +80,7 @@ def _runs(rows: Sequence[Row]) -> Iterator[list[int]]:
 def _goes_on(data: Sequence[Row], between: Sequence[Row], row: Row) -> bool:
     """Return whether a row of figures belongs to the table of those before it."""
     between = [one for one in between if not one.marginal]
-    if len(between) > _MOST_BETWEEN or row.region.number > data[-1].region.number + 1:
+    if len(between) > _MOST_BETWEEN or row.region.number > data[-1].region.number + 2:
         return False
     steps = [lower.below(upper) for upper, lower in pairwise([data[-1], *between, row])]
     if any(step and step > _MOST_BLANK for step in steps):

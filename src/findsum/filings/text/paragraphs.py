@@ -14,14 +14,23 @@ _TAG = re.compile(r"(?i)</?(?:TABLE|CAPTION|S|C|FN|F\d+|R|TEXT|DOCUMENT)>")
 _ESCAPED_DASH = re.compile(r"(?m)^- (?=-)")
 _ITEM = re.compile(r"(?i)items?\s+\d")
 _LIST_ITEM = re.compile(r"\s*(?:[-*.o•]\s{2,}|[-*o•]\s(?=[A-Z])|\(\w{1,3}\)\s{2,})")
+_LAST_TWO_FIGURES = re.compile(r"\d,\d{3}\)?([\s$]+)\(?\d{1,3}(?:,\d{3})+\)?$")
 _SMALL_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "vs."}
 )
 _MOST_APART = 9  # Lines between two rows of figures of one table.
 _MOST_HEADER_LINES = 10
 _HEADING_LINES = 3
+_LEAST_SPACED_ROWS = 8
 _WIDTH = 78
 _WIDEST = 200
+
+
+def has_lost_columns(text: str) -> bool:
+    """Return whether the tables' cells are only a space apart, as in text that was taken from a PDF."""
+    gaps = [row[1] for line in text.splitlines() if (row := _LAST_TWO_FIGURES.search(line.rstrip()[-60:]))]
+    spaced = sum(gap in (" ", " $ ", " $") for gap in gaps)
+    return spaced >= _LEAST_SPACED_ROWS and spaced > 0.9 * len(gaps)
 
 
 def read_plain(text: str, first_page: int = 0) -> list[Paragraph | Grid]:
