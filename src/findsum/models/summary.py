@@ -1,8 +1,9 @@
 """A summary, and where each of its numbers comes from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Literal
 
 from findsum.checking.numbers import Number, Source, placed
 from findsum.checking.source_pages import with_pages
@@ -10,20 +11,40 @@ from findsum.language.quantities import quantities
 from findsum.records import Example
 from findsum.text_tables import escape_markdown, format_table
 
+GapKind = Literal["reason", "figure", "statement", "table"]
+
+GAP_PROMPTS: dict[GapKind, str] = {
+    "reason": "Give this year's reason",
+    "figure": "Give this year's figures",
+    "statement": "Confirm, update or drop",
+    "table": "Insert this year's table",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """What management must fill in a draft. It stands at `start` of the text, and `previous` is last year's words."""
+
+    start: int
+    kind: GapKind
+    previous: str
+
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """Words with their numbers. Adding two, or a string and one, keeps the numbers' positions right."""
+    """Words with their numbers and gaps. Adding two, or a string and one, keeps the positions of those right."""
 
     text: str = ""
     numbers: tuple[Number, ...] = ()
+    gaps: tuple[Gap, ...] = ()
 
     def __add__(self, other: "Text | str") -> "Text":
         if isinstance(other, str):
-            return Text(self.text + other, self.numbers)
+            return Text(self.text + other, self.numbers, self.gaps)
         shift = len(self.text)
         moved = (replace(number, start=number.start + shift, end=number.end + shift) for number in other.numbers)
-        return Text(self.text + other.text, (*self.numbers, *moved))
+        gaps = (replace(gap, start=gap.start + shift) for gap in other.gaps)
+        return Text(self.text + other.text, (*self.numbers, *moved), (*self.gaps, *gaps))
 
     def __radd__(self, other: str) -> "Text":
         return Text(other) + self
@@ -69,7 +90,7 @@ def checked(blocks: Sequence[Block], example: Example) -> list[Block]:
 def paged(block: Block, example: Example) -> Block:
     """Return the block with the page of each sentence that it cites, if the filing is a PDF."""
     text, numbers = block.content.text, block.content.numbers
-    return replace(block, content=Text(text, with_pages(numbers, text, example)))
+    return replace(block, content=replace(block.content, numbers=with_pages(numbers, text, example)))
 
 
 def numbers_within(numbers: Iterable[Number], start: int, end: int) -> tuple[Number, ...]:
@@ -103,6 +124,11 @@ class Summary:
         return self._whole().numbers
 
     @property
+    def gaps(self) -> tuple[Gap, ...]:
+        """A draft's. They are no part of `text`, and `markdown` shows them."""
+        return self._whole().gaps
+
+    @property
     def markdown(self) -> str:
         """The filing's words are escaped, so that they never render as markup."""
         return "\n\n".join(map(_in_markdown, self._blocks))
@@ -114,16 +140,40 @@ class Summary:
     def _whole(self) -> Text:
         whole, after_heading = Text(), False
         for block in self._blocks:
-            whole = whole + ("\n" if after_heading else "\n\n" * bool(whole.text)) + block.content
-            after_heading = block.level == 2
+            if block.content.text:
+                whole += "\n" if after_heading else "\n\n" * bool(whole.text)
+                after_heading = block.level == 2
+            whole += block.content
         return whole
 
 
 def _in_markdown(block: Block) -> str:
+    if block.content.gaps:
+        return "\n\n".join(
+            _gap_in_markdown(one) if isinstance(one, Gap) else escape_markdown(_marked(one))
+            for one in between_gaps(block.content)
+        )
     if not block.rows:
         return ("", "## ", "### ")[block.level] + escape_markdown(_marked(block.content))
     header, *rows = ([escape_markdown(_marked(cell)) for cell in row] for row in block.rows)
     return format_table(rows, header, "markdown", figures=True)
+
+
+def between_gaps(text: Text) -> Iterator[Text | Gap]:
+    """Yield its runs of words and its gaps, in order."""
+    at = 0
+    for gap in (*text.gaps, None):
+        end = gap.start if gap else len(text.text)
+        if words := text.text[at:end].lstrip():
+            yield Text(words, numbers_within(text.numbers, end - len(words), end))
+        if gap:
+            yield gap
+        at = end
+
+
+def _gap_in_markdown(gap: Gap) -> str:
+    before = f" Last year: *{escape_markdown(gap.previous)}*" if gap.previous else ""
+    return f"> **{GAP_PROMPTS[gap.kind]}.**{before}"
 
 
 def _marked(text: Text) -> str:
