@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -8,6 +10,8 @@ from madeup import COMPANIES
 from support import FILLER, path_of, read_markup, report, table
 
 import findsum
+from findsum.errors import FindsumError
+from findsum.filings.outline.sections import DEFAULT, FILE
 
 
 def mda(*headings):
@@ -220,3 +224,12 @@ def test_the_sections_never_overlap_and_a_title_always_opens_one(headings):
         section = filing.sections[name]
         assert section or title not in headings
         assert "\n".join(one.text for one in filing.segments if one.place == name) == (section.text if section else "")
+
+
+def test_the_section_model_is_verified_and_loads_without_numpy(tmp_path):
+    damaged = tmp_path / "sections.safetensors"
+    damaged.write_bytes(DEFAULT.read_bytes().replace(b"end above", b"end abode", 1))
+    with pytest.raises(FindsumError, match="damaged"):
+        FILE.load(damaged, lambda _, header: header)
+    code = "import sys, findsum.filings.outline.sections as s; s.shipped_weights(); assert 'numpy' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -48,6 +48,7 @@ _BESIDE_A_NAME = re.compile(
     r"|^(?:formerly|d/?b/?a|f/?k/?a|debtors?[- ]in)\b.*|^table of contents$"
 )
 _NAME_REACH = 6
+_LONGEST_LINE = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +125,7 @@ def _cover_name(cover: list[str]) -> str | None:
 def _name_above(lines: list[str]) -> str | None:
     """The last of the lines that holds words of a name. A name that wraps, or a motto, sends it to the one before."""
     own = takewhile(lambda line: not _SPONSOR.match(line), lines)  # Many trusts share one sponsor.
-    texts = [text for line in own if (text := _BESIDE_A_NAME.sub("", line).strip("_-– "))]
+    texts = [text for line in own if (text := _BESIDE_A_NAME.sub("", line[-_LONGEST_LINE:]).strip("_-– "))]
     before, name = ("", "", *texts)[-2:]
     is_name_before = len(before) < 100 and not _NOT_A_NAME.search(before)
     if is_name_before and re.fullmatch(rf"(?:(?:&|and) )?{_LEGAL_FORM}(?:,? {_LEGAL_FORM})*", name):
