@@ -130,13 +130,26 @@ def test_total_debt_does_not_depend_on_the_order_or_size_of_the_rows(labels, dat
         ({"Cash paid for construction of plants": -2800, "Proceeds from sales of equipment": 170}, 2800, 6200),
         ({"Flight equipment": -2800, "Ground property and equipment": -650, "Investments": -90}, 3450, 5550),
         (WELLS | {"Acquisitions of oil and gas properties": -900}, 2865, 6135),
-        ({"Purchases of property and equipment": -2800, "Capitalized software": -400}, 2800, 5800),
+        ({"Purchases of property and equipment": -2800, "Capitalized software": -400}, 3200, 5800),
+        ({"Capital expenditures": -2800, "Aircraft deposits": -70, "Software": -400}, 3270, 5730),
         ({"Acquisition and development of real estate": -2800, "Purchases of equipment": -40}, None, None),
     ],
 )  # fmt: skip
 def test_capital_spending_is_given_whole(investing, capex, free):
     found = figures(cash_flows(investing))
-    assert (found.get("capex"), found.get("free_cash_flow")) == (capex, free)
+    assert (found.get("total_capital_spending", found.get("capex")), found.get("free_cash_flow")) == (capex, free)
+
+
+def test_capex_is_the_row_that_the_filing_calls_so_or_else_all_the_rows():
+    assert figures(cash_flows({"Capital expenditures": -2800, "Aircraft deposits": -70}))["capex"] == 2800
+    assert figures(cash_flows({"Flight equipment": -2800, "Ground property and equipment": -650}))["capex"] == 3450
+    assert figures(cash_flows(WELLS))["capex"] == 2865
+
+
+def test_administrative_expenses_are_sga_only_if_there_are_no_others_of_the_kind():
+    costs, name = {"General and administrative": 1020, "Depreciation": 93}, "selling_general_and_administrative"
+    assert figures(earnings({"Revenues": 9800}, costs))[name] == 1020
+    assert name not in figures(earnings({"Revenues": 9800}, costs | {"Marketing": 400}))
 
 
 def test_a_free_cash_flow_that_the_filing_defines_otherwise_is_left_out():

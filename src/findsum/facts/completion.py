@@ -12,6 +12,7 @@ from findsum.facts.signs import signs_of
 from findsum.facts.spending import settle_spending
 from findsum.facts.tags import concepts_of, is_one_kind, members_of, tag_of
 from findsum.facts.top_line import is_earned_from_sales, revenue_rows, rows_by_business
+from findsum.facts.untagged_notes import depreciation_rows
 from findsum.facts.values import Value, step_of
 from findsum.language.labels import tidy
 
@@ -31,6 +32,8 @@ def complete(statement: PrimaryStatement) -> None:
     _add_total_assets(statement)
     _add_revenue(statement)
     _add_diluted(statement)
+    _add_cost_of_revenue(statement)
+    _add_only_depreciation(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     _drop_parts_of_tax(statement)
@@ -41,15 +44,14 @@ def complete(statement: PrimaryStatement) -> None:
 
 
 def _add_by_label(statement: PrimaryStatement) -> None:
-    for concept in CONCEPTS.values():
-        if (
-            concept.printed_as
-            and concept.tags
-            and concept.statement == statement.kind
-            and concept not in statement.concepts
-        ):
-            rows = [row for row in statement.rows if re.match(concept.printed_as, tidy(row.label), re.I)]
-            rows = [row for row in rows if row.unit == concept.unit]
+    """In a cash flow statement, which has no parts and totals of one name, a label also overrules the model."""
+    for concept in (
+        one for one in CONCEPTS.values() if one.printed_as and one.tags and one.statement == statement.kind
+    ):
+        own = statement.concepts.get(concept)
+        if own is None or (statement.kind == "cash_flow" and not tag_of(own)):
+            pattern = re.compile(concept.printed_as or "", re.I)
+            rows = [row for row in statement.rows if row.unit == concept.unit and pattern.match(tidy(row.label))]
             if len(rows) == 1 and not members_of(rows[0]) and not concepts_of(rows[0]):
                 statement.concepts[concept] = rows[0]
 
@@ -121,6 +123,21 @@ def _add_diluted(statement: PrimaryStatement) -> None:
     basic = statement.concepts.get(CONCEPTS["eps_basic"])
     if basic and re.search(r"(?i)basic (?:and|&) (?:fully )?diluted", basic.first.row_name):
         statement.concepts.setdefault(CONCEPTS["eps_diluted"], basic)
+
+
+def _add_cost_of_revenue(statement: PrimaryStatement) -> None:
+    """The one row that is taken from revenue to give gross profit is its cost."""
+    revenue, profit = (statement.concepts.get(CONCEPTS[name]) for name in ("revenue", "gross_profit"))
+    addends = [statement.rows[at] for _, at in statement.sums.get(statement.rows.index(profit), ())] if profit else []
+    if len(addends) == 2 and addends[0] is revenue and not members_of(addends[1]):
+        statement.concepts.setdefault(CONCEPTS["cost_of_revenue"], addends[1])
+
+
+def _add_only_depreciation(statement: PrimaryStatement) -> None:
+    """Depreciation is all of depreciation and amortization where no other row writes off a lasting asset."""
+    rows = depreciation_rows(statement) if statement.kind == "cash_flow" else []
+    if len(rows) == 1 and rows[0].label.lower().startswith("depreciation") and "impair" not in rows[0].label:
+        statement.concepts.setdefault(CONCEPTS["depreciation_and_amortization"], rows[0])
 
 
 def add_implied(statement: PrimaryStatement) -> None:

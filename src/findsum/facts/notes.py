@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from findsum.facts.concepts import CONCEPTS, Concept, Statement
 from findsum.facts.items import LineItem, item_of
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import standard_tag
+from findsum.facts.rows import Row
 from findsum.facts.signs import sign_of
 from findsum.facts.stated import Stated
 from findsum.facts.statement_names import concept_name
 from findsum.facts.tables import ReadTable
 from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
-from findsum.facts.untagged_notes import diluted_shares, tied_rows
+from findsum.facts.untagged_notes import MOST_OF, diluted_shares, tied_rows
 from findsum.language.labels import tidy
 from findsum.periods import Calendar
+from findsum.records import GROUP_SEPARATOR
 
 _SURE_TAGS = 2  # A concept's later tags stand for it only in its own statement.
 
@@ -32,7 +34,22 @@ class Notes:
 
     def items(self) -> dict[str, LineItem]:
         found = self._tagged_elsewhere() | self._measures()
-        return found | self._from_untagged_notes(self.reported | found)
+        found |= self._from_untagged_notes(self.reported | found)
+        flows = (item for name, item in (self.reported | found).items() if CONCEPTS[name].statement == "cash_flow")
+        return found | {one.concept.id: self._with_quarter(one, one.concept) for one in flows if one.concept}
+
+    def _with_quarter(self, item: LineItem, concept: Concept) -> LineItem:
+        """A 10-Q's cash flows are of the year to date. A row that repeats one may give its quarter too."""
+        pattern = re.compile(concept.printed_as or "$^", re.I)
+        for row in self.stated.rows if self.calendar.quarterly and item.period else ():
+            named = concept in concepts_of(row) or pattern.match(tidy(row.label))
+            same = named and item.period and (value := row.value_in(item.period)) and value.agrees_with(item.current)
+            if same and (other := self._item(concept, row)).period not in (None, item.period):
+                printed = dict(item.printed)
+                for period, one in other.values.items():
+                    printed.setdefault(period, one if item.sign > 0 else -one)
+                return replace(item, printed=printed)
+        return item
 
     def _tagged_elsewhere(self) -> dict[str, LineItem]:
         """The concepts that the statements lack, or give under a lesser tag, from the other tables' tags."""
@@ -42,32 +59,34 @@ class Notes:
         for concept, row in best_tagged(rows).items():
             if concept.id == "capex" or (concept.id in self.reported and self.reported[concept.id].derivation):
                 continue  # A note's additions to property are not cash paid, and its revenue may be a part.
-            item = item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
+            item = self._item(concept, row)
             if item.period and self._improves(item, concept, concepts_of(row)[concept]):
-                found[concept.id] = item if item.base else self._with_other_periods(item, concept)
+                found[concept.id] = self._with_other_periods(item, concept)
         return found
 
     def _with_other_periods(self, item: LineItem, concept: Concept) -> LineItem:
         """A note may give each period a table of its own."""
         own = item.rows[0]
-        rows = (row for row in self.stated.rows if row.label == own.label and not row.ambiguous)
-        for row in (
-            one for one in rows if standard_tag(one) == standard_tag(own) and sign_of(concept, one) == item.sign
-        ):
+        if item.base:
+            return item
+        rows = (row for row in self.stated.rows if _is_twin(row, own))
+        for row in (one for one in rows if sign_of(concept, one) == item.sign):
             item.printed = item_of(row, item.name, item.statement, self.calendar, concept).printed | item.printed
         item.period, item.base = self.calendar.compared(item.printed)
         return item
 
     def _from_untagged_notes(self, found: dict[str, LineItem]) -> dict[str, LineItem]:
         rows = dict(tied_rows(self.statements, found, self.stated))
-        rows |= {CONCEPTS["shares_diluted"]: row} if (row := diluted_shares(found, self.stated)) else {}
-        items = {
-            one.id: item_of(row, concept_name(one), one.statement, self.calendar, one) for one, row in rows.items()
-        }
-        return {name: item for name, item in items.items() if item.period}
+        if shares := diluted_shares(self.statements.get("income"), found, self.stated):
+            rows[CONCEPTS["shares_diluted"]] = shares
+        items = {one: self._item(one, row) for one, row in rows.items()}
+        return {one.id: self._with_other_periods(item, one) for one, item in items.items() if item.period}
+
+    def _item(self, concept: Concept, row: Row) -> LineItem:
+        return item_of(row, concept_name(concept), concept.statement, self.calendar, concept, sign_of(concept, row))
 
     def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
-        """A note often gives a line's tag to a part of it, so a smaller figure never displaces the statement's."""
+        """A note often gives a line's tag to a part of it, so a far smaller figure never displaces the statement's."""
         implied = (self.reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
         own = self.reported.get(concept.id) or next(implied, None)
         if not (own and own.period):
@@ -78,7 +97,7 @@ class Notes:
         whole = self.reported.get(concept.alone or "")
         if concept.largest or (whole and whole.period and whole.current.agrees_with(item.current)):
             return False
-        is_a_part = concept.sign == "size" and abs(item.current.amount) < abs(own.current.amount)
+        is_a_part = concept.sign == "size" and abs(item.current.amount) < MOST_OF * abs(own.current.amount)
         return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)
 
     def _measures(self) -> dict[str, LineItem]:
@@ -96,3 +115,14 @@ class Notes:
             if own and all(values[0].agrees_with(other) for other in values):
                 found[concept.id] = item_of(own[0], concept_name(concept), "other", self.calendar, concept)
         return found
+
+
+def _is_twin(row: Row, own: Row) -> bool:
+    """Whether it has the other's label and tag. Without a tag, its table must have the same rows and come next."""
+    if row.ambiguous or (row.label, row.scope, standard_tag(row)) != (own.label, own.scope, standard_tag(own)):
+        return False
+    if standard_tag(own):
+        return row.unit == own.unit
+    names = [{cell.row_name.rpartition(GROUP_SEPARATOR)[2] for cell in one.table.cells} for one in (row, own)]
+    alike = 2 * len(names[0] & names[1]) > len(names[0] | names[1]) and row.first.scale == own.first.scale
+    return alike and abs(row.table.id - own.table.id) <= 2 and not row.period

@@ -9,7 +9,7 @@ from findsum.facts.items import LineItem
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.spending import spending_items
 from findsum.facts.stated import Stated
-from findsum.facts.top_line import gross_profit
+from findsum.facts.top_line import gross_profit, only_overhead
 
 
 def with_proved(
@@ -22,6 +22,8 @@ def with_proved(
     if "income" in statements and "gross_profit" not in printed:
         profit = gross_profit(statements["income"], own, stated)
         proved |= {"gross_profit": profit} if profit else {}
+    if "income" in statements and (overhead := only_overhead(statements["income"], own)):
+        proved["selling_general_and_administrative"] = overhead
     proved = _uncontradicted(proved, stated)
     proved |= _uncontradicted(derived_items(own | proved), stated)
     if "total_assets" in own and (debt := total_debt(statements["balance"], own["total_assets"], stated)):

@@ -7,14 +7,14 @@ from dataclasses import replace
 from findsum.facts import values
 from findsum.facts.breakdown import breakdown
 from findsum.facts.concepts import CONCEPTS, Concept
-from findsum.facts.derivations import derived_item, value_in
+from findsum.facts.derivations import derived_item
 from findsum.facts.items import LineItem, Name
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS, plain_label, standard_tag
 from findsum.facts.rows import Row
 from findsum.facts.values import sum_of
 
-_CAPEX, _SOFTWARE = CONCEPTS["capex"], CONCEPTS["capitalized_software"]
+_CAPEX, _OTHER = CONCEPTS["capex"], CONCEPTS["other_capital_spending"]
 _OTHER_ASSETS = re.compile(r"Leases|Intangible|Business|Investments|Securities|Loan|Receivable|Software")
 _DISCONTINUED = re.compile(r"(?i)(?:operating|investing).*discontinued|discontinued.*(?:operating|investing)")
 
@@ -29,27 +29,48 @@ def settle_spending(statement: PrimaryStatement) -> None:
     capital = [row for row in rows if row not in mixed and _is_capital_spending(row)]
     if own and own not in capital and not (capital and ROW_KINDS["capital_spending"].rules_out(own.label)):
         capital = [row for row in rows if row in capital or row is own] if own in rows else [own]
-    software = [
-        row for row in rows if row not in capital and _is_paid(row) and ROW_KINDS["software_spending"].holds(row)
-    ]
-    for concept, parts in ((_CAPEX, capital), (_SOFTWARE, software)):
+    software = ROW_KINDS["software_spending"]
+    other = [row for row in rows if row not in capital and _is_paid(row) and software.holds(row)]
+    if own and own in capital and _is_called_capex(own, capital):
+        capital, other = [own], [row for row in rows if row is not own and row in (*capital, *other)]
+    for concept, parts in ((_CAPEX, capital), (_OTHER, other)):
         if len(parts) == 1 and parts[0] in statement.rows:
             statement.concepts[concept] = parts[0]
         elif parts:
             statement.summed[concept] = parts
 
 
+def _is_called_capex(row: Row, capital: list[Row]) -> bool:
+    """Whether the filing gives that name, or that of its property and equipment at large, to this row alone."""
+    return [one for one in capital if ROW_KINDS["all_property"].names(one.label)] == [row]
+
+
 def spending_items(statement: PrimaryStatement, found: Mapping[str, LineItem]) -> dict[str, LineItem]:
-    """The spending that takes several rows, and free cash flow, as far as they can be proved."""
+    """The spending that takes several rows, its total and free cash flow, as far as they can be proved."""
     investing, items = found.get("investing_cash_flow"), {}
     for concept in statement.summed:
         if investing and (item := _spent_on(concept, statement, investing)):
             items[concept.id] = item
-    operating, capex, software = ({**found, **items}.get(one) for one in ("operating_cash_flow", "capex", _SOFTWARE.id))
-    if operating and capex and (software or _SOFTWARE not in statement.summed):
-        free = _free_cash_flow(statement, operating, capex, software)
-        items |= {"free_cash_flow": free} if free else {}
-    return items
+    operating, capex, other = ({**found, **items}.get(one) for one in ("operating_cash_flow", "capex", _OTHER.id))
+    if not capex or (_OTHER in statement.summed and not other):
+        return items
+    if other:
+        items["total_capital_spending"] = _total(capex, other)
+    spending = items.get("total_capital_spending", capex)
+    free = _free_cash_flow(statement, operating, spending) if operating else None
+    return items | {"free_cash_flow": free} if free else items
+
+
+def _total(capex: LineItem, other: LineItem) -> LineItem:
+    """A period in which the other rows are blank has capex alone."""
+    spent = {}
+    for period, value in capex.values.items():
+        if more := other.values.get(period):
+            spent[period] = values.total(value, more) if more.amount else value
+        elif not any(row.value_in(period) for row in other.rows):
+            spent[period] = value
+    item = derived_item(CONCEPTS["total_capital_spending"], capex, spent, "capex + other_capital_spending")
+    return replace(item, rows=[*capex.rows, *other.rows])
 
 
 def _is_paid(row: Row) -> bool:
@@ -80,17 +101,13 @@ def _spent_on(concept: Concept, statement: PrimaryStatement, investing: LineItem
     return replace(item, name=Name(name, name), sign=-1, rows=parts) if spent else None
 
 
-def _free_cash_flow(
-    statement: PrimaryStatement, operating: LineItem, capex: LineItem, software: LineItem | None
-) -> LineItem | None:
+def _free_cash_flow(statement: PrimaryStatement, operating: LineItem, spending: LineItem) -> LineItem | None:
     """None for a period whose operating cash flow has discontinued operations in it, as their spending is not given."""
     mixed = [row for row in statement.money_rows if _DISCONTINUED.search(row.first.row_name)]
     mixed = [] if re.search(r"(?i)(?<!dis)continuing", operating.rows[0].label) else mixed
     free = {}
     for period, value in operating.values.items():
-        if period in capex.values and not any(one.amount for row in mixed if (one := row.value_in(period))):
-            free[period] = values.difference(value, capex.values[period])
-            if software and (more := value_in(software, period)) and more.amount:
-                free[period] = values.difference(free[period], software.values[period])
-    formula = "operating_cash_flow - capex" + (" - capitalized_software" if software else "")
+        if period in spending.values and not any(one.amount for row in mixed if (one := row.value_in(period))):
+            free[period] = values.difference(value, spending.values[period])
+    formula = f"operating_cash_flow - {spending.concept}"
     return derived_item(CONCEPTS["free_cash_flow"], operating, free, formula) if free else None

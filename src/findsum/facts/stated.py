@@ -15,7 +15,9 @@ from findsum.language.quantities import Quantity, quantities
 from findsum.periods import Period
 from findsum.records import Segment
 
-_CARRYING = re.compile(r"(?i)$|(?:net )?(?:carrying|book)|balance|outstanding")
+_CARRYING = re.compile(
+    r"(?i)$|(?:net )?(?:carrying|book)|balance|outstanding|(?:weighted.average )?shares(?: denominator)?$"
+)
 _WAS = (
     r"(?: (?:at|as of) [^$.]{8,25})? (?:was|were|of|totall?ed|(?:in|de)creased)\b(?! up to)"
     r"(?P<rest>(?:[^.\n]|\.\d){1,160})"

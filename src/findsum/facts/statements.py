@@ -131,9 +131,14 @@ def _with_continuations(tables: Sequence[ReadTable], start: int, kind: Statement
 
 def _follows_on(table: ReadTable, first: ReadTable, kind: Statement) -> bool:
     """Whether it has the first table's period, and nothing above it says that it is something else."""
-    if table.caption.lead_in or table.table.place != first.table.place or table.kind not in (kind, "other"):
+    after_footnotes = table.kind == kind != "income" and table.table.place == "statements"
+    if (
+        (table.caption.lead_in and not after_footnotes)
+        or table.table.place != first.table.place
+        or table.kind not in (kind, "other")
+    ):
         return False
-    if table.is_titled("excluded") or (table.is_titled("any") and not table.is_titled(kind)):
+    if table.is_titled("excluded") or (table.is_titled("any") and not (table.is_titled(kind) or after_footnotes)):
         return False
     scales = [{row.first.scale for row in _own_rows(one) if row.unit == "money"} for one in (first, table)]
     if scales[1] and scales[0].isdisjoint(scales[1]):

@@ -1,7 +1,8 @@
-"""Revenue and gross profit where no row prints them, as the income statement's own arithmetic proves them."""
+"""Revenue, gross profit and SG&A where no row prints them, as the income statement itself proves them."""
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from findsum.facts import values
 from findsum.facts.concepts import CONCEPTS, label_pattern
@@ -89,6 +90,16 @@ def has_no_revenue(statement: PrimaryStatement) -> bool:
     named = re.compile(r"(?i)revenue|sales(?! and| &)|investment income|fees? income|premiums|rental income")
     later = (row for row in statement.rows if named.search(row.first.row_name))
     return earned is not None and not any(row.first.value for row in (*earned, *later))
+
+
+def only_overhead(statement: PrimaryStatement, found: Mapping[str, LineItem]) -> LineItem | None:
+    """General and administrative expenses as SG&A, where no other expense is of that kind."""
+    own = found.get("general_and_administrative")
+    ends = [statement.rows.index(row) for concept, row in statement.concepts.items() if concept.id in _RESULTS[1:]]
+    rows = [row for row in statement.rows[: min(ends, default=0)] if ROW_KINDS["selling_or_general"].names(row.label)]
+    if own and rows == own.rows[:1] and "administrative" in rows[0].label.lower():
+        return replace(own, concept=CONCEPTS["selling_general_and_administrative"])
+    return None
 
 
 def gross_profit(statement: PrimaryStatement, found: Mapping[str, LineItem], stated: Stated) -> LineItem | None:

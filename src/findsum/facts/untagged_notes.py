@@ -7,35 +7,44 @@ from dataclasses import replace
 from findsum.facts.concepts import CONCEPTS, Concept, Statement
 from findsum.facts.items import LineItem
 from findsum.facts.primary import PrimaryStatement
-from findsum.facts.row_kinds import plain_label
+from findsum.facts.row_kinds import ROW_KINDS, plain_label
 from findsum.facts.rows import Row
 from findsum.facts.stated import Stated, confirms
 from findsum.facts.sums import sums_in
-from findsum.facts.tags import tag_of
+from findsum.facts.tags import members_of, tag_of
 from findsum.facts.values import Value, sum_of
+from findsum.language.labels import tidy
 
 _DILUTED = re.compile(
-    r"(?i)(?<!anti)(?<!anti-)dilut(?:ed|ion)|adjusted weighted|shares, as adjusted|(?:share|stock) equivalents"
+    r"(?i)(?<!anti)(?<!anti-)dilut(?:ed|ion|ive$)|adjusted weighted|shares, as adjusted|(?:share|stock) equivalents"
     r"|equivalent shares"
 )
 _A_COUNT = re.compile(r"(?i)shares|\bunits\b|denominator|weighted")
 _ANOTHER_COUNT = re.compile(r"(?i)pro.?forma|non-gaap|\bffo\b|funds from|class [a-z]\b(?! and)")
 _EARNINGS = ("net_income_to_common", "net_income", "net_income_including_noncontrolling")
+_OFTEN_OTHER = ("receivables", "depreciation_and_amortization")
+MOST_OF = 0.75  # Of a broader line, such as debt with finance leases, of which another row gives the concept itself.
 _OTHER_CLAIMS = 0.06  # The share of earnings that may go to other holders than the common shares.
 
 
-def diluted_shares(found: Mapping[str, LineItem], stated: Stated) -> Row | None:
+def diluted_shares(income: PrimaryStatement | None, found: Mapping[str, LineItem], stated: Stated) -> Row | None:
     """The row of diluted shares, in the scale in which earnings over them give the earnings per share."""
-    own, per_share = found.get("shares_diluted"), found.get("eps_diluted")
+    own, per_share = found.get("shares_diluted"), found.get("eps_diluted") or found.get("eps_basic")
     earnings = [item.current for name in _EARNINGS if (item := found.get(name)) and item.period]
-    if not (per_share and per_share.period and per_share.current.amount):
-        return None
+    if not (per_share and per_share.period and per_share.current.amount and earnings):
+        rows = [row for row in income.rows if row.unit == "shares" and _counts_diluted(row)] if income else []
+        return rows[0] if len(rows) == 1 and not (own or members_of(rows[0])) else None
     if own and tag_of(own.rows[0]):
         tag = tag_of(own.rows[0])
         rows = [row for row in stated.rows if (other := tag_of(row)) and tag and other.concept == tag.concept]
     else:
-        named = (row for row in stated.rows if row.unit != "percent" and not tag_of(row) and _counts_diluted(row))
-        rows = [one for row in (*(own.rows[:1] if own else ()), *named) if (one := _scaled(row, earnings, per_share))]
+        named = (
+            row
+            for row in stated.rows
+            if row.unit not in ("percent", "per_share") and not tag_of(row) and _counts_diluted(row)
+        )
+        whole = (_whole_row(row, stated) for row in (*(own.rows[:1] if own else ()), *named))
+        rows = [one for row in whole if (one := _scaled(row, earnings, per_share))]
     rows = [row for row in rows if row.is_current and row.value_in(per_share.period)]
     if own and own.period and rows:
         first = rows[0].value(rows[0].period) if not tag_of(own.rows[0]) else own.current
@@ -44,10 +53,17 @@ def diluted_shares(found: Mapping[str, LineItem], stated: Stated) -> Row | None:
     return max(rows, key=_likelihood, default=None)
 
 
+def _whole_row(row: Row, stated: Stated) -> Row:
+    """The row with all its cells, of which a stray dollar sign may have made some money."""
+    twins = (one for one in stated.rows if one.table is row.table and one.first.row == row.first.row)
+    return replace(row, cells={at: cell for one in twins for at, cell in one.cells.items()} | row.cells)
+
+
 def _counts_diluted(row: Row) -> bool:
     name = row.first.row_name
     basic = re.search(r"(?i)basic(?!.*dilut)", row.label)
-    return bool(_DILUTED.search(name) and _A_COUNT.search(name)) and not (basic or _ANOTHER_COUNT.search(name))
+    is_a_count = _A_COUNT.search(name) or not re.search(r"(?i)income|earnings|loss|numerator", row.label)
+    return bool(_DILUTED.search(name) and is_a_count) and not (basic or _ANOTHER_COUNT.search(name))
 
 
 def _likelihood(row: Row) -> tuple[bool, int, float]:
@@ -75,13 +91,43 @@ def tied_rows(
     statements: Mapping[Statement, PrimaryStatement], found: Mapping[str, LineItem], stated: Stated
 ) -> Iterator[tuple[Concept, Row]]:
     """Each missing concept that has a `noted_as`, with its row in the notes."""
-    for concept in (one for one in CONCEPTS.values() if one.noted_as and one.id not in found):
+    for concept in (one for one in CONCEPTS.values() if one.noted_as and _is_wanting(one, found)):
         pattern, statement = re.compile(f"(?:{concept.noted_as})$", re.I), statements.get(concept.statement)
         rows = [row for row in stated.rows if row.unit == "money" and row.is_current and pattern.match(_name(row))]
-        ties = _is_in_a_balance if concept.is_balance else _is_depreciation
-        tied = (row for row in rows if statement and not tag_of(row) and row.base and ties(row, statement, stated))
-        if row := next(tied, None):
+        rows = [row for row in rows if not tag_of(row) and (concept.is_balance or not _is_of_tax(row))]
+        if concept.is_balance and concept.id in found:
+            rows = [row for row in rows if "net" in row.label.lower().split()]
+        tied = [row for row in rows if statement and _ties(row, rows, statement, stated)]
+        charged = [row for row in rows if "income" in statements and row in statements["income"].rows]
+        if own := found.get(concept.id):
+            charged = [
+                row for row in charged if abs(row.first.value or 0) > MOST_OF * abs(own.rows[0].first.value or 0)
+            ]
+        if row := next(iter(tied or charged), None):
             yield concept, row
+
+
+def _is_wanting(concept: Concept, found: Mapping[str, LineItem]) -> bool:
+    """Whether it is missing, or is an untagged row whose label is not the concept's own, as "Depreciation" is not."""
+    own = found[concept.id].rows[0] if concept.id in found else None
+    if own is None or tag_of(own) or concept.id not in _OFTEN_OTHER:
+        return own is None
+    return not re.match(concept.printed_as or "", tidy(own.label), re.I)
+
+
+def _ties(row: Row, namesakes: list[Row], statement: PrimaryStatement, stated: Stated) -> bool:
+    """An expense that the income statement has within another line cannot tie, so all its namesakes must agree."""
+    if statement.kind == "balance":
+        return row.base is not None and _is_in_a_balance(row, statement, stated)
+    if statement.kind == "cash_flow":
+        return _is_depreciation(row, statement)
+    same = all(one.value(one.period).agrees_with(row.value(row.period)) for one in namesakes)
+    return same and row.base is not None and row.table.place.startswith("notes")
+
+
+def _is_of_tax(row: Row) -> bool:
+    """Whether its table is of deferred taxes or of the tax rate, whose rows are named after expenses."""
+    return any(re.search(r"(?i)deferred tax|statutory|valuation allowance", cell.row_name) for cell in row.table.cells)
 
 
 def _name(row: Row) -> str:
@@ -103,8 +149,13 @@ def _is_in_a_balance(row: Row, statement: PrimaryStatement, stated: Stated) -> b
     return False
 
 
-def _is_depreciation(row: Row, statement: PrimaryStatement, stated: Stated) -> bool:
+def depreciation_rows(statement: PrimaryStatement) -> list[Row]:
+    return [row for row in statement.rows if ROW_KINDS["depreciation"].names(row.label)]
+
+
+def _is_depreciation(row: Row, statement: PrimaryStatement) -> bool:
     """Whether it is the cash flow statement's depreciation plus the amortization that is printed next to it."""
-    rows = [one for one in statement.rows if re.search(r"(?i)depreciation|amortization|depletion", one.label)]
+    rows = depreciation_rows(statement)
     parts = [value for one in rows[:3] if row.period and (value := one.value_in(row.period))]
-    return any(confirms([row.value(row.period)], sum_of(parts[:count])) for count in range(1, len(parts) + 1))
+    counts = range(min(2, len(parts)), len(parts) + 1) if parts else ()
+    return any(confirms([row.value(row.period)], sum_of(parts[:count])) for count in counts)
