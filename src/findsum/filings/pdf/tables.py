@@ -88,21 +88,28 @@ def _goes_on(data: Sequence[Row], between: Sequence[Row], row: Row) -> bool:
     if not between and steps[0] is not None and steps[0] < _MOST_HEADER_STEP:
         return True
     divide = divide_of([*data, row])
-    header = next((at for at, one in enumerate(between) if _names_columns(one, divide)), None)
-    if header is not None and (None in steps or not all(_continues_label(one, data[-1]) for one in between[:header])):
+    headers = [at for at, one in enumerate(between) if _names_columns(one, divide)]
+    if headers and (None in steps or _opens_table(data[-1], between[: headers[-1] + 1], divide)):
         return False
-    if (
-        between
-        and (steps[0] or 0) > _BLANK_LINE
-        and sum(divide.heads(one, between[0]) for one in between[0].pieces) > 1
-    ):
+    if between and (steps[0] or 0) > _BLANK_LINE and _count_headers(between[0], divide) > 1:
         return False
     long_lines = sum(_is_prose(one, divide) for one in between)
     if long_lines > 2 or (long_lines and any(map(_ends_sentence, between))):
         return False
     # A sparse table, such as the statement of equity, has rows that share no column with those just before.
-    is_body = header is None and not long_lines and all(step and step < _MOST_HEADER_STEP for step in steps)
+    is_body = not headers and not long_lines and all(step and step < _MOST_HEADER_STEP for step in steps)
     return is_body or _shares_columns(data, row)
+
+
+def _opens_table(last: Row, lines: Sequence[Row], divide: Divide) -> bool:
+    """Return whether lines that end in a header are a new table's, and no second set of headers within one."""
+    first = next(line for line in lines if not _continues_label(line, last) or line is lines[-1])
+    is_titled = len(lines) > 1 and _is_title(first, divide, last.size)
+    return is_titled or not _names_columns(first, divide) or (first.below(last) or 0) > _MOST_STEP
+
+
+def _count_headers(row: Row, divide: Divide) -> int:
+    return sum(divide.heads(piece, row) for piece in row.pieces)
 
 
 def _shares_columns(data: Sequence[Row], row: Row) -> bool:
