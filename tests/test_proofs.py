@@ -264,7 +264,8 @@ def test_a_net_income_that_is_divided_up_is_not_the_parents_whatever_its_tag():
         ("Less: noncontrolling interests", "NetIncomeLossAttributableToNoncontrollingInterest", 100, 50),
         ("Net income attributable to Made-Up Co.", "ProfitLoss", 800, 750),
     ]
-    assert figures(tagged_report(rows))["net_income"] == 800
+    found = figures(tagged_report(rows))
+    assert found["net_income_including_noncontrolling"] == 900 and "net_income" not in found
 
 
 @pytest.mark.parametrize(("class_b", "company"), [("$3.15|$3.00", None), ("$2.10|$2.00", 2.1)])

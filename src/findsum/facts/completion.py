@@ -190,7 +190,7 @@ def _add_total_assets(statement: PrimaryStatement) -> None:
 
 
 def _take_parents_share(statement: PrimaryStatement) -> None:
-    """A net income that the next rows divide up is not yet the parent's, whatever its tag says."""
+    """A net income that the next rows divide up is not yet the parent's. Where its tag says that it is, no row is."""
     net_income, rows = CONCEPTS["net_income"], statement.rows
     if whole := statement.concepts.get(net_income):
         below = rows[rows.index(whole) + 1 : rows.index(whole) + 3]
@@ -199,6 +199,9 @@ def _take_parents_share(statement: PrimaryStatement) -> None:
         )
         if (own := _less(whole, minority, rows)) and rows.index(own) > rows.index(whole) and not _is_tagged_so(whole):
             statement.concepts |= {net_income: own, CONCEPTS[net_income.alone or ""]: whole}
+            if minority and tag_of(whole) and net_income not in concepts_of(own):
+                statement.concepts[CONCEPTS[net_income.unless or ""]] = minority
+                del statement.concepts[net_income]
 
 
 def _is_tagged_so(row: Row) -> bool:

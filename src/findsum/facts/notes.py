@@ -67,9 +67,9 @@ class Notes:
     def _with_other_periods(self, item: LineItem, concept: Concept) -> LineItem:
         """A note may give each period a table of its own."""
         own = item.rows[0]
-        if item.base:
+        if item.base and not self.calendar.quarterly:
             return item
-        rows = (row for row in self.stated.rows if _is_twin(row, own))
+        rows = (row for table in self.tables for row in table.rows if _is_twin(row, own))
         for row in (one for one in rows if sign_of(concept, one) == item.sign):
             item.printed = item_of(row, item.name, item.statement, self.calendar, concept).printed | item.printed
         item.period, item.base = self.calendar.compared(item.printed)
@@ -87,6 +87,10 @@ class Notes:
 
     def _improves(self, item: LineItem, concept: Concept, rank: int) -> bool:
         """A note often gives a line's tag to a part of it, so a far smaller figure never displaces the statement's."""
+        whole, minority = (self.reported.get(name or "") for name in (concept.alone, concept.unless))
+        is_divided = minority and minority.period and minority.current.amount
+        if is_divided and whole and whole.period and whole.current.agrees_with(item.current):
+            return False  # It has the noncontrolling interests in it, whatever its tag says.
         implied = (self.reported.get(one.id) for one in CONCEPTS.values() if one.alone == concept.id)
         own = self.reported.get(concept.id) or next(implied, None)
         if not (own and own.period):
@@ -94,8 +98,7 @@ class Notes:
         if own.current.agrees_with(item.current):
             is_tagged = tag_of(own.rows[0]) is not None
             return not is_tagged and item.current.step < own.current.step and item.base is not None
-        whole = self.reported.get(concept.alone or "")
-        if concept.largest or (whole and whole.period and whole.current.agrees_with(item.current)):
+        if concept.largest or item.rows[0].table is own.rows[0].table:
             return False
         is_a_part = concept.sign == "size" and abs(item.current.amount) < MOST_OF * abs(own.current.amount)
         return not is_a_part and rank < min(concepts_of(own.rows[0]).get(concept, _SURE_TAGS), _SURE_TAGS)
@@ -118,11 +121,13 @@ class Notes:
 
 
 def _is_twin(row: Row, own: Row) -> bool:
-    """Whether it has the other's label and tag. Without a tag, its table must have the same rows and come next."""
-    if row.ambiguous or (row.label, row.scope, standard_tag(row)) != (own.label, own.scope, standard_tag(own)):
+    """Whether it has the other's tag. Without one, it has its label, in a like table that comes next."""
+    if row.ambiguous or members_of(row) or standard_tag(row) != standard_tag(own):
         return False
     if standard_tag(own):
-        return row.unit == own.unit
+        return row.unit == own.unit and row.label == own.label
+    if (row.label, row.scope) != (own.label, own.scope):
+        return False
     names = [{cell.row_name.rpartition(GROUP_SEPARATOR)[2] for cell in one.table.cells} for one in (row, own)]
     alike = 2 * len(names[0] & names[1]) > len(names[0] | names[1]) and row.first.scale == own.first.scale
-    return alike and abs(row.table.id - own.table.id) <= 2 and not row.period
+    return alike and abs(row.table.id - own.table.id) <= 2
