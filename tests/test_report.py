@@ -1,12 +1,14 @@
+import base64
 import csv
 import io
 import os
 import shutil
 
+import pypdfium2
 import pytest
 from selenium import webdriver
 from selenium.webdriver import Keys
-from support import KETTLES, ROOT, income, path_of, report
+from support import FERRIES, KETTLES, ROOT, income, path_of, report
 
 HOSTILE = "<img src=x onerror=\"document.title='run'\"></template><script>document.title='run'</script>"
 QUIET = (
@@ -141,6 +143,30 @@ def test_in_print_each_number_has_a_footnote(show):
     assert all(one.is_displayed() for one in find("a .index"))
     assert "Consolidated Statements of Operations" in find(".sources")[0].text
     assert not find("aside")[0].is_displayed()
+
+
+@pytest.mark.parametrize(("media", "width"), [("print", 700), ("screen", 360)])
+def test_no_two_labels_of_a_chart_overlap(show, browser, tmp_path, media, width):
+    for year in range(2001, 2024, 2):
+        markup = report(statements=income("Revenue|$9,123,456|$9,023,456", "Net income|(9,876,543)|1,234"))
+        markup = markup.replace("2022", "LAST").replace("2023", str(year)).replace("LAST", str(year - 1))
+        (tmp_path / f"{year}.html").write_text(markup)
+    find = show("facts", *sorted(tmp_path.glob("2*.html")), media=media, width=width)
+    overlaps = """const labels = [...document.querySelectorAll(".bar text, .bar span")];
+        const boxes = labels.map((one) => one.getBoundingClientRect());
+        return boxes.filter((a, at) => boxes.slice(0, at).some((b) =>
+            a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1)).length"""
+    assert (len(find(".bar")), browser.execute_script(overlaps)) == (48, 0)
+
+
+def test_each_printed_sheet_names_its_filing(show, browser):
+    show("summarize", path_of(KETTLES), path_of(FERRIES), media="print")
+    printed = pypdfium2.PdfDocument(base64.b64decode(browser.execute_cdp_cmd("Page.printToPDF", {})["data"]))
+    heads = [sheet.get_textpage().get_text_bounded(bottom=sheet.get_height() - 40) for sheet in printed]
+    assert len(heads) > 4
+    assert list(dict.fromkeys(one.split(",")[0].rstrip(" 0123456789") for one in heads)) == [
+        "2 companies side by side", KETTLES.name.split(",")[0], FERRIES.name.split(",")[0],
+    ]  # fmt: skip
 
 
 @pytest.fixture

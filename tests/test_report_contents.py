@@ -1,21 +1,22 @@
 """What a report says, read without a browser. All the companies are made up."""
 
 import random
+import re
 import subprocess
 import sys
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
-from support import FERRIES, FILLER, KETTLES, income, path_of, report, statement, table
+from support import FERRIES, FILLER, KETTLES, income, path_of, read_markup, report, statement, table, tagged_report
 
-from findsum.checking.numbers import Number
+from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
 from findsum.models.summary import Block, Summary, quoted
 from findsum.report.formulas import formula_in_words
 from findsum.report.layout import of_summary
 from findsum.report.outline import Paragraph
 from findsum.report.quotes import find_quote
-from findsum.report.shelf import MAX_FILINGS
+from findsum.report.shelf import MAX_FILINGS, Shelf
 
 
 @pytest.fixture
@@ -112,7 +113,8 @@ def test_a_companys_years_are_one_series_and_a_restated_bar_says_so(page_of):
     later = report(statements=income("Revenue|$5,100|$4,200", "Net income|900|800"))
     earlier = report(statements=income("Revenue|$4,500|$3,000", "Net income|800|700"))
     page = page_of("facts", later, earlier.replace("2022", "2021").replace("2023", "2022"))
-    assert charts(page)["Revenue $ millions, fiscal year; r: restated"] == ["3.0", "4.2", "5.1"]
+    unlike = "n: not comparable with later periods"
+    assert charts(page)[f"Revenue $ millions, fiscal year; r: restated; {unlike}"] == ["3.0", "4.2", "5.1"]
     assert source(page, page.css(".bar")[1])[0] == "Restated; first reported as $4.50 million"
 
 
@@ -121,11 +123,66 @@ def test_peers_are_compared_first_and_a_file_that_fails_is_named(page_of, tmp_pa
     assert "lost.html" in page.css_first(".left-out").text()
     compared = page.css_first("table.figures")
     assert [KETTLES.name in compared.text(), FERRIES.name in compared.text()] == [True, True]
-    assert [row.css_first("td").text() for row in compared.css("tbody tr")[:2]] == ["819.3✓[f7]", "7.4%ƒ[f9]"]
+    assert [row.css_first("td").text() for row in compared.css("tbody tr")[:2]] == ["819.3✓[f1]", "7.4%ƒ[f7]"]
     assert [one.text().split(", fiscal")[0] for one in page.css("article h1")] == [KETTLES.name, FERRIES.name]
     ids = [one.id for one in page.css("[id]")]
     assert len(ids) == len(set(ids))
     assert {one.attributes["href"][1:] for one in page.css("a")} <= set(ids)
+
+
+def test_with_several_companies_each_note_and_each_source_says_whose_it_is(page_of):
+    page = page_of("summarize", path_of(KETTLES), path_of(FERRIES))
+    for company, note in zip((KETTLES, FERRIES), page.css("article"), strict=True):
+        assert company.name in note.css_first(".sources h3").text()
+        assert {one.css_first("cite").text().split(", fiscal")[0] for one in note.css(".sources li")} == {
+            f"10-K of {company.name}"
+        }
+
+
+def test_a_filing_that_is_given_twice_shows_once(page_of):
+    markup = path_of(KETTLES).read_text("utf-8")
+    retyped = markup.replace("coastal towns", "coast towns")
+    assert retyped != markup
+    page = page_of("summarize", path_of(KETTLES), path_of(KETTLES), markup, retyped)
+    assert (len(page.css("article")), page.css("nav"), page.css(".left-out")) == (1, [], [])
+
+
+def chart(page, title):
+    """Its bars' figures, and what stands between them."""
+    found = next(one for one in page.css("figure") if one.css_first("figcaption").text().startswith(title))
+    return [one.attributes.get("data-figure") or one.text() for one in found.css(".bars > *")]
+
+
+def test_a_chart_shows_where_quarters_are_missing(page_of):
+    second = quarterly("June 30", "Six", "Revenue|$2,100|$1,900|$4,300|$3,600", "Net income|210|190|430|360")
+    third = quarterly("September 30", "Nine", "Revenue|$1,300|$1,000|$5,600|$4,600", "Net income|200|190|630|550")
+    assert chart(page_of("facts", second), "Revenue, quarter") == ["1.9", "2.1"]
+    assert chart(page_of("facts", second, third), "Revenue, quarter") == [
+        "1.9", "1.0", "2 quarters missing", "2.1", "1.3",
+    ]  # fmt: skip
+
+
+def year_with_shares(year, per_share, shares, net_income="900|800"):
+    rows = (
+        f"Net income|{net_income}",
+        f"Diluted earnings per share|{per_share}",
+        f"Diluted weighted average shares|{shares}",
+    )
+    markup = report(statements=income("Revenue|$5,100|$5,100", *rows))
+    return markup.replace("2022", "LAST").replace("2023", str(year)).replace("LAST", str(year - 1))
+
+
+def test_a_chart_of_earnings_per_share_marks_a_split_and_any_doubt_of_one(page_of):
+    later = year_with_shares(2023, "$2.25|$2.00", "400|400")
+    page = page_of("facts", later, year_with_shares(2022, "$8.00|$6.00", "100|100", "800|600"))
+    assert chart(page, "Diluted earnings") == ["1.50", "2.00r", "4-for-1 split", "2.25"]
+    assert source(page, next(one for one in page.css(".bar") if one.attributes["data-figure"] == "1.50"))[:2] == [
+        "Derived as the printed figure / 4, for a later 4-for-1 split",
+        "$6.00 Diluted earnings per share, year ended December 31, 2021",
+    ]
+    page = page_of("facts", later, year_with_shares(2020, "$8.00|$6.00", "100|100", "800|600"))
+    assert chart(page, "Diluted earnings") == ["6.00n", "8.00n", "1 year missing", "not comparable", "2.00", "2.25"]
+    assert "n: as printed, and may be on another share basis" in page.css_first("main").text()
 
 
 def test_no_page_without_a_filing_or_past_the_limit(run, refusal, tmp_path):
@@ -147,6 +204,74 @@ def test_a_cell_is_cited_with_its_note_and_its_group(run, tmp_path):
         "$1,234 thousand Finished goods › Kettles, column “December 31, 2023”",
         "Notes to the financial statements › Note 4. Inventories › By Kind",
     ]
+
+
+@pytest.fixture
+def checked(run, tmp_path):
+    def make(summary, mda="", notes=""):
+        notes = f"<p><b>Notes to Consolidated Financial Statements</b></p>{notes}" if notes else ""
+        earnings = income("Revenue|$5,100|$4,200", "Net income (loss)|(900)|800", "Diluted loss per share|(0.45)|0.40")
+        (tmp_path / "10-K.html").write_text(report(mda, earnings + notes), encoding="utf-8")
+        (tmp_path / "summary.md").write_text(summary, encoding="utf-8")
+        run("check", tmp_path / "summary.md", tmp_path / "10-K.html", "--report", tmp_path / "page.html")
+        return LexborHTMLParser((tmp_path / "page.html").read_text("utf-8"))
+
+    return make
+
+
+def test_a_sources_headline_keeps_its_sign_and_its_table_gives_its_scale(checked, tmp_path):
+    page = checked("| $ thousands | 2023 |\n|---|---|\n| Net income (loss) | (900) |\n\nNet income was -$0.9 million.")
+    assert [one.text() for one in page.css(".subject strong")[:2]] == ["(900)", "−$0.9 million"]
+    assert "<small>(in thousands, except per share)</small>" in (tmp_path / "page.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("length", range(60, 68))
+def test_the_list_of_faults_cuts_no_word(checked, length):
+    filler = " ".join(["kettles"] * 20)
+    page = checked(f"With {filler} {'x' * (length - 59)}, revenue was $7.7 million {'x' * (length - 59)} and {filler}.")
+    words = page.css_first("#faults li p").text().split()
+    assert words[1:3] + words[-2:] == ["…", "kettles", "kettles", "…"]
+
+
+def citations_in(statements):
+    """Each cell's citation, by its text."""
+    filing = read_markup(report(statements=statements))
+    citations, last = Shelf([], "report").add("", "", filing).citations, filing.tables[-1]
+    return {cell.text: citations.of(last.id, cell.row, cell.column) for cell in last.cells}
+
+
+def test_a_payment_due_is_cited_with_its_year_whether_that_names_its_row_or_its_column():
+    def cited(*rows):
+        markup = tagged_report([("Revenue", "Revenues", 5100, 4200)])
+        dates = "<xbrli:instant>2023-12-31</xbrli:instant>"
+        markup = markup.replace("<ix:header>", f'<ix:header><xbrli:context id="end">{dates}</xbrli:context>')
+        fact = (
+            r'<ix:nonFraction name="us-gaap:LongTermDebt" contextRef="end" unitRef="usd" scale="3">\1</ix:nonFraction>'
+        )
+        debts = table(*(re.sub(r"\$(\d+)", fact, row) for row in rows))
+        filing = read_markup(markup.replace("</body>", f"{debts}</body>"))
+        citations, last = Shelf([], "report").add("", "", filing).citations, filing.tables[-1]
+        return [citations.of(last.id, cell.row, cell.column).where for cell in last.cells]
+
+    assert cited("|2024|2025", "Notes payable|$310|$420")[1] == "Notes payable, as of December 31, 2023, column “2025”"
+    assert cited("Year|Amount", "2024|$310", "2025|$420", "|$730")[1:] == [
+        "row “2025”, as of December 31, 2023, column “Amount”",
+        "the row with no label below “2025”, as of December 31, 2023, column “Amount”",
+    ]
+
+
+def test_a_group_that_runs_on_is_not_given_to_the_rows_after_it():
+    flows = statement(
+        "Statements of Cash Flows", "Operating activities:||", "Net income|$900|$800", "Effect of changes in:||",
+        "Inventory|(50)|(40)", "Cash provided from operations|850|760", "Financing:||", "Dividends paid|(100)|(90)",
+        "Repayments of debt|(200)|(150)", "Net financing activities|(300)|(240)", "Effect of exchange rates on cash|7|6",
+        "Net increase in cash|557|526", "Cash at end of year|1,557|1,000",
+    )  # fmt: skip
+    rows = {text: one.row for text, one in citations_in(flows).items()}
+    assert rows["(100)"] == "Financing › Dividends paid"
+    assert [rows[text] for text in ("7", "557", "1,557")] == [
+        "Effect of exchange rates on cash", "Net increase in cash", "Cash at end of year",
+    ]  # fmt: skip
 
 
 def test_the_key_figures_are_a_table_and_managements_words_a_quote(page_of):
@@ -174,13 +299,15 @@ def test_a_changed_quote_finds_its_own_place_among_equal_numbers(seed):
     sentence, which = draw.choice(printed), draw.randrange(2)
     text = sentence.replace(" (see Note 5, and the table above)", "").replace("ASP", "ASP [average selling price]")
     own, theirs = quantities(text)[which], quantities(sentence)[which]
-    quote = find_quote(Number(own.text, own.start, own.end, "found", ()), text, paragraphs, None)
+    quote = find_quote(Number(own.text, own.start, own.end, "found", ()), text, paragraphs, Source())
     assert (quote.sentence, quote.span) == (sentence, (theirs.start, theirs.end))
 
 
 def test_a_rounded_number_lights_the_bare_thousands_that_it_stands_for():
     printed = "Net income was $9,085, against $9,010."
-    quote = find_quote(Number("$9.1 million", 0, 12, "found", ()), "$9.1 million", [Paragraph(printed, ())], printed)
+    quote = find_quote(
+        Number("$9.1 million", 0, 12, "found", ()), "$9.1 million", [Paragraph(printed, ())], Source(sentence=printed)
+    )
     assert printed[slice(*quote.span)] == "$9,085"
 
 

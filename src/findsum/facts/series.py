@@ -231,9 +231,9 @@ def _on_basis(entry: Entry, factor: Fraction | None) -> Entry:
         return replace(entry, remark=_OTHER_SHARES)
     times = factor if unit == "shares" else 1 / factor
     operation = f"* {float(times):g}" if times > 1 else f"/ {float(1 / times):g}"
-    adjusted = replace(value, amount=round(value.amount * times, 6), pattern=f"{value.pattern} {operation}")
+    adjusted = replace(value, amount=round(float(value.amount) * times, 6), pattern=f"{value.pattern} {operation}")
     derivation = f"the printed figure {operation}, for a later {Split(factor, None).name}"
-    first = None if entry.restated_from is None else round(entry.restated_from * times, 6)
+    first = None if entry.restated_from is None else round(float(entry.restated_from) * times, 6)
     return replace(entry, value=adjusted, derivation=derivation, restated_from=first)
 
 

@@ -54,7 +54,7 @@ def statement_html(table: StatementTable, peers: bool, cite: CiteEntry, with_gro
     form, count = table.form, len(table.columns)
     size, html = math.ceil(count / math.ceil(count / _MOST_COLUMNS)), []
     for columns in (table.columns[at : at + size] for at in range(0, count, size)):
-        headers = [escape(header_of(one, peers)).replace("\n", "<br>") for one in columns]
+        headers = [_header(one, peers) for one in columns]
         rows = [
             [escape(label), *(_cell(entry, form, cite) if entry else "" for entry in entries)]
             for label, entries in _rows(table.items, columns, with_growth)
@@ -64,6 +64,11 @@ def statement_html(table: StatementTable, peers: bool, cite: CiteEntry, with_gro
     notes = dict.fromkeys(_RESTATED if one[0] == "r" else one for one in table.footnotes if one[0] != "d")
     html += [f"<p><small>{escape(one)}</small></p>" for one in notes]
     return f"<h3>{table.name}</h3>{''.join(html)}"
+
+
+def _header(column: Column, with_company: bool) -> str:
+    *lines, day = map(escape, header_of(column, with_company).split("\n"))
+    return f"{'<br>'.join(lines)}<br><time>{day}</time>"
 
 
 def _rows(
@@ -92,6 +97,6 @@ def _is_a_year_before(base: Period, period: Period) -> bool:
 
 
 def _cell(entry: Entry, form: Form, cite: CiteEntry) -> str:
-    marks = marks_of(entry).replace("d", "")  # The link shows what is derived.
+    marks = marks_of(entry, "rn")  # The link shows what is derived.
     no_finer = form._replace(decimals=min(form.decimals, as_printed(entry.value.step, form.power).decimals))
     return link(figure_of(entry, entry.value.amount, no_finer), *cite(entry)) + (f"<sup>{marks}</sup>" if marks else "")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from typing import NamedTuple
 
 from findsum.checking.numbers import Number, complaint, verdict
 from findsum.facts.concept_model import ConceptModel
@@ -14,10 +15,10 @@ from findsum.report.bars import company_charts, peer_charts
 from findsum.report.comparison import compared, statement_html
 from findsum.report.evidence import Exhibits, Footnotes
 from findsum.report.faults import fault_list
-from findsum.report.layout import MARKS, Part, of_summary, render
+from findsum.report.layout import MARKS, Part, of_summary, render, with_sign
 from findsum.report.quotes import find_quote
 from findsum.report.shelf import Shelf
-from findsum.report.statements import in_full, remarks_on, statements_of
+from findsum.report.statements import in_full, remarks_on, split_notes, statements_of
 
 _MEANINGS = {"found": "in the filing", "derived": "worked out from its cells", "unsupported": "not supported by it"}
 
@@ -35,14 +36,24 @@ class _Kept:
     sources: str
 
 
+class Page(NamedTuple):
+    """`body` and `exhibits`, the tables and paragraphs that it cites, are HTML. `filings` has their titles by id."""
+
+    title: str
+    body: str
+    exhibits: str
+    filings: dict[str, str]
+
+
 class Contents:
     """Takes filings one at a time, and keeps only the tables and paragraphs that it may cite."""
 
     def __init__(self, expected: Sequence[str]) -> None:
         self._shelf, self._exhibits = Shelf(expected, "report"), Exhibits()
-        self._of_text = Footnotes("n", self._exhibits)
-        self._of_facts = Footnotes("f", self._exhibits, name_filings=len(expected) > 1)
+        self._has_several = len(expected) > 1
+        self._of_text, self._of_facts = (Footnotes(prefix, self._exhibits, self._has_several) for prefix in "nf")
         self._filings: list[_Kept] = []
+        self._cited: dict[tuple[object, ...], tuple[str, str, str]] = {}
         self._faults: str | None = None  # HTML above a checked text, in which `#n3` links to its third number.
         self._with_statements = False
 
@@ -79,29 +90,40 @@ class Contents:
 
         def cite(number: Number, text: str) -> tuple[str, str]:
             places = [(one.table, one.row or 0, one.column or 0) for one in number.sources if one.table is not None]
-            prose = [(outline.paragraphs[one.segment], one.sentence) for one in number.sources if one.segment]
+            prose = [(outline.paragraphs[one.segment], one) for one in number.sources if one.segment]
             cells = [citations.of(*one) for one in places]
             quotes = list(filter(None, (find_quote(number, text, *one) for one in prose)))
-            return self._of_text.add(number.text, number.status, cells, number.formula, quotes, complaint(number))
+            figure, remark = with_sign(number, text), complaint(number)
+            return self._of_text.add(figure, number.status, cells, number.formula, quotes, remark, citations.name)
 
         numbers = [number for part in parts for text in part.texts for number in text.numbers]
         kind = industry_of(accounts) == "bank", is_quarterly(filing.form)
-        self._filings.append(_Kept(title, report, *kind, numbers, render(parts, cite), self._of_text.flush()))
+        text = render(parts, cite)
+        sources = self._of_text.flush(f"Sources: {title}" if self._has_several else "Sources")
+        self._filings.append(_Kept(title, report, *kind, numbers, text, sources))
 
     def _cite_entry(self, entry: Entry) -> tuple[str, str, str]:
+        """A value has one footnote, in however many charts and tables it stands."""
+        key = entry.value.pattern, *(id(cell) for _, cell in entry.value.cells), entry.key, entry.period
+        if key not in self._cited:
+            self._cited[key] = self._footnote_of(entry)
+        return self._cited[key]
+
+    def _footnote_of(self, entry: Entry) -> tuple[str, str, str]:
         value, status = entry.value, "derived" if entry.derivation else "found"
         # A formula is put into words with its cells, below.
         remark = ". ".join(remarks_on(replace(entry, derivation=None) if value.formula else entry))
         figure, cells = in_full(entry, value.amount), self._shelf.citations_of(entry)
         return status, *self._of_facts.add(figure, status, cells, value.formula, (), remark)
 
-    def html(self) -> tuple[str, str, str]:
-        """The title, as text; the body; and the tables and paragraphs that it cites. Call it once."""
+    def html(self) -> Page:
+        """Call it once."""
         companies = self._shelf.companies()
         alone = len(self._filings) == 1
         title = self._filings[0].title if alone else _title_of_several(companies, len(self._filings))
         body = self._one(companies[0]) if alone else self._several(companies)
-        return title, f"{self._head()}\n{body}", self._exhibits.html()
+        filings = {f"filing{index}": one.title for index, one in enumerate(self._filings, 1) if not alone}
+        return Page(title, f"{self._head()}\n{body}", self._exhibits.html(), filings)
 
     def _head(self) -> str:
         numbers = [number for one in self._filings for number in one.numbers]
@@ -133,14 +155,15 @@ class Contents:
             self._list_of_filings(),
             peer_charts(flows, self._cite_entry) if peers else self._charts(companies[0]),
             statement_html(table, peers, self._cite_entry, with_growth=peers),
+            *(f"<p><small>{escape(one)}</small></p>" for one in split_notes(companies)),
         ]
         for series in companies if peers else ():
             charts = self._charts(series)
             html += [f"<h3>{escape(series.company)}</h3>{charts}"] * bool(charts)
         html += [self._statements(companies), self._of_facts.flush("Sources of the comparison")]
         for index, kept in enumerate(self._filings, 1):
-            title = f'<h1 id="filing{index}">{escape(kept.title)}</h1>'
-            html += [f'<article class="filing">{title}{kept.text}{kept.sources}</article>'] * bool(kept.text)
+            inside = f"<h1>{escape(kept.title)}</h1>{kept.text}{kept.sources}"
+            html += [f'<article class="filing" id="filing{index}">{inside}</article>'] if kept.text else []
         return "\n".join(html)
 
     def _list_of_filings(self) -> str:
@@ -156,7 +179,7 @@ class Contents:
         sources = {entry.source for entry in series.entries}
         own = [one for one in self._filings if one.report.source in sources]
         is_bank, quarterly = any(one.is_bank for one in own), any(one.quarterly for one in own)
-        return company_charts(series, is_bank, quarterly, self._cite_entry)
+        return company_charts(series, is_bank, quarterly, len(own) > 1, self._cite_entry)
 
     def _statements(self, companies: Sequence[Series]) -> str:
         tables = statements_of(companies) if self._with_statements else ()

@@ -6,7 +6,6 @@ from itertools import groupby
 from string import ascii_lowercase
 
 from findsum.language.sentences import sentences
-from findsum.records import GROUP_SEPARATOR
 from findsum.report.citations import Citation, CitedTable
 from findsum.report.formulas import formula_in_words
 from findsum.report.layout import MARKS
@@ -47,14 +46,15 @@ class Footnotes:
         formula: str | None = None,
         quotes: Sequence[Quote] = (),
         remark: str = "",
+        filing: str = "",
     ) -> tuple[str, str]:
-        """Returns the footnote's id, and the index that is printed beside its number."""
+        """Return the footnote's id, and the index that is printed beside its number. `filing` names the quotes'."""
         self._count += 1
         name = f"{self._prefix}{self._count}"
         index = name.removeprefix("n")
         lines = [f'<p class="remark">{escape(remark[0].upper() + remark[1:])}</p>'] if remark else []
         lines += [f'<p class="formula">{escape(formula_in_words(formula, _names(cells)))}</p>'] if formula else []
-        lines += [*self._cells(cells, lettered=bool(formula)), *(self._quote(one, index) for one in quotes)]
+        lines += [*self._cells(cells, lettered=bool(formula)), *(self._quote(one, index, filing) for one in quotes)]
         self._pending.append(
             f'<li id="{name}"><p class="subject"><span class="index">[{index}]</span> <strong>{escape(text)}</strong> '
             f'<span class="status {status}">{MARKS[status]} {status}</span></p>{"".join(lines)}</li>'
@@ -64,7 +64,7 @@ class Footnotes:
     def flush(self, heading: str = "Sources") -> str:
         """The footnotes since the last call, for paper and for a browser that runs no script."""
         listed, self._pending = "\n".join(self._pending), []
-        return f'<section class="sources"><h3>{heading}</h3><ul>{listed}</ul></section>' if listed else ""
+        return f'<section class="sources"><h3>{escape(heading)}</h3><ul>{listed}</ul></section>' if listed else ""
 
     def _cells(self, cells: Sequence[Citation], lettered: bool) -> Iterator[str]:
         for table, own in groupby(zip(ascii_lowercase, cells, strict=False), lambda pair: pair[1].table):
@@ -73,16 +73,20 @@ class Footnotes:
                     f'<p data-table="{self._exhibits.id_of(table)}" data-cell="{one.cell.row}-{one.cell.column}">'
                     f"{f'<i>({letter})</i> ' * lettered}<b>{escape(one.figure)}</b> {escape(one.where)}</p>"
                 )
-            yield f"<cite>{_path((*[table.filing] * self._name_filings, *table.title))}</cite>"
+            yield self._place(table.filing, table.title)
 
-    def _quote(self, quote: Quote, index: str) -> str:
+    def _place(self, filing: str, headings: Sequence[str], page: int | None = None) -> str:
+        whose = f"<b>{escape(filing)}</b> › " if self._name_filings else ""
+        return f"<cite>{whose}{_path(headings)}{f', page {page}' if page else ''}</cite>"
+
+    def _quote(self, quote: Quote, index: str, filing: str) -> str:
         """On paper, a sentence with several numbers is printed once."""
         first = self._first_quoted.setdefault((quote.paragraph, quote.at), index)
         again = f'<p class="again">The same sentence as [{first}].</p>' * (first != index)
         (start, end), text = quote.span, quote.sentence
         lit = f"<mark>{escape(text[start:end])}</mark>" * (start < end)
         return (
-            f'{again}<cite>{_path(quote.paragraph.headings)}</cite><blockquote data-at="{quote.at}" '
+            f'{again}{self._place(filing, quote.paragraph.headings, quote.page)}<blockquote data-at="{quote.at}" '
             f'data-paragraph="{self._exhibits.id_of(quote.paragraph)}">'
             f"{escape(text[:start])}{lit}{escape(text[end:])}</blockquote>"
         )
@@ -110,9 +114,9 @@ def _paragraph(paragraph: Paragraph) -> str:
 
 
 def _table(cited: CitedTable) -> str:
-    title = escape(cited.title[-1])
+    title, scale = escape(cited.title[-1]), f" <small>({cited.scale})</small>" if cited.scale else ""
     return (
-        f'<div class="exhibit"><p><b>{title}</b> <button type="button">Show the whole table</button></p>'
+        f'<div class="exhibit"><p><b>{title}</b>{scale} <button type="button">Show the whole table</button></p>'
         f'<div class="wide" tabindex="0" role="group" aria-label="{title}">'
         f"<table>{''.join(_rows(cited))}</table></div></div>"
     )
@@ -122,7 +126,7 @@ def _rows(cited: CitedTable) -> Iterator[str]:
     table = cited.table
     columns = sorted({cell.column for cell in table.cells})
     names = {cell.column: cell.column_name for cell in reversed(table.cells)}
-    groups: list[str] = []
+    groups: tuple[str, ...] = ()
     for index, (row, found) in enumerate(groupby(table.cells, lambda cell: cell.row)):
         cells = {cell.column: cell for cell in found}
         own = {column: cell.column_name for column, cell in cells.items()}
@@ -130,7 +134,7 @@ def _rows(cited: CitedTable) -> Iterator[str]:
             names |= own
             headers = "".join(f"<th scope=col>{escape(names.get(one, ''))}</th>" for one in columns)
             yield f"<tr class=head><td></td>{headers}</tr>"
-        *above, label = next(iter(cells.values())).row_name.split(GROUP_SEPARATOR)
+        above, label = cited.rows[row]
         if above and above != groups:
             yield f"<tr class=group><th colspan={len(columns) + 1}><span>{_path(above)}</span></th></tr>"
         groups = above

@@ -5,7 +5,7 @@ from html import escape
 
 from findsum.checking.numbers import Number, complaint, faults
 
-_AROUND = 60
+_AROUND = 70  # Characters on each side of a number, cut back to whole words.
 
 
 def fault_list(numbers: Sequence[tuple[Number, str]]) -> str:
@@ -19,8 +19,11 @@ def fault_list(numbers: Sequence[tuple[Number, str]]) -> str:
 
 
 def _item(number: Number, index: int, text: str) -> str:
-    start, end, kind = max(0, number.start - _AROUND), number.end + _AROUND, "wrong" if number.wrong else "unconfirmed"
-    before, after = "…" * bool(start) + text[start : number.start], text[number.end : end] + "…" * (end < len(text))
+    kind, before, after = "wrong" if number.wrong else "unconfirmed", text[: number.start], text[number.end :]
+    if len(before) > _AROUND:
+        before = "… " + before[-_AROUND:].partition(" ")[2]
+    if len(after) > _AROUND:
+        after = after[:_AROUND].rpartition(" ")[0] + " …"
     fault = complaint(number).removeprefix("unconfirmed: ")
     return (
         f'<li class="{kind}"><p><strong>{kind.capitalize()}:</strong> {escape(before)}'

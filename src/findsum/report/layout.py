@@ -18,6 +18,7 @@ MARKS = {"found": "✓", "derived": "ƒ", "unsupported": "✗"}
 Cite = Callable[[Number, str], tuple[str, str]]
 
 _ATTRIBUTED = re.compile(r"^(?:(?P<speaker>[^“]+): )?(?P<words>“.*”)$")
+_SIGN = re.compile(r"(?:^|[\s(])([-−+])$")
 _TAGS = {"title": "h2", "heading": "h3", "prose": "p", "item": "li", "header": "th", "row": "td"}
 _WITHIN = {"item": "<ul>{}</ul>", "row": '<div class="wide"><table>{}</table></div>'}
 
@@ -130,6 +131,14 @@ def _linked(text: Text, cite: Cite) -> str:
         pieces += [escape(text.text[at : number.start]), link(number.text, number.status, *cite(number, text.text))]
         at = number.end
     return "".join(pieces) + escape(text.text[at:])
+
+
+def with_sign(number: Number, text: str) -> str:
+    """Return the number as `text` has it: with a sign before it, or the brackets around a table's negative figure."""
+    if text.strip() == f"({number.text})":
+        return text.strip()
+    sign = _SIGN.search(text[max(0, number.start - 2) : number.start])
+    return (sign[1].replace("-", "−") if sign else "") + number.text
 
 
 def link(text: str, status: str, footnote: str, index: str) -> str:

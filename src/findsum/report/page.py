@@ -13,7 +13,7 @@ from findsum.files import require_ours
 from findsum.records import Filing
 
 if TYPE_CHECKING:
-    from findsum.report.contents import Contents
+    from findsum.report.contents import Contents, Page
     from findsum.report.layout import Part
 
 _MARK = '<meta name="generator" content="findsum">'
@@ -35,11 +35,14 @@ def write_report(path: Path, title: str, parts: "Sequence[Part]", filing: Filing
 
 def write_page(path: Path, contents: "Contents") -> None:
     check_report_path(path)
-    write_sealed(path, _document(*contents.html()).encode(errors="replace"))
+    write_sealed(path, _document(contents.html()).encode(errors="replace"))
 
 
-def _document(title: str, body: str, exhibits: str) -> str:
+def _document(page: "Page") -> str:
+    title, body, exhibits, filings = page
     style, script = ((files(__package__) / name).read_text("utf-8") for name in ("report.css", "report.js"))
+    style += _running_head("", title)
+    style += "".join(f"#{name} {{ page: {name}; }} {_running_head(name, own)}" for name, own in filings.items())
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
     return f"""<!doctype html>
 <html lang="en">
@@ -63,6 +66,12 @@ def _document(title: str, body: str, exhibits: str) -> str:
 <script>{script}</script>
 </html>
 """
+
+
+def _running_head(page_name: str, title: str) -> str:
+    """Return the style that prints a title at the top of each sheet. All but letters is escaped, to stay text."""
+    text = "".join(one if one.isascii() and one.isalnum() else f"\\{ord(one):x} " for one in title)
+    return f'@page {page_name} {{ @top-left {{ content: "{text}"; }} }}\n'
 
 
 def _hash(text: str) -> str:

@@ -1,10 +1,10 @@
 """Finds a quoted number in the filing's prose: its paragraph, its sentence and its own place there."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
-from findsum.checking.numbers import Number
+from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences, tokens
 from findsum.report.outline import Paragraph
@@ -20,15 +20,15 @@ class Quote:
     at: int
     sentence: str
     span: tuple[int, int]
+    page: int | None = None
 
 
-def find_quote(number: Number, text: str, paragraphs: Sequence[Paragraph], sentence: str | None) -> Quote | None:
+def find_quote(number: Number, text: str, paragraphs: Sequence[Paragraph], source: Source) -> Quote | None:
     """The place that has the number among the words most like those around it in `text`.
 
     Words are aligned, not searched for, since a quote may have lost a pointer or gained an acronym's spelling.
-    `sentence` is the filing's, where the number's source names one.
     """
-    claimed, named = next(iter(quantities(number.text)), None), tokens(sentence or "")
+    claimed, named = next(iter(quantities(number.text)), None), tokens(source.sentence or "")
     before, after = _around(text, number.start, number.end)
     found = [(one, at, own) for one in paragraphs for at, own in enumerate(sentences(one.text))]
     if named and found:
@@ -40,7 +40,7 @@ def find_quote(number: Number, text: str, paragraphs: Sequence[Paragraph], sente
         return likeness > 0, _shared(before, own[0]) + _shared(after, own[1]), likeness
 
     candidates = [(likeness, Quote(*one, span)) for one in found for likeness, span in _spans(claimed, one[2])]
-    return max(candidates, key=fit)[1] if candidates else None
+    return replace(max(candidates, key=fit)[1], page=source.page) if candidates else None
 
 
 def _spans(claimed: Quantity | None, sentence: str) -> Iterator[tuple[int, tuple[int, int]]]:

@@ -97,12 +97,13 @@ function scrollToLit(box) {
 // On a phone the source rises from the bottom, no higher than the tapped sentence allows.
 function makeRoom(link) {
   const gap = 12;
+  const above = gap + (link.closest(".filing")?.querySelector("h1").offsetHeight ?? 0); // The title stays on top.
   const whole = link.closest("tr, figure, .sentence") ?? link.closest("li") ?? link;
   const kept = whole.getBoundingClientRect().height < 0.6 * innerHeight ? whole : link;
   const { top, bottom, height } = kept.getBoundingClientRect();
-  panel.style.maxHeight = `${Math.min(0.7 * innerHeight, innerHeight - height - 2 * gap)}px`;
+  panel.style.maxHeight = `${Math.min(0.7 * innerHeight, innerHeight - height - above - gap)}px`;
   const covered = bottom + gap - panel.getBoundingClientRect().top;
-  scrollBy(0, covered > 0 ? covered : Math.min(0, top - gap));
+  scrollBy(0, covered > 0 ? covered : Math.min(0, top - above));
 }
 
 function leave() {

@@ -1,6 +1,7 @@
 """The filings of one page or workbook: each one's facts, and the citation of every cell behind them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from findsum.errors import FindsumError
 from findsum.facts.accounts import Accounts
 from findsum.facts.concept_model import ConceptModel
 from findsum.facts.series import Entry, Report, Series, report_of, series_of
+from findsum.language.sentences import tokens
 from findsum.records import Filing
 from findsum.report.citations import Citation, Citations
 from findsum.report.outline import Outline
@@ -43,17 +45,17 @@ class Shelf:
     ) -> Shelved | None:
         """Return None for a filing that is here already, under this or another file's name."""
         self._unread.pop(source, None)
-        identities = _identities(filing)
+        accounts = Accounts(make_example(filing, "roo", None), model)
+        identities = _identities(filing, accounts)
         if identities & self._seen:
             return None
         self._seen |= identities
         if title in self.reports:
-            title = f"{title}, {filing.form} in {source}"
-        accounts = Accounts(make_example(filing, "roo", None), model)
+            title = f"{title}, {filing.form} in file {len(self.reports) + 1}, {Path(source).name}"
         outline, report = Outline(filing, accounts), report_of(source, filing, accounts, everything)
         citations = Citations(title if filing.form in title else f"{filing.form} of {title}", accounts, outline)
         for table, cell in (one for entry in report.entries for one in entry.value.cells):
-            self._citations[id(cell)] = citations.of(table, cell.row, cell.column)
+            self._citations[id(cell)] = replace(citations.of(table, cell.row, cell.column), cell=cell)
         self.reports[title] = report
         return Shelved(title, accounts, outline, citations, report)
 
@@ -70,8 +72,15 @@ class Shelf:
         return f"Left out, because they could not be read: {names}" if names else ""
 
 
-def _identities(filing: Filing) -> set[object]:
-    """Return what two copies of a filing share: their content, or else their accession number."""
-    figures = tuple(cell.text for table in filing.tables for cell in table.cells)
-    content = filing.form, filing.company, hash(tuple(one.text for one in filing.segments)), hash(figures)
-    return {content, *filter(None, [filing.accession])}
+def _identities(filing: Filing, accounts: Accounts) -> set[object]:
+    """Return what two copies of a filing may share: its content, its accession number, or its cover and figures."""
+    cells = tuple(cell.text for table in filing.tables for cell in table.cells)
+    found: set[object] = {(filing.form, filing.company, hash(tuple(one.text for one in filing.segments)), hash(cells))}
+    if filing.accession:
+        found.add(filing.accession)
+    # A PDF's text is not quite its HTML's. But a company may amend one report several times.
+    items = [accounts.standard.get(name) for name in ("net_income", "total_assets", "operating_cash_flow")]
+    figures = tuple(item.current.amount for item in items if item and item.period)
+    if len(figures) == len(items) and not filing.form.endswith("/A"):
+        found.add((filing.form, filing.period_end, *tokens(filing.company or ""), figures))
+    return found

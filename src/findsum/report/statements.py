@@ -7,7 +7,7 @@ from datetime import date
 from findsum.facts.concepts import CONCEPTS, STATEMENTS
 from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power, exact_form, in_column, written
 from findsum.facts.series import Entry, Series
-from findsum.periods import Period
+from findsum.periods import Period, in_words
 
 _TITLES = {**{str(kind): title for kind, title in STATEMENTS.items()}, "other": "Other tables"}
 _LENGTH_ORDER = {12: 0, 3: 1, None: 3}
@@ -150,6 +150,19 @@ def statements_of(companies: Sequence[Series]) -> Iterator[StatementTable]:
             yield StatementTable(title, columns, rows_in(companies, statement))
 
 
+def split_notes(companies: Sequence[Series]) -> list[str]:
+    """Return a sentence for each company whose shares were split between its filings."""
+    return [
+        f"{series.company}: shares and amounts per share are adjusted for {splits_in_words(series)}."
+        for series in companies
+        if series.splits
+    ]
+
+
+def splits_in_words(series: Series) -> str:
+    return " and ".join(f"a {one.name}{f' after {in_words(one.after)}' if one.after else ''}" for one in series.splits)
+
+
 def header_of(column: Column, with_company: bool) -> str:
     """On several lines."""
     period = f"FY{column.period.fiscal_year} {column.currency or ''}\n{column.length}\n{column.period.end}"
@@ -169,10 +182,10 @@ def _cell(entry: Entry | None, form: Form) -> str:
     return " ".join((figure_of(entry, entry.value.amount, form), *marks_of(entry))) if entry else ""
 
 
-def marks_of(entry: Entry) -> str:
-    """Return its letters: r for restated, d for derived, and n for not comparable with later periods."""
+def marks_of(entry: Entry, letters: str = "rdn") -> str:
+    """Return those of the letters that it has: r if it is restated, d if derived, and n if not comparable."""
     marks = {"r": entry.restated_from is not None, "d": entry.derivation, "n": entry.remark}
-    return "".join(letter for letter, applies in marks.items() if applies)
+    return "".join(letter for letter in letters if marks[letter])
 
 
 def remarks_on(entry: Entry) -> list[str]:

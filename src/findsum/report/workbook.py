@@ -31,6 +31,7 @@ from findsum.report.statements import (
     like_together,
     marks_of,
     remarks_on,
+    split_notes,
     statements_of,
 )
 
@@ -97,7 +98,8 @@ class _Writer:
         companies = self._shelf.companies()
         self._book.set_properties({"title": "; ".join(one.company for one in companies)[:255]})
         tables = [replace(one, columns=like_together(one.columns)) for one in statements_of(companies)]
-        sheets = {table.name: self._statement_sheet(table) for table in tables}
+        remarks = [*split_notes(companies), *filter(None, [self._shelf.left_out])]
+        sheets = {table.name: self._statement_sheet(table, remarks) for table in tables}
         forms = {table.name: table.form for table in tables}
         placed = [one for table in tables for one in _values_of(table)]
         formulas = Formulas([(one.address, one.entry) for one in placed])
@@ -120,7 +122,7 @@ class _Writer:
         sheet.set_footer("&L&A&RPage &P of &N")
         return sheet
 
-    def _statement_sheet(self, table: StatementTable) -> Any:
+    def _statement_sheet(self, table: StatementTable, remarks: Sequence[str]) -> Any:
         """Return the sheet, with all but its values."""
         sheet = self._sheet(table.name, _HEADER_ROWS, 1)
         sheet.hide_gridlines(2)
@@ -131,7 +133,7 @@ class _Writer:
         for row, item in enumerate(table.items, _HEADER_ROWS):
             sheet.write_string(row, 0, label_of(item), self._style(text_wrap=True, italic=item.item.unit == "percent"))
         marked = [one for one in table.footnotes if not one.startswith("d")]  # A formula shows what is derived.
-        notes = (*_LEGEND, *marked, *filter(None, [self._shelf.left_out]))
+        notes = (*_LEGEND, *marked, *remarks)
         for row, note in enumerate(notes, _HEADER_ROWS + len(table.items) + 1):
             sheet.write_string(row, 0, note, self._style(font_color=_GREY, font_size=9))
         return sheet
@@ -205,7 +207,7 @@ def _number_format(entry: Entry, form: Form) -> str:
     decimals = min(own.decimals, as_printed(entry.value.step, own.power).decimals) if own.power else own.decimals
     digits = f"#,##0.{'0' * decimals}".rstrip(".") + "," * (own.power // 3)
     digits += "%" if entry.item.unit == "percent" else ""
-    marks = marks_of(entry).replace("d", "")
+    marks = marks_of(entry, "rn")
     mark = f'"{marks}"' if marks else "_)"
     return f"{digits}_){mark};({digits}){mark}"
 
