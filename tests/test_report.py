@@ -50,7 +50,7 @@ CHECK = ("check", ROOT / "examples" / "summary.md", path_of(KETTLES))
 
 def test_a_click_lights_the_cells_and_gives_the_formula(show, browser):
     find = show("summarize", path_of(KETTLES))
-    next(one for one in find("a.derived") if "21.2%" in one.text).click()
+    [one for one in find("a.derived") if "21.2%" in one.text][-1].click()
     assert [one.text.strip("$") for one in find("aside .lit")] == ["73,065", "92,732"]
     assert find("aside .formula")[0].text == (
         "The percentage change from the year ended December 31, 2022 (b) to the year ended December 31, 2023 (a)"

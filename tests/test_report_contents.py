@@ -178,7 +178,7 @@ def test_a_chart_of_earnings_per_share_marks_a_split_and_any_doubt_of_one(page_o
     assert chart(page, "Diluted earnings") == ["1.50", "2.00r", "4-for-1 split", "2.25"]
     assert source(page, next(one for one in page.css(".bar") if one.attributes["data-figure"] == "1.50"))[:2] == [
         "Derived as the printed figure / 4, for a later 4-for-1 split",
-        "$6.00 Diluted earnings per share, year ended December 31, 2021",
+        "$6.00 Diluted earnings per share, fiscal year 2021",
     ]
     page = page_of("facts", later, year_with_shares(2020, "$8.00|$6.00", "100|100", "800|600"))
     assert chart(page, "Diluted earnings") == ["6.00n", "8.00n", "1 year missing", "not comparable", "2.00", "2.25"]
@@ -264,8 +264,8 @@ def test_a_group_that_runs_on_is_not_given_to_the_rows_after_it():
     flows = statement(
         "Statements of Cash Flows", "Operating activities:||", "Net income|$900|$800", "Effect of changes in:||",
         "Inventory|(50)|(40)", "Cash provided from operations|850|760", "Financing:||", "Dividends paid|(100)|(90)",
-        "Repayments of debt|(200)|(150)", "Net financing activities|(300)|(240)", "Effect of exchange rates on cash|7|6",
-        "Net increase in cash|557|526", "Cash at end of year|1,557|1,000",
+        "Repayments of debt|(200)|(150)", "Net financing activities|(300)|(240)",
+        "Effect of exchange rates on cash|7|6", "Net increase in cash|557|526", "Cash at end of year|1,557|1,000",
     )  # fmt: skip
     rows = {text: one.row for text, one in citations_in(flows).items()}
     assert rows["(100)"] == "Financing › Dividends paid"

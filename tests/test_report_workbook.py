@@ -100,8 +100,9 @@ def test_an_operand_is_taken_with_its_sign_or_else_from_the_list_of_sources(book
     )  # fmt: skip
     book, _ = book_of(report(statements=income("Revenue|$5,100|$4,200", "Net income|900|800") + flows))
     free = row_of(book["Cash flows"], "Free cash flow")[0]
-    assert free.value == "=B5 - B6"
-    assert re.fullmatch(r"=-\('Sources'!G\d+ \+ 'Sources'!G\d+\)", book["Cash flows"]["B6"].value)
+    capex = row_of(book["Cash flows"], "Capital expenditure")[0]
+    assert free.value == f"=B5 - {capex.coordinate}"
+    assert re.fullmatch(r"=-\('Sources'!G\d+ \+ 'Sources'!G\d+\)", capex.value)
     assert calculated(book, "Cash flows", free.coordinate) == 550_000
 
 

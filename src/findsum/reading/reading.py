@@ -15,7 +15,7 @@ from findsum.reading.prose_unit import prose_power
 from findsum.reading.quoting import RULES as QUOTING
 from findsum.reading.scopes import Parts
 from findsum.reading.sentence import Sentence
-from findsum.reading.splitting import sentences_of
+from findsum.reading.splitting import Paragraph, paragraphs_of, sentences_of
 from findsum.records import MDA_PLACES, Cell, Example, Segment, Table
 
 if TYPE_CHECKING:
@@ -27,13 +27,20 @@ Cells = list[tuple[Table, Cell]]
 class Reading:
     def __init__(self, example: Example) -> None:
         self.example = example
+        self._paragraphs: dict[str, list[Paragraph]] = {}
         self._sentences: dict[str, list[Sentence]] = {}
+
+    def paragraphs_in(self, place: str) -> list[Paragraph]:
+        """Return the paragraphs and tables of one place, each with its heading."""
+        if place not in self._paragraphs:
+            self._paragraphs[place] = list(paragraphs_of(self._places.get(place, [])))
+        return self._paragraphs[place]
 
     def sentences_in(self, *places: str) -> list[Sentence]:
         """Return the sentences of the places whose names start so, in the report's order."""
-        for place, segments in self._places.items():
+        for place in self._places:
             if place.startswith(places) and place not in self._sentences:
-                self._sentences[place] = list(sentences_of(segments, self))
+                self._sentences[place] = list(sentences_of(self.paragraphs_in(place), self))
         return [one for place in self._places if place.startswith(places) for one in self._sentences[place]]
 
     def sentences_with(self, *words: str) -> list[Sentence]:

@@ -71,7 +71,7 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
     parts = sentence.reading.parts
     if sentence.link.is_company_wide:
         return ()
-    if headings := tuple(_part_headings(sentence)):
+    if headings := tuple(part_headings(sentence.place, sentence.heading, parts)):
         return headings
     speaker: Sentence | None = sentence
     while speaker and speaker.paragraph == sentence.paragraph and not speaker.link.is_company_wide:
@@ -83,9 +83,10 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
     return ()
 
 
-def _part_headings(sentence: "Sentence") -> Iterator[str]:
-    parts, path = sentence.reading.parts, sentence.heading.path if sentence.heading else ()
-    if sentence.place != "roo":
+def part_headings(place: str, heading: "Heading | None", parts: Parts) -> Iterator[str]:
+    """Yield the headings that name the part which a heading's text or table is about, the outermost first."""
+    path = heading.path if heading else ()
+    if place != "roo":
         yield from (one.text for one in path if parts.is_segment(one.text))
         return
     start = max((at for at, one in enumerate(path) if RULES.unallocated.search(one.text)), default=0)

@@ -90,7 +90,7 @@ class Contents:
 
         def cite(number: Number, text: str) -> tuple[str, str]:
             places = [(one.table, one.row or 0, one.column or 0) for one in number.sources if one.table is not None]
-            prose = [(outline.paragraphs[one.segment], one) for one in number.sources if one.segment]
+            prose = [(outline.paragraphs(one.segment), one) for one in number.sources if one.segment]
             cells = [citations.of(*one) for one in places]
             quotes = list(filter(None, (find_quote(number, text, *one) for one in prose)))
             figure, remark = with_sign(number, text), complaint(number)

@@ -1,19 +1,18 @@
 """Where each paragraph and table of a filing stands, in the filing's own headings."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 
-from findsum.facts.accounts import Accounts
 from findsum.facts.concepts import STATEMENTS, title_pattern
-from findsum.language.passages import lines_of
 from findsum.language.sentences import tokens
-from findsum.records import SECTION_TITLES, TABLE_TOKEN, Filing
+from findsum.reading.outline import RULES as OUTLINE
+from findsum.reading.reading import Reading
+from findsum.reading.scopes import part_headings
+from findsum.reading.sentence import Heading
+from findsum.records import GROUP_SEPARATOR, SECTION_TITLES, TABLE_TOKEN, Table
 
 _PLACES = {**SECTION_TITLES, "statements": "Financial statements", "notes": "Notes to the financial statements"}
-_NOTE_HEADING = re.compile(r"(?i)note\s*(?:\d+|[a-z]\b)|\(?\d{1,2}[.)]\s")
 _POINTER = re.compile(r"(?i)\W*(?:see|the|refer|notes? to|index)\b")
-_MOST_HEADINGS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,34 +25,19 @@ class Paragraph:
 
 
 class Outline:
-    """Headings have no levels, so only those that surely stand over a line are given: its note's, and the nearest."""
+    def __init__(self, reading: Reading) -> None:
+        self._reading, self._accounts = reading, reading.accounts
 
-    def __init__(self, filing: Filing, accounts: Accounts) -> None:
-        self.paragraphs: dict[str, list[Paragraph]] = defaultdict(list)
-        self._accounts = accounts
-        self._tables: dict[int, tuple[str, ...]] = {}
-        self._read(filing)
-
-    def _read(self, filing: Filing) -> None:
-        place, note, lead_in, stacked = "", "", "", False
-        nearest: tuple[str, ...] = ()
-        for segment in filing.segments:
-            if segment.place != place:
-                place, note, nearest, stacked = segment.place, "", (), False
-            for heading, prose in lines_of(segment):
-                if place in ("notes", "statements") and _NOTE_HEADING.match(heading):
-                    note, nearest, stacked = heading, (), False
-                elif heading:
-                    nearest, stacked = (*(nearest if stacked else ()), heading)[-_MOST_HEADINGS:], True
-                if not prose:
-                    continue
-                path, stacked = _distinct(*_place_names(place), note, *nearest), False
-                lead_in = "" if heading or prose[0].isalnum() else lead_in
-                if token := TABLE_TOKEN.match(prose):
-                    self._tables[int(token[1])] = path
-                else:
-                    self.paragraphs[segment.id].append(Paragraph(prose, path, lead_in))
-                    lead_in = prose if prose.endswith(":") else lead_in
+    def paragraphs(self, segment: str) -> list[Paragraph]:
+        """Return those of a segment, as printed."""
+        place, lead_in, found = segment.rpartition(".")[0], "", []
+        for paragraph in (one for one in self._reading.paragraphs_in(place) if one.segment == segment):
+            path = self._path(place, paragraph.heading)
+            for text in (one for one in paragraph.lines if not TABLE_TOKEN.match(one)):
+                lead_in = "" if text[0].isalnum() else lead_in
+                found.append(Paragraph(text, path, lead_in))
+                lead_in = text if text.endswith(":") else lead_in
+        return found
 
     def title(self, table_id: int) -> tuple[str, ...]:
         """A statement's own title, or the headings over any other table."""
@@ -64,7 +48,35 @@ class Outline:
                 return (next(filter(None, printed), STATEMENTS[kind]),)
         if read.table.place == "statements" and (title := self._statement_title(table_id, "any")):
             return (title,)
-        return self._tables.get(table_id) or _distinct(*_place_names(read.table.place), read.table.title)
+        return self._headings_over(read.table)
+
+    def _headings_over(self, table: Table) -> tuple[str, ...]:
+        """Where a heading has several tables, the last part says which of them it is."""
+        marks = ((TABLE_TOKEN.match(one.text), one.heading) for one in self._reading.paragraphs_in(table.place))
+        headings = {int(token[1]): heading for token, heading in marks if token}
+        path = self._path(table.place, headings.get(table.id))
+        # A segment's name may head its table from within, or from a line that is not set like a heading.
+        names = {one for cell in table.cells for one in (cell.column_name, *cell.row_name.split(GROUP_SEPARATOR)[:-1])}
+        own = {self._segment_in(one) for one in (*self._accounts.tables[table.id].caption.titles[-1:], *names)} - {""}
+        others = [at for at, one in enumerate(path) if self._segment_in(one) not in ("", *own)]
+        if len(own) == 1 and others and own.isdisjoint(map(self._segment_in, path)):
+            return (*path[: others[0]], *own)
+        beside = [other for other, heading in headings.items() if heading is headings.get(table.id)]
+        return (*path, f"table {beside.index(table.id) + 1} of {len(beside)}") if table.id in beside[1:] else path
+
+    def _path(self, place: str, heading: Heading | None) -> tuple[str, ...]:
+        """Styles may set a segment beside its own lines, or under the segment before it."""
+        texts = [one.text for one in heading.path if not OUTLINE.notes.match(one.text)] if heading else []
+        texts[-1:-1] = [one for one in part_headings(place, heading, self._reading.parts) if one not in texts]
+        named = [(at, name) for at, one in enumerate(texts) if (name := self._segment_in(one))]
+        if named and named[0][1] not in named[-1][1]:
+            del texts[named[0][0] : named[-1][0]]
+        return _distinct(*_place_names(place), *texts)
+
+    def _segment_in(self, text: str) -> str:
+        """Return the reportable segment that a heading names, if any."""
+        name = self._reading.parts.named_in(text)
+        return name if any(one.name == name for one in self._reading.business_segments) else ""
 
     def _statement_title(self, table_id: int, kind: str) -> str:
         read = self._accounts.tables[table_id]

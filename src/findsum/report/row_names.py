@@ -11,6 +11,7 @@ from findsum.facts.accounts import Accounts
 from findsum.facts.concepts import title_pattern
 from findsum.language.rules import Rules
 from findsum.language.terms import key_words
+from findsum.reading.outline import RULES as OUTLINE
 from findsum.records import GROUP_SEPARATOR
 
 RULES = Rules(__file__)
@@ -60,5 +61,5 @@ def _bottom_lines(table_id: int, accounts: Accounts) -> set[int]:
 
 
 def _is_no_group(group: str) -> bool:
-    is_title = RULES.continued.search(group) and title_pattern("any").search(group)
+    is_title = OUTLINE.continued.search(group) and title_pattern("any").search(group)
     return bool(is_title or RULES.contingencies.match(group))

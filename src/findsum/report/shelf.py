@@ -11,6 +11,7 @@ from findsum.facts.accounts import Accounts
 from findsum.facts.concept_model import ConceptModel
 from findsum.facts.series import Entry, Report, Series, report_of, series_of
 from findsum.language.sentences import tokens
+from findsum.reading.reading import Reading
 from findsum.records import Filing
 from findsum.report.citations import Citation, Citations
 from findsum.report.outline import Outline
@@ -45,14 +46,15 @@ class Shelf:
     ) -> Shelved | None:
         """Return None for a filing that is here already, under this or another file's name."""
         self._unread.pop(source, None)
-        accounts = Accounts(make_example(filing, "roo", None), model)
+        reading = Reading(make_example(filing, "roo", None))
+        accounts = reading.accounts = Accounts(reading.example, model)
         identities = _identities(filing, accounts)
         if identities & self._seen:
             return None
         self._seen |= identities
         if title in self.reports:
             title = f"{title}, {filing.form} in file {len(self.reports) + 1}, {Path(source).name}"
-        outline, report = Outline(filing, accounts), report_of(source, filing, accounts, everything)
+        outline, report = Outline(reading), report_of(source, filing, accounts, everything)
         citations = Citations(title if filing.form in title else f"{filing.form} of {title}", accounts, outline)
         for table, cell in (one for entry in report.entries for one in entry.value.cells):
             self._citations[id(cell)] = replace(citations.of(table, cell.row, cell.column), cell=cell)
@@ -75,12 +77,13 @@ class Shelf:
 def _identities(filing: Filing, accounts: Accounts) -> set[object]:
     """Return what two copies of a filing may share: its content, its accession number, or its cover and figures."""
     cells = tuple(cell.text for table in filing.tables for cell in table.cells)
-    found: set[object] = {(filing.form, filing.company, hash(tuple(one.text for one in filing.segments)), hash(cells))}
+    cover = filing.form, filing.period_end, *tokens(filing.company or "")
+    found: set[object] = {(cover, hash(tuple(one.text for one in filing.segments)), hash(cells))}
     if filing.accession:
         found.add(filing.accession)
     # A PDF's text is not quite its HTML's. But a company may amend one report several times.
     items = [accounts.standard.get(name) for name in ("net_income", "total_assets", "operating_cash_flow")]
     figures = tuple(item.current.amount for item in items if item and item.period)
     if len(figures) == len(items) and not filing.form.endswith("/A"):
-        found.add((filing.form, filing.period_end, *tokens(filing.company or ""), figures))
+        found.add((cover, figures))
     return found

@@ -22,7 +22,8 @@ _SECTION_TITLE = re.compile(r"(?i)results of operations|liquidity and capital")
 _LETTERS = re.compile(r"[A-Za-z]{2}")
 _ACRONYM = re.compile(r"\S{1,4}|EBITDA\S*|COVID\S*")
 _TABLE_NOTE = re.compile(
-    r"(?i)n\.?/?[am]f?\b|(?:please )?(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$"
+    r"(?!NA (?!Not)[A-Z])"  # North America.
+    r"(?i:n\.?/?[am]f?\b|(?:please )?(?:see|refer to) |none$|not (?:applicable|meaningful)|continued$|unaudited$)"
 )
 _TRIM = " .:-–—_"
 _LONGEST = 200
