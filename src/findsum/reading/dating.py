@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from findsum.dates import month_number
 from findsum.language.rules import Rules
 from findsum.language.time import heading_years_back, lengths_in, named_years_back, still_holds
+from findsum.periods import Calendar
 
 if TYPE_CHECKING:
     from findsum.reading.sentence import Sentence
@@ -28,6 +29,10 @@ class SentencePeriod(NamedTuple):
     @property
     def years_back(self) -> int:
         return self.named or self.implied
+
+    def is_year_to_date(self, calendar: Calendar) -> bool:
+        """Whether it is about a 10-Q's longer period alone."""
+        return len(calendar.lengths) > 1 and calendar.months in self.months and 3 not in self.months
 
 
 def period_of(sentence: "Sentence") -> SentencePeriod:

@@ -48,6 +48,11 @@ def lacks_its_scale(sentence: "Sentence") -> bool:
     text, assets = sentence.text, sentence.reading.accounts.standard.get("total_assets")
     bare = [one for one in sentence.amounts if is_bare(one) and not text[one.end :].startswith((" per ", " a ", "/"))]
     is_large = bool(assets and assets.period and assets.current.amount > _LARGE_COMPANY)
+    # Where dollars are in millions, counts are often in thousands.
+    if sentence.reading.power and any(
+        one.kind == "number" and not one.power and one.value >= 1000 for one in sentence.amounts
+    ):
+        return True
     return any(one.step == 0.1 or (is_large and one.value >= 1000 and " per " not in text) for one in bare)
 
 

@@ -9,7 +9,7 @@ from findsum.language.sentences import word_count
 from findsum.language.terms import key_words
 
 if TYPE_CHECKING:
-    from findsum.reading.sentence import Sentence
+    from findsum.reading.sentence import Heading, Sentence
 
 RULES = Rules(__file__)
 
@@ -17,6 +17,7 @@ _LEAST_WORDS = 4
 _MOST_WORDS = 100
 _MOST_LIST_WORDS = 150
 _PARAGRAPHS_BACK = 2
+_STANDS_ALONE = 0.2  # Within a paragraph, any more doubt than this needs its opening.
 _LEANS = 0.35  # The model's chance above which a sentence is given the one before it.
 
 
@@ -55,9 +56,20 @@ def antecedent(sentence: "Sentence") -> "Sentence | None":
     return before if is_near else None
 
 
-def leans_back(sentence: "Sentence") -> bool:
-    text = sentence.quotable or sentence.text
-    return opens_leaning(text) or bool(RULES.refers_back.match(text)) or sentence.chances["leans"] > _LEANS
+def leans_on(sentence: "Sentence") -> "Sentence | Heading | None":
+    """Return what it cannot be quoted without: the sentence before, its paragraph's opening, or its heading."""
+    if sentence.is_fragment:
+        return sentence.lead_in
+    text, before = sentence.quotable or sentence.text, antecedent(sentence)
+    doubt = sentence.chances["leans"]
+    goes_on = sentence.position and RULES.of_a_change.match(text) and not sentence.link.is_company_wide
+    if opens_leaning(text) or RULES.refers_back.match(text) or goes_on or doubt > _LEANS:
+        return before or sentence.heading
+    if not sentence.position or sentence.link.states or doubt + sentence.chances["unclear"] < _STANDS_ALONE:
+        return None
+    while before and before.position:
+        before = before.previous
+    return before
 
 
 def definitions_of(sentence: "Sentence") -> "Iterator[Sentence | None]":
@@ -70,15 +82,15 @@ def definitions_of(sentence: "Sentence") -> "Iterator[Sentence | None]":
         if not any(term in one for one in RULES.defined_term.findall(text)):
             yield sentence.reading.definitions.get(term)
     for thing in RULES.known_thing.finditer(text):
-        if not key_words(thing[1]) <= key_words(" ".join((*sentence.headings[-1:], text[: thing.start()]))):
-            yield _introduction(key_words(thing[1]), sentence)
+        if not (noun := key_words(thing[1] or thing[2])) <= key_words(text[: thing.start()]):
+            yield _introduction(noun, sentence)
 
 
 def _introduction(noun: frozenset[str], sentence: "Sentence") -> "Sentence | None":
     """Return the nearest sentence above that has the noun, and does not take it as known."""
     earlier = sentence.previous
     while earlier and sentence.paragraph - earlier.paragraph <= _PARAGRAPHS_BACK:
-        takes_as_known = any(key_words(one[1]) == noun for one in RULES.known_thing.finditer(earlier.text))
+        takes_as_known = any(key_words(one[1] or one[2]) == noun for one in RULES.known_thing.finditer(earlier.text))
         if noun <= key_words(earlier.text) and not takes_as_known:
             return earlier
         earlier = earlier.previous
@@ -90,4 +102,5 @@ def is_completed_by(sentence: "Sentence", following: "Sentence") -> bool:
     if antecedent(following) is not sentence:
         return False
     explains = sentence.kind == "result" and following.kind == "cause" and following.leans_on is sentence
+    explains |= following.kind == "cause" and RULES.in_part.search(sentence.text) is not None
     return explains or (following.paragraph == sentence.paragraph and RULES.qualifies.match(following.text) is not None)

@@ -1,7 +1,8 @@
 """Which part of the company a sentence is about: a segment, a region, a product or a subsidiary."""
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from findsum.dates import is_period
@@ -10,6 +11,7 @@ from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.rules import Rules
 from findsum.language.terms import key_words
 from findsum.reading.links import subject_words
+from findsum.records import MDA_PLACES
 
 if TYPE_CHECKING:
     from findsum.reading.reading import Reading
@@ -34,6 +36,7 @@ class Parts:
     def __init__(self, reading: "Reading") -> None:
         self._reading = reading
         self._no_name = _NO_NAME | key_words(reading.example.company or "")
+        self.is_part, self.named_in = cache(self._is_part), cache(self._named_in)
 
     @cached_property
     def names(self) -> dict[frozenset[str], str]:
@@ -49,7 +52,7 @@ class Parts:
         is_caption = is_period(heading) or RULES.no_title.search(heading)
         return frozenset() if is_caption else subject_words(heading) - self._no_name
 
-    def named_in(self, text: str) -> str:
+    def _named_in(self, text: str) -> str:
         """Return the longest name of a part that the text holds, or nothing."""
         words = key_words(text)
         return max((name for own, name in self.names.items() if own <= words), key=len, default="")
@@ -58,12 +61,27 @@ class Parts:
         """Whether a part is one that the company reports on, and not just the subject of a heading."""
         return bool(RULES.a_part.search(name) or self.named_in(name))
 
-    def is_part(self, heading: str) -> bool:
+    def _is_part(self, heading: str) -> bool:
         """Whether a heading in the discussion of results names a part."""
-        if len(heading.split()) > 2 * _LONGEST_NAME or not self.own_words(heading):
-            return key_words(heading) - {"segment"} in self.names
+        if self.is_segment(heading):
+            return len(heading.split()) <= 2 * _LONGEST_NAME
         is_unknown = subject_of(heading) is Subject.UNKNOWN and len(heading.split()) <= _LONGEST_NAME
-        return is_unknown or self.is_segment(heading)
+        return is_unknown and self.is_a_name(heading)
+
+    def is_a_name(self, heading: str) -> bool:
+        """Whether a table's row or the running prose has it too, as a product has and "Business Trends" has not."""
+        words = self.own_words(heading)
+        in_prose = re.search(rf"[a-z,] {re.escape(heading.title() if heading.isupper() else heading)}", self._prose)
+        return bool(words) and (in_prose is not None or any(words <= label for label in self._labels))
+
+    @cached_property
+    def _prose(self) -> str:
+        return "\n".join(one.text for one in self._reading.sentences_in(*MDA_PLACES))
+
+    @cached_property
+    def _labels(self) -> set[frozenset[str]]:
+        tables = (one for one in self._reading.example.tables if one.place.startswith(MDA_PLACES))
+        return set(map(key_words, {cell.row_name for table in tables for cell in table.cells}))
 
 
 def scope_of(sentence: "Sentence") -> tuple[str, ...]:
@@ -99,7 +117,11 @@ def _segment_before(heading: "Heading", parts: Parts) -> list[str]:
     earlier: Heading | None = heading
     while earlier and earlier is not heading.parent and not RULES.unallocated.search(earlier.text):
         if parts.is_segment(earlier.text):
-            is_bare = parts.is_part(earlier.text) and not RULES.a_measure.search(earlier.text)
+            is_bare = (
+                parts.is_part(earlier.text)
+                and subject_of(earlier.text.lower().replace("segment", "")) is Subject.UNKNOWN
+                and "(" not in earlier.text
+            )
             return [earlier.text] if is_bare and earlier.parent is heading.parent else []
         if subject_of(earlier.text) not in (Subject.LINE_ITEM, Subject.COMPARISON):
             break

@@ -119,8 +119,7 @@ class Sentence:
 
     @cached_property
     def leans_on(self) -> "Sentence | Heading | None":
-        """The sentence before it, or else its heading, if it cannot be quoted without that."""
-        return (quoting.antecedent(self) or self.heading) if quoting.leans_back(self) else None
+        return quoting.leans_on(self)
 
     @cached_property
     def wording(self) -> "Wording":

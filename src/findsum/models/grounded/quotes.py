@@ -81,8 +81,8 @@ def _quote(document: Document, index: int, promise: float, number_chance: float)
         topic, link = topics.SEGMENTS if section == "roo" else topic, link if link.states else Link()
     # A 10-Q's note is titled by the quarter, so a sentence that only its page sets in the year to date must say so.
     period, calendar = first.period, document.calendar
-    is_unsaid = len(calendar.lengths) > 1 and not (period.names_months or still_holds(first.text))
-    content = "Year to date: " + content if is_unsaid and period.months == {calendar.months} else content
+    if period.is_year_to_date(calendar) and not (period.names_months or still_holds(first.text)):
+        content = "Year to date: " + content
     grams = Grams.of([content.text], example.fiscal_year)
     words, pairs = Counter(grams.words.tolist()), Counter(grams.pairs.tolist())
     numbers = frozenset(stated(quantity) for quantity in quantities(content.text))

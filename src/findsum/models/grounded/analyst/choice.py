@@ -23,6 +23,7 @@ LEAST_POINT = 0.12
 LEAST_WORTH = 0.3
 MOST_WORDS = 760
 OVERHEAD = 8  # Words that a quote is charged besides its own: its label, and its reader's change of subject.
+HEADLINE_WEIGHT = 1.5
 REPEATS = 0.75
 
 _NOT_GENERAL = key_words("tax discontinued gain charge")
@@ -55,15 +56,16 @@ class _Chooser:
         likely = (one for one in likely if one.chances["worth"] >= LEAST_WORTH)
         # Beside a large one-time item, a general reason for net income would pass for the main one.
         likely = (one for one in likely if not (distorted and _is_a_general_reason(one)))
-        self._quotes = [quote for one in likely if (quote := quote_of(one))]
+        self._quotes = [quote for one in likely if (quote := quote_of(one)) and not _repeats_the_table(quote)]
         self._tell(told)
 
     def story(self) -> Iterator[Choice]:
         def chance(quote: Quote) -> float:
             at = self._at[quote.core]
-            return float(self._salience.story[at] * np.sqrt(self._untold[at]) / (1 + self._cost(quote) / 150))
+            weight = np.sqrt(self._untold[at]) * (HEADLINE_WEIGHT if _explains_a_headline(quote) else 1)
+            return float(self._salience.story[at] * weight / (1 + self._cost(quote) / 300))
 
-        quotes = [one for one in self._quotes if topics.topic_of(one.core) in _STORY_TOPICS]
+        quotes = [one for one in self._quotes if topics.topic_of(one.run) in _STORY_TOPICS]
         least = _SECOND_STORY * max(map(chance, quotes), default=0)
         while fitting := [one for one in quotes if self._fits_story(one) and chance(one) >= least]:
             best = max(fitting, key=chance)
@@ -75,7 +77,7 @@ class _Chooser:
             best = max(quotes, key=self._gain)
             if self._gain(best) < LEAST_GAIN:
                 return
-            yield self._take(best, topics.topic_of(best.core))
+            yield self._take(best, topics.topic_of(best.run))
 
     def later(self, reading: Reading) -> Iterator[Choice]:
         """Yield the weightiest events after the period that the notes to the statements tell, and MD&A did not."""
@@ -83,7 +85,11 @@ class _Chooser:
         events = (one for one in notes if one.kind == "event" and is_after_the_period(one))
         for sentence in sorted(events, key=lambda one: -one.chances["worth"])[:_MOST_LATER]:
             quote = quote_of(sentence) if sentence.chances["worth"] >= _LATER_WORTH else None
-            if quote and self._cost(quote) <= _STORY_WORDS and not any(_retells(sentence, one) for one in self._told):
+            if (
+                quote
+                and self._cost(quote) <= _STORY_WORDS
+                and not any(_retells(sentence, one) or _retells(one, sentence) for one in self._told)
+            ):
                 yield self._take(quote, topics.LATER)
 
     def _new(self, quote: Quote) -> list[Sentence]:
@@ -101,7 +107,7 @@ class _Chooser:
         return gain / (self._cost(quote) + OVERHEAD)
 
     def _repeats(self, quote: Quote) -> bool:
-        return quote.core in self._told or any(_retells(new, old) for new in self._new(quote) for old in self._told)
+        return quote.core in self._told or any(_retells(quote.core, old) for old in self._told)
 
     def _fits(self, quote: Quote) -> bool:
         if self._repeats(quote) or self._words + self._cost(quote) > MOST_WORDS:
@@ -138,6 +144,19 @@ def choose(reading: Reading, told: Sequence[Sentence], distorted: bool) -> list[
     return [*chooser.story(), *chooser.rest(), *chooser.later(reading)]
 
 
+def _explains_a_headline(quote: Quote) -> bool:
+    item = quote.run[0].link.item
+    is_a_headline = item is not None and item.is_a("revenue", "operating_income", "net_income")
+    return is_a_headline and not quote.run[0].scope and any(one.kind == "cause" for one in quote.run)
+
+
+def _repeats_the_table(quote: Quote) -> bool:
+    """Whether it gives an item of the income statement or a segment's, and nothing on why that moved."""
+    links = [one.link for one in quote.run if one.kind == "result"]
+    in_table = (one.item and one.states and (one.item.statement == "income" or one.item.scope) for one in links)
+    return len(links) == len(quote.run) and all(in_table)
+
+
 def _is_a_general_reason(sentence: Sentence) -> bool:
     is_of_net_income = sentence.link.item is not None and sentence.link.item.is_a("net_income")
     is_general = not (label_pattern("one_time").search(sentence.text) or _NOT_GENERAL & key_words(sentence.text))
@@ -150,4 +169,4 @@ def _retells(new: Sentence, old: Sentence) -> bool:
     shared = len(words & key_words(old.text)) / (len(words) or 1)
     if not figures:
         return shared >= REPEATS and new.scope == old.scope
-    return figures <= {stated(one) for one in old.amounts} and shared >= REPEATS - 0.3
+    return 2 * len(figures & {stated(one) for one in old.amounts}) > len(figures) and shared >= REPEATS - 0.35

@@ -120,11 +120,16 @@ def _with_other_flows(rows: list[Line], sources: Sources) -> list[Line]:
         (label if "cash_flow" in name else capitalized(tidy(item.rows[0].label)), item)
         for name in _OTHER_FLOWS
         for label, item in _rows(sources, [name])
-        if sources.is_stated(item) and ("cash_flow" in name or RULES.names_a_flow.search(item.rows[0].label))
+        if sources.is_stated(item) and ("cash_flow" in name or _is_a_plain_outflow(item))
     ]
     operating, capex = ([row for row in rows if row[1].is_a(name)] for name in _FLOWS)
     at = sum(item.is_a("investing_cash_flow") for _, item in flows)
     return [*operating, *flows[:at], *capex, *flows[at:], *(row for row in rows if not row[1].is_a(*_FLOWS))]
+
+
+def _is_a_plain_outflow(item: LineItem) -> bool:
+    is_paid = all(item.values[one].amount >= 0 for one in (item.period, item.base) if one)
+    return is_paid and RULES.names_a_flow.search(item.rows[0].label) is not None
 
 
 def _segment_rows(sources: Sources) -> Iterator[Line]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from findsum.facts.concepts import label_pattern
+from findsum.facts.concepts import TERMS, label_pattern, terms_of
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.labels import tidy
 from findsum.language.terms import key_words
@@ -11,7 +11,7 @@ from findsum.language.time import lengths_in, still_holds
 from findsum.reading.links import has_slip
 from findsum.reading.prose_unit import lacks_its_scale
 from findsum.reading.quoting import RULES as QUOTING
-from findsum.reading.quoting import antecedent, definitions_of, is_completed_by, leans_back, opens_leaning
+from findsum.reading.quoting import antecedent, definitions_of, is_completed_by, opens_leaning
 from findsum.reading.sentence import Heading, Sentence
 
 _MOST_SENTENCES = 4
@@ -19,7 +19,6 @@ _UNCLEAR = 0.5
 _LONGEST_HEADING = 9
 _HEADING_REACH = 3  # Paragraphs. Outside the results, prose often moves on without a new heading.
 _SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "in", "to", "by"})
-_NAMING = (Subject.LINE_ITEM, Subject.UNKNOWN, Subject.FUNDING, Subject.ASIDE)
 _HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
 
 
@@ -50,14 +49,11 @@ def quote_of(sentence: Sentence) -> Quote | None:
 def _with_antecedents(sentence: Sentence) -> list[Sentence]:
     run = [sentence]
     while _can_stand(first := run[0]) and len(run) <= _MOST_SENTENCES:
-        if first.is_fragment and first.lead_in:
-            run.insert(0, first.lead_in)
-        elif not (leans_back(first) or _passes_for_the_whole(first)):
-            return run
-        elif before := antecedent(first):
-            run.insert(0, before)
-        else:
-            return run if _heading_suffices(first) else []
+        needed = antecedent(first) if _passes_for_the_whole(first) else first.leans_on
+        if not isinstance(needed, Sentence):
+            stands = not (needed or opens_leaning(first.text) or _passes_for_the_whole(first))
+            return run if stands or _heading_suffices(first) else []
+        run.insert(0, needed)
     return []
 
 
@@ -69,11 +65,14 @@ def _can_stand(sentence: Sentence) -> bool:
 
 
 def _passes_for_the_whole(sentence: Sentence) -> bool:
-    """Whether it names a headline item with other figures than the company's, and nothing says whose or when."""
+    """Whether it names an item with other figures than the company's, and nothing says whose or when."""
     link, calendar = sentence.link, sentence.reading.calendar
+    if not (link.at_odds and link.item and link.item.statement == "income"):
+        return False
     is_of_a_quarter = not calendar.quarterly and sentence.period.months == {3}
+    has_money = any(one.kind == "money" and one.end <= len(sentence.main_clause) for one in sentence.amounts)
     is_explained = sentence.scope or sentence.period.named or is_of_a_quarter
-    return bool(link.at_odds and link.item and link.item.is_a(*_HEADLINES)) and not is_explained
+    return (has_money or link.item.is_a(*_HEADLINES)) and not is_explained
 
 
 def _heading_suffices(sentence: Sentence) -> bool:
@@ -100,29 +99,36 @@ def label_of(run: Sequence[Sentence]) -> str:
 
 
 def _subject_heading(sentence: Sentence) -> Heading | None:
-    """Return the nearest heading that names a subject, and not just a period or "results"."""
+    """Return the nearest heading that names an item or a thing, and not just a period or "results"."""
+    parts = sentence.reading.parts
     for heading in reversed(sentence.heading.path if sentence.heading else ()):
-        subject = subject_of(heading.text)
-        if subject is not Subject.COMPARISON and sentence.reading.parts.own_words(heading.text):
-            return heading if subject in _NAMING and len(heading.text.split()) <= _LONGEST_HEADING else None
+        subject, text = subject_of(heading.text), heading.text
+        if subject is not Subject.COMPARISON and parts.own_words(text):
+            names = subject in (Subject.LINE_ITEM, Subject.FUNDING) or parts.is_a_name(text)
+            is_a_title = len(text.split()) > _LONGEST_HEADING or "segment" in text.lower()
+            return heading if names and not is_a_title else None
     return None
 
 
 def _subject_label(sentence: Sentence) -> Iterator[str]:
-    """Yield its subject's heading, unless the sentence names an item of its own or tells of an event."""
-    heading = _subject_heading(sentence)
-    is_plain = sentence.link.item or sentence.kind in ("event", "forecast")
-    is_near = heading and (sentence.place == "roo" or sentence.paragraph - heading.paragraph < _HEADING_REACH)
-    if heading and is_near and (sentence.leans_on or not is_plain):
+    """Yield its subject's heading, unless the sentence names a subject of its own."""
+    if not (heading := _subject_heading(sentence)):
+        return
+    is_near = sentence.paragraph - heading.paragraph < _HEADING_REACH * (2 if sentence.place == "roo" else 1)
+    own_terms = terms_of(sentence.main_clause) & TERMS
+    has_a_subject = sentence.link.item or own_terms & terms_of(heading.text) or sentence.kind in ("event", "forecast")
+    is_of_an_activity = "activit" in heading.text.lower() and "net cash" in sentence.text.lower()
+    if sentence.leans_on or (is_near and (is_of_an_activity or not has_a_subject)):
         yield heading.text
 
 
 def _period_label(run: Sequence[Sentence]) -> Iterator[str]:
+    """Yield the period where it is not the title's, and the run does not name it."""
     first, calendar = run[0], run[0].reading.calendar
     if first.period.names_months or first.period.named or still_holds(first.text) or first.kind == "event":
         return
-    if len(calendar.lengths) > 1 and len(months := first.period.months) == 1:
-        yield "the quarter" if months == {3} else "year to date"
+    if first.period.is_year_to_date(calendar):
+        yield "year to date"
     elif not calendar.quarterly and first.period.months == {3} and not first.link.states:
         yield from [_plain(one, first) for one in first.headings if lengths_in(one, calendar)][-1:]
 

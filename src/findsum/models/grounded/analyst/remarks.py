@@ -100,7 +100,8 @@ def _on_liquidity(sources: Sources, quoted: Sequence[Sentence], has_table: bool)
     is_burning = sources.amount("operating_cash_flow") < 0 and sources.amount("net_income") < 0
     if is_burning and not any(RULES.runway.search(one.text) for one in sources.reading.sentences_in("liquidity")):
         yield Remark(topics.FUNDING, _runway(sources))
-    yield Remark(topics.FUNDING, _maturities(sources))
+    if (due := sources.item("debt_due_in_year_1")) and not _is_told(due, quoted):
+        yield Remark(topics.FUNDING, _maturities(sources))
 
 
 def _runway(sources: Sources) -> Text:

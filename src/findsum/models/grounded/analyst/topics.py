@@ -1,5 +1,7 @@
 """The parts of a note, in reading order, and the one that a sentence belongs in."""
 
+from collections.abc import Sequence
+
 from findsum.reading.dating import is_after_the_period
 from findsum.reading.sentence import Sentence
 from findsum.reading.wording_model import TOPICS
@@ -26,17 +28,25 @@ ORDER = {
 _BY_WORDING = dict(zip(TOPICS, (REASONS, EVENTS, MEASURES, GUIDANCE, FUNDING, PAYOUTS), strict=True))
 
 
-def topic_of(sentence: Sentence) -> str:
-    topic, calendar = _BY_WORDING[max(TOPICS, key=sentence.chances.__getitem__)], sentence.reading.calendar
-    if sentence.kind == "event" and is_after_the_period(sentence):
+def topic_of(run: Sequence[Sentence]) -> str:
+    """Return the part for a quote: by its date, its place and its item, and else by its wording."""
+    first, calendar = run[0], run[0].reading.calendar
+    topic = _BY_WORDING[max(TOPICS, key=lambda name: sum(one.chances[name] for one in run))]
+    item = first.link.item if first.link.states else None
+    if first.kind == "event" and is_after_the_period(first):
         return LATER
-    if topic in (FUNDING, PAYOUTS):
-        return topic
-    if sentence.kind == "forecast":
+    if topic in (FUNDING, PAYOUTS) and not (item and item.statement == "income"):
+        return FUNDING if "activities" in first.main_clause else topic
+    if first.kind == "forecast" or (topic == GUIDANCE and run[-1].kind == "forecast"):
         return GUIDANCE
-    if topic == GUIDANCE or (topic == REASONS and sentence.kind == "event" and sentence.place != "roo"):
-        topic = EVENTS if sentence.kind == "event" else REASONS
-    if topic != EVENTS and len(calendar.lengths) > 1 and sentence.period.months == {calendar.months}:
+    if first.kind == "event" and (topic == EVENTS or first.place != "roo"):
+        return EVENTS
+    if item and item.statement == "balance":
+        return MEASURES
+    if first.place == "liquidity":
+        return FUNDING
+    if first.period.is_year_to_date(calendar):
         return YEAR_TO_DATE
-    is_of_a_segment = sentence.scope and sentence.reading.parts.is_segment(sentence.scope[0])
-    return SEGMENTS if is_of_a_segment and topic != EVENTS else topic
+    if first.scope and first.reading.parts.is_segment(first.scope[0]):
+        return SEGMENTS
+    return topic if topic in (MEASURES, EVENTS) else REASONS
