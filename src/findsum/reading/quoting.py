@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from findsum.language.lexicon import MOVE
 from findsum.language.rules import Rules
 from findsum.language.sentences import word_count
 from findsum.language.terms import key_words
@@ -27,8 +26,7 @@ def quotable(sentence: "Sentence") -> str:
     if sentence.is_footnote:
         return ""
     if RULES.may_point.search(text):
-        # In "the factors noted above", the pointer is all that says which are meant.
-        if not all(MOVE.search(one[1]) for one in RULES.pointed_at.finditer(text)):
+        if RULES.rests_on_pointer.search(text):
             return ""
         text = RULES.aside.sub("", text).strip()
         text = text[:1].upper() + text[1:] if sentence.text[0].isupper() else text
@@ -82,7 +80,8 @@ def definitions_of(sentence: "Sentence") -> "Iterator[Sentence | None]":
         if not any(term in one for one in RULES.defined_term.findall(text)):
             yield sentence.reading.definitions.get(term)
     for thing in RULES.known_thing.finditer(text):
-        if not (noun := key_words(thing[1] or thing[2])) <= key_words(text[: thing.start()]):
+        noun, is_in_the_last = key_words(thing[1] or thing[2]), not thing.start() and opens_leaning(text)
+        if not (is_in_the_last or noun <= key_words(text[: thing.start()])):
             yield _introduction(noun, sentence)
 
 

@@ -18,7 +18,7 @@ from findsum.selection.points import salience_of
 
 # Tuned on the validation labels.
 MAIN_WEIGHT = 0.6
-LEAST_GAIN = 0.0028  # Expected points for a word.
+LEAST_GAIN = 0.0022  # Expected points for a word.
 LEAST_POINT = 0.12
 LEAST_WORTH = 0.3
 MOST_WORDS = 760

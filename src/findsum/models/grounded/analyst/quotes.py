@@ -37,13 +37,19 @@ def quote_of(sentence: Sentence) -> Quote | None:
     is_stale = (sentence.period.named or 0) > bool(label_pattern("one_time").search(sentence.text))
     if is_stale or not (run := _with_antecedents(sentence)):
         return None
-    while (last := run[-1].following) and is_completed_by(run[-1], last) and _can_stand(last):
-        if len(run) > _MOST_SENTENCES:
+    while len(run) <= _MOST_SENTENCES and (last := run[-1].following) and is_completed_by(run[-1], last):
+        if not _can_stand(last) or _definitions([*run, last]) is None:
             break
         run.append(last)
-    needed = [one for told in run for one in definitions_of(told) if one not in run]
-    definitions = tuple(one for one in dict.fromkeys(needed) if one and one.quotable and not opens_leaning(one.text))
-    return Quote(sentence, tuple(run), definitions) if len(definitions) == len(set(needed)) else None
+    definitions = _definitions(run)
+    return None if definitions is None else Quote(sentence, tuple(run), definitions)
+
+
+def _definitions(run: Sequence[Sentence]) -> tuple[Sentence, ...] | None:
+    """Return the other sentences that introduce what the run takes as known. None if one cannot be quoted."""
+    needed = dict.fromkeys(one for told in run for one in definitions_of(told) if one not in run)
+    found = tuple(one for one in needed if one and one.quotable and not opens_leaning(one.text))
+    return found if len(found) == len(needed) else None
 
 
 def _with_antecedents(sentence: Sentence) -> list[Sentence]:
