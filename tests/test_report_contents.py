@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -11,9 +12,9 @@ from support import FERRIES, FILLER, KETTLES, income, path_of, read_markup, repo
 
 from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
-from findsum.models.summary import Block, Summary, quoted
+from findsum.models.summary import Block, Gap, Summary, quoted
 from findsum.report.formulas import formula_in_words
-from findsum.report.layout import of_summary
+from findsum.report.layout import of_summary, render
 from findsum.report.outline import Paragraph
 from findsum.report.quotes import find_quote
 from findsum.report.shelf import MAX_FILINGS, Shelf
@@ -333,3 +334,21 @@ def test_formulas_in_words(formula, words):
 def test_the_report_is_not_loaded_unless_it_is_asked_for(command):
     code = "import sys; from findsum.cli import main; sys.exit(main() or 'findsum.report.contents' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, command, path_of(KETTLES)], capture_output=True).returncode == 0
+
+
+def test_a_drafts_gap_is_a_box_of_its_own_and_last_years_numbers_are_not_cited():
+    gaps = Gap(14, "reason", "due to 3% <b>higher</b> prices."), Gap(14, "table", "")
+    text = replace(quoted("Sales rose 5%. Costs held.", "roo.0"), gaps=gaps)
+    page = LexborHTMLParser(render(of_summary(Summary((Block(text),))), lambda *_: ("n1", "1")))
+    assert [(one.tag, one.text()) for one in page.css("body > *")] == [
+        ("p", "Sales rose 5%✓[1]."),
+        ("div", "Give this year's reasonLast year: due to 3% <b>higher</b> prices."),
+        ("div", "Insert this year's table"),
+        ("p", "Costs held."),
+    ]
+
+
+def test_statements_in_a_scale_that_cannot_be_read_are_refused_for_that(refusal, tmp_path):
+    markup = report(statements=income("Revenue|$5,100|$4,200", "Net income|900|800"))
+    (tmp_path / "10-K.html").write_text(markup.replace("thousands", "thuosands"))
+    assert "scale" in refusal("facts", tmp_path / "10-K.html").partition("10-K.html")[2]

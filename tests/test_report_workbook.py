@@ -94,7 +94,7 @@ def test_a_fourth_quarter_is_its_year_less_nine_months_and_its_margin_is_of_its_
 def test_an_operand_is_taken_with_its_sign_or_else_from_the_list_of_sources(book_of):
     flows = statement(
         "Statements of Cash Flows", "Net cash provided by operating activities|$900|$800",
-        "Purchases of property and equipment|(300)|(200)", "Purchases of buildings|(50)|(40)",
+        "Purchases of equipment|(300)|(200)", "Purchases of buildings|(50)|(40)",
         "Net cash used in investing activities|(350)|(240)", "Net cash used in financing activities|(100)|(100)",
         "Net increase in cash|450|460",
     )  # fmt: skip

@@ -11,7 +11,7 @@ from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
-from findsum.records import Cell
+from findsum.records import Cell, Filing
 from findsum.text_tables import escape_markdown, format_table
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
         filing = read_filing(filing_path(path, options))
         report = read_report(path, filing, options.all or style == "json", model)
         if not any(entry.item.concept and not entry.item.scope for entry in report.entries):
-            raise FindsumError(f"{path}: the company's financial statements are not in this file")
+            raise FindsumError(f"{path}: {_why_no_facts(filing)}")
         if page:
             page.add_statements(path, title_of(filing, path), filing, options.all, model)
         if workbook:
@@ -70,6 +70,12 @@ def run(options: argparse.Namespace) -> int:
     elif reports and style:
         _print_tables(series_of(reports), style)
     return status
+
+
+def _why_no_facts(filing: Filing) -> str:
+    if any(cell.unit == "money" and cell.value is None for table in filing.tables for cell in table.cells):
+        return "the statements' scale is stated in a way that findsum cannot read"
+    return "the company's financial statements are not in this file"
 
 
 def _start_workbook(path: Path | None, filings: Sequence[str]) -> "Shelf | None":

@@ -10,23 +10,23 @@ from typing import NamedTuple
 from findsum.checking.numbers import Number, placed
 from findsum.checking.prose import Words, paragraphs
 from findsum.language.sentences import sentences
-from findsum.models.summary import Block, Summary, Text
+from findsum.models.summary import GAP_PROMPTS, Block, Gap, Summary, Text, between_gaps
 
 MARKS = {"found": "✓", "derived": "ƒ", "unsupported": "✗"}
 
 # Makes the footnote of a number that stands in a text, and returns its id and its index.
 Cite = Callable[[Number, str], tuple[str, str]]
 
-_ATTRIBUTED = re.compile(r"^(?:(?P<speaker>[^“]+): )?(?P<words>“.*”)$")
+_ATTRIBUTED = re.compile(r"^(?:(?P<label>[^“]+): )?(?P<words>“.*”)$")
 _SIGN = re.compile(r"(?:^|[\s(])([-−+])$")
 _TAGS = {"title": "h2", "heading": "h3", "prose": "p", "item": "li", "header": "th", "row": "td"}
 _WITHIN = {"item": "<ul>{}</ul>", "row": '<div class="wide"><table>{}</table></div>'}
 
 
 class Part(NamedTuple):
-    """A table's row has a text for each cell, and a quote has its speaker and its words.
+    """A table's row has a text for each cell. A quote has its label and its words.
 
-    A `reason` is a quote on the prose before it. `figures` is a row of a note's own table, under its `columns`.
+    A draft's `gap` has its prompt and last year's words. `figures` is a row of a note's own table, under its `columns`.
     """
 
     kind: str
@@ -41,9 +41,15 @@ def _of_block(block: Block) -> Iterator[Part]:
     text = block.content
     if block.rows:
         yield from (Part("figures" if index else "columns", row) for index, row in enumerate(block.rows))
+    elif text.gaps:
+        for one in between_gaps(text):
+            yield (
+                Part("gap", [Text(GAP_PROMPTS[one.kind]), Text(one.previous)])
+                if isinstance(one, Gap)
+                else Part("prose", [one])
+            )
     elif not block.level and (quote := _ATTRIBUTED.search(text.text)):
-        speaker = _slice(text, *quote.span("speaker")) if quote["speaker"] else Text("Management")
-        yield Part("quote", [speaker, _slice(text, *quote.span("words"))])
+        yield Part("quote", [_slice(text, 0, max(quote.end("label"), 0)), _slice(text, *quote.span("words"))])
     else:
         yield Part(("prose", "title", "heading")[block.level], [text])
 
@@ -90,9 +96,12 @@ def _run_of(part: Part) -> str:
 
 def _part(part: Part, cite: Cite) -> str:
     texts = [_by_sentence(text, cite) for text in part.texts]
-    if part.kind in ("quote", "reason"):
-        speaker, words = texts
-        return f'<blockquote class="management {part.kind}"><p class="speaker">{speaker}</p><p>{words}</p></blockquote>'
+    if part.kind == "quote":
+        label = f'<p class="label">{texts[0]}</p>' if texts[0] else ""
+        return f'<blockquote class="management">{label}<p>{texts[1]}</p></blockquote>'
+    if part.kind == "gap":
+        previous = f"<p>Last year: <i>{texts[1]}</i></p>" if texts[1] else ""
+        return f'<div class="gap" role="note"><p class="label">{texts[0]}</p>{previous}</div>'
     elements = "".join(f"<{_TAGS[part.kind]}>{text}</{_TAGS[part.kind]}>" for text in texts)
     return f"<tr>{elements}</tr>" if part.kind in ("header", "row") else elements
 
