@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from findsum.facts.concepts import label_pattern
+from findsum.language.lexicon import directions_in
 from findsum.language.sentences import word_count
 from findsum.language.terms import key_words
 from findsum.models.grounded.analyst import topics
@@ -65,7 +66,7 @@ class _Chooser:
             weight = np.sqrt(self._untold[at]) * (HEADLINE_WEIGHT if _explains_a_headline(quote) else 1)
             return float(self._salience.story[at] * weight / (1 + self._cost(quote) / 300))
 
-        quotes = [one for one in self._quotes if topics.topic_of(one.run) in _STORY_TOPICS]
+        quotes = [one for one in self._quotes if topics.topic_of(one.run) in _STORY_TOPICS and not _goes_against(one)]
         least = _SECOND_STORY * max(map(chance, quotes), default=0)
         while fitting := [one for one in quotes if self._fits_story(one) and chance(one) >= least]:
             best = max(fitting, key=chance)
@@ -148,6 +149,16 @@ def _explains_a_headline(quote: Quote) -> bool:
     item = quote.run[0].link.item
     is_a_headline = item is not None and item.is_a("revenue", "operating_income", "net_income")
     return is_a_headline and not quote.run[0].scope and any(one.kind == "cause" for one in quote.run)
+
+
+def _goes_against(quote: Quote) -> bool:
+    """Whether it moves revenue the other way than both revenue and earnings went, and so is a lesser reason."""
+    first = quote.run[0]
+    items = (first.reading.accounts.standard.get(name) for name in ("revenue", "net_income"))
+    changes = (one.sign * (one.current.amount - one.prior.amount) for one in items if one and one.period and one.prior)
+    moves = {1 if change > 0 else -1 for change in changes}
+    directions = directions_in(first.main_clause)
+    return "revenue" in key_words(first.main_clause) and len(moves) == len(directions) == 1 and moves != directions
 
 
 def _repeats_the_table(quote: Quote) -> bool:
