@@ -257,3 +257,10 @@ def test_a_note_names_a_stub_by_its_days_and_a_long_quarter_by_its_weeks():
     header = "|Sixteen Weeks Ended April 22, 2023|Sixteen Weeks Ended April 23, 2022"
     long = note("April 22, 2023", header, "Revenue|59,000|49,000", "Net income|7,000|6,000")
     assert "16 weeks" in long and "months" not in long
+
+
+def test_a_note_gives_no_day_that_the_statements_do_not_print():
+    header = "|Three Months Ended February 2006|Three Months Ended February 2005"
+    one = filing("February 24, 2006", header, "Revenue|59,000|49,000", "Net income|7,000|6,000", form="10-Q")
+    text = findsum.load_summarizer().summarize(one, "roo").text
+    assert "February 2005" in text and "December" not in text and "February 28" not in text

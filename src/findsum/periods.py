@@ -345,6 +345,12 @@ def _dating_group(row_name: str) -> str:
     return next((group for group in reversed(groups) if LENGTH.search(group) and YEAR.search(group)), "")
 
 
+def prints_months_only(tables: Iterable[Table]) -> bool:
+    """Whether the first statement heads its columns with months and no days, as in "November 2003"."""
+    cells = next((table.cells for table in tables if table.place == "statements"), ())
+    return any(len(cell.date or "") == 4 and _month_end(cell.column_name) for cell in cells)
+
+
 @lru_cache(maxsize=1024)
 def _month_end(header: str) -> date | None:
     """The last day of the month in a header such as "November 2003"."""

@@ -20,7 +20,10 @@ _RESULT = re.compile(r"(?i)effective (?:income )?tax rate|adjusted |non-gaap |(?
 _NET_RESULT = re.compile(r"(?i)net \(?(?:income|loss|earnings)")
 _PER_SHARE = re.compile(r"(?i)\bper (?:\w+ ){0,2}(?:share|unit)")
 _RECONCILING = re.compile(r"(?i)resulting|effect of|adjustments|^(?:add|less|plus|deduct)\b")
-_NEVER_A_GROUP = re.compile(r"(?i)commitments?,? (?:and|&) contingen|see (?:accompanying )?notes|the accompanying")
+_NEVER_A_GROUP = re.compile(
+    r"(?i)commitments?,? (?:and|&) contingen|contingencies(?: and commitments)? \((?:see )?note"
+    r"|see (?:accompanying )?notes|the accompanying"
+)
 _FILLER = frozenset({"total", "net", "of", "and", "the", "in", "by", "from", "cash", "flows", "used", "provided"})
 _STEP = 2.5
 

@@ -3,7 +3,7 @@
 import re
 
 from findsum.facts.items import LineItem
-from findsum.periods import Period, in_words
+from findsum.periods import Period, in_words, prints_months_only
 from findsum.reading.reading import Reading
 from findsum.records import MDA_PLACES
 
@@ -20,6 +20,7 @@ class PeriodNames:
         self._dated = len(reading.example.period_end or "") == 10 or self._calendar.end in self._calendar.closings
         mda = " ".join(segment.text for segment in reading.example.segments if segment.place.startswith(places))
         short = len(re.findall(r"\b(?:[Ii]n|[Dd]uring|[Ff]or|[Ff]iscal) (?:year )?(?:19|20)\d\d\b", mda))
+        self._months_only = prints_months_only(reading.example.tables)
         self._in_full = mda.count("ear ended") + mda.count("ears ended") > short / 2
         self._fiscal = "fiscal year" if mda.count("iscal year 20") > mda.count("iscal 20") else "fiscal"
         self.before_prior = ", compared to " if mda.count("compared to") > 3 * mda.count(" from $") else " from "
@@ -35,7 +36,7 @@ class PeriodNames:
 
     def of(self, item: LineItem, named: bool) -> tuple[str, str]:
         """Its two periods, as " in 2023" and " in 2022". Unless `named`, the title's period goes without saying."""
-        named = named or (item.period is not None and not item.period.is_whole)  # The title's is then another.
+        named = named or (item.period is not None and self._is_stub(item.period))  # The title's is then another.
         if not named and self._calendar.quarterly and item.period and item.period.length == 3:
             return "", " a year earlier"
         if named or self._calendar.months != 12:
@@ -44,7 +45,7 @@ class PeriodNames:
 
     def short(self, period: Period) -> str:
         """A year as "in 2023", and any other period in full."""
-        is_year = period.length == 12 and period.is_whole
+        is_year = period.length == 12 and not self._is_stub(period)
         return f"in {self.year(period.fiscal_year)}" if is_year else self._phrase(period).strip()
 
     def _phrase(self, period: Period | None) -> str:
@@ -55,7 +56,7 @@ class PeriodNames:
             return (
                 f" as of {day}" if exact or calendar.months != 12 else f" at the end of {self.year(period.fiscal_year)}"
             )
-        if not period.is_whole and exact:
+        if self._is_stub(period) and exact:
             return f" for the period from {in_words(period.start)} to {day}"
         if period.weeks and exact:
             return f" for the {period.weeks} weeks ended {day}"
@@ -69,7 +70,7 @@ class PeriodNames:
 
     def heading(self, period: Period) -> str:
         """The period at the head of a column."""
-        if period.start and not period.is_whole and self._is_exact(period):
+        if period.start and self._is_stub(period) and self._is_exact(period):
             return f"{in_words(period.start)} to {self.day(period)}"
         if period.weeks and self._is_exact(period):
             return f"{period.weeks} weeks to {self.day(period)}"
@@ -83,9 +84,15 @@ class PeriodNames:
             else f"End of {self.year(period.fiscal_year)}"
         )
 
+    def _is_stub(self, period: Period) -> bool:
+        """Where the statements print no days, a period's odd length comes only from those that were assumed."""
+        return not (period.is_whole or self._months_only)
+
     def _is_exact(self, period: Period) -> bool:
         """A bare year gives the day only where the company's years all end on the same one."""
         calendar = self._calendar
+        if self._months_only:
+            return self._dated and period.end == calendar.end
         return period.end in calendar.closings or (self._dated and (period.end == calendar.end or self._by_calendar))
 
     @property
