@@ -13,6 +13,7 @@ from findsum.models.prompts import Brief
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 from findsum.records import MDA_PLACES, SECTION_TITLES, SECTIONS
+from findsum.selection.points import ranked_sentences
 
 _FACT_TOKENS = 1500
 _FACT_SHARE = 0.3  # Of a small context.
@@ -41,8 +42,10 @@ class Prompt(NamedTuple):
 def reader_prompt(reading: Reading, brief: Brief, words: int, tokens: float) -> Prompt:
     """Return a prompt of at most `tokens`: with all of MD&A, or else its prose, or else its most salient sentences."""
     example, section = reading.example, brief.section
-    facts = brief.within(min(_FACT_TOKENS, _FACT_SHARE * tokens), 0, most_tokens).facts
-    head = [f"{example.company or 'The company'}. {brief.title}", "", "Key facts:", *(line.text for line in facts)]
+    # Without the parts that moved a total, which a model would give as management's reason.
+    bare = replace(brief, facts=tuple(replace(line, parts="") for line in brief.facts))
+    facts = bare.within(min(_FACT_TOKENS, _FACT_SHARE * tokens), 0, most_tokens).facts
+    head = [*filter(None, (example.company, brief.title)), "", "Key facts:", *(line.text for line in facts)]
     # The instruction is last, since a server that cuts a prompt keeps its end.
     asked = _INSTRUCTION.format(title=SECTION_TITLES[section].lower(), words=words, topics=_TOPICS[section])
 
@@ -68,8 +71,7 @@ def _salient(reading: Reading, section: str, room: float) -> Iterator[Sentence]:
     """Yield the most salient sentences that fit, with their headings. Those of the other section come last."""
     others = set(SECTIONS) - {section}
     headings: set[tuple[str, ...]] = set()
-    ranked = sorted(reading.sentences_in(*MDA_PLACES), key=lambda one: not one.quantities)
-    for sentence in sorted(ranked, key=lambda one: one.place in others):
+    for sentence in sorted(ranked_sentences(reading), key=lambda one: one.place in others):
         heading = "" if sentence.headings in headings else _heading(sentence.headings)
         if (cost := most_tokens(f"{heading}\n{sentence.text}")) <= room:
             room -= cost
@@ -91,12 +93,17 @@ def _heading(path: Sequence[str]) -> str:
 def repair_messages(section: str, summary: str, wrong: Sequence[Number]) -> Messages:
     """Return the request to mend a summary. It leaves out MD&A, so that it fits wherever the summary did."""
     asked = f"Summarize a company's {SECTION_TITLES[section].lower()} in about {word_count(summary)} words."
-    faults = (f'- {one.text}, in "{_sentence_at(summary, one)}": {complaint(one)}' for one in wrong[:_MOST_FAULTS])
+    faults = (_fault(summary, number) for number in wrong[:_MOST_FAULTS])
     return [
         {"role": "user", "content": asked},
         {"role": "assistant", "content": summary},
         {"role": "user", "content": _REPAIR.format(faults="\n".join(faults))},
     ]
+
+
+def _fault(summary: str, number: Number) -> str:
+    advice = f". Write {number.correction} instead." if number.correction else ""
+    return f'- {number.text}, in "{_sentence_at(summary, number)}": {complaint(number)}{advice}'
 
 
 def _sentence_at(text: str, number: Number) -> str:
