@@ -131,6 +131,7 @@ def test_a_small_context_gets_what_fits_and_that_is_said(run, server, hide):
     status, _, said = run(*summarize(server), "--context", 1000, *hide)
     ((*_, body),) = server.requests
     assert status == 0 and said.count("\n") == 1 and "the context has 1,000 tokens, so the model read only" in said
+    assert ("sentences" if hide else "most salient") in said
     assert 350 < most_tokens(prompts(server)[0]) <= 1000 - body["max_tokens"] and "$819.3 million" in prompts(server)[0]
 
 
@@ -150,7 +151,7 @@ def test_a_small_context_gets_what_fits_and_that_is_said(run, server, hide):
 def test_a_context_that_proves_too_small_is_learned_once(run, server, overflow, cause):
     server.text, server.context, server.overflow = TRUE, 1700, overflow
     status, out, said = run("summarize", FILING, FILING, *summarize(server)[2:])
-    assert status == 0 and out.count(TRUE) == 2 and said.count(cause) == 2 and "most salient" in said
+    assert status == 0 and out.count(TRUE) == 2 and said.count(cause) == said.count("the model read only") == 2
     assert len(server.requests) == 3
 
 
