@@ -86,6 +86,7 @@ def earnings(revenues, costs, *below):
         (sheet(long_term=LONG_TERM | {"Derivative liability - convertible notes": 310}), 4350),
         (sheet(long_term=LONG_TERM | {"Convertible notes and warrants": 310}), None),
         (sheet(long_term=LONG_TERM | {"Receivables-backed notes payable": 310}), None),
+        (sheet({"Short-term debt": 2} | CURRENT | {"Wages": 500, "Taxes": 70, "Rent": 31}), 4352),
         (sheet(missed=600), None),
         (sheet(long_term={"Long-term debt and other liabilities": 4200}), None),
         (sheet(long_term=LONG_TERM | {"Liabilities subject to compromise": 9000}), None),

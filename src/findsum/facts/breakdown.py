@@ -37,22 +37,24 @@ def breakdown(rows: Sequence[Row], total: Row, period: Period) -> Term | None:
         start = len(open_terms) - count
         open_terms[start:] = [Term(row, value, tuple(open_terms[start:]))]
     whole = total.value_in(period)
-    return Term(total, whole, tuple(open_terms)) if whole and _add_up(open_terms, whole) else None
+    adds_up = whole and _is_near(sum(term.value.amount for term in open_terms), whole, len(open_terms))
+    return Term(total, whole, tuple(open_terms)) if whole and adds_up else None
 
 
 def _addends(row: Row, value: Value, above: list[Term]) -> int:
     """How many of the terms above a row add up to it. Unless it is labelled as a total, they must in every period."""
     labelled = _SUBTOTAL.match(row.label) is not None
-    for count in range(1 if labelled else 2, len(above) + 1):
-        terms = above[-count:]
-        if _add_up(terms, value) and (labelled or (value.amount and _always_add_up(terms, row))):
-            return count
-    return 0
+    gaps, running = {}, 0.0
+    for count, term in enumerate(reversed(above), 1):
+        running += term.value.amount
+        if _is_near(running, value, count) and (labelled or (count > 1 and _always_add_up(above[-count:], row))):
+            gaps[count] = round(abs(running - value.amount), 3)
+    return min(gaps, key=gaps.__getitem__, default=0) if labelled or value.amount else 0
 
 
-def _add_up(terms: Sequence[Term], total: Value) -> bool:
-    rounding = total.step * (1.01 + len(terms) // 4) if total.amount else 0
-    return abs(sum(term.value.amount for term in terms) - total.amount) <= rounding
+def _is_near(amount: float, total: Value, terms: int) -> bool:
+    """Up to the rounding of so many terms."""
+    return abs(amount - total.amount) <= (total.step * (1.01 + terms // 4) if total.amount else 0)
 
 
 def _always_add_up(terms: Sequence[Term], total: Row) -> bool:
@@ -63,6 +65,6 @@ def _always_add_up(terms: Sequence[Term], total: Row) -> bool:
         found = sum(sign * value.amount for sign, value in zip(signs, values, strict=True) if value)
         wanted = total.value(other)
         sizes += abs(wanted.amount) / wanted.step
-        if abs(found - wanted.amount) > wanted.step * (1.01 + len(terms) // 4):
+        if not _is_near(found, wanted, len(terms)):
             return False
     return sizes > 50  # Small figures add up by chance.
