@@ -184,6 +184,19 @@ def test_columns_are_read_one_after_the_other(item8, read):
     assert values(filing.tables[0])["Pots", "2022"] == 4
 
 
+def test_statements_side_by_side_stay_apart(read):
+    printer = form().heading("Item 8. Financial Statements and Supplementary Data").page()
+    for left, goods, year in ((0, "Kettles", 2023), (290, "Pots", 2021)):
+        printer.y = 100
+        printer.text(f"Sales of {goods}", LEFT + left, bold=True)
+        printer.down(20).cells([f"{year}", f"{year - 1}"], (200 + left, 270 + left))
+        for region in ("North", "South"):
+            printer.down().text(f"{goods}, {region}", LEFT + left)
+            printer.cells(["$1,200", "$1,100"], (200 + left, 270 + left))
+    kettles, pots = map(values, read(printer).tables)
+    assert (kettles["Kettles, South", "2022"], pots["Pots, North", "2021"], len(pots)) == (1100, 1200, 4)
+
+
 def test_numbers_that_a_printer_broke_are_mended(item8, read):
     for _ in range(6):
         item8.paragraph("On December 31, 201 7 , the dividen d was $0.4 9 , and the other dividend $ 1 ,200 .")
@@ -229,11 +242,14 @@ def test_a_pdf_that_cannot_be_read_gets_its_cause(tmp_path, refusal, monkeypatch
     Printer().paragraph(FILLER).save(tmp_path / "not a 10-K")
     (tmp_path / "cut off").write_bytes(good.read_bytes()[:-700])
     (tmp_path / "damaged").write_bytes(b"%PDF-1.7\n" + bytes(500) + b"%%EOF")
+    flipped = bytearray(good.read_bytes())
+    flipped[flipped.index(b"endstream") - 40] ^= 1
+    (tmp_path / "checksum").write_bytes(flipped)
     garbled = Printer()
     for _ in range(4):
         garbled.paragraph("Wkh pdgh xs frpsdqb " * 80).page()
     garbled.save(tmp_path / "garble")
-    for cause in ("encrypted", "scan", "not a 10-K", "cut off", "damaged", "garble"):
+    for cause in ("encrypted", "scan", "not a 10-K", "cut off", "damaged", "checksum", "garble"):
         assert cause in refusal("parse", tmp_path / cause).partition(f"{cause}: ")[2]
     monkeypatch.setattr(document, "MAX_PAGES", 5)
     assert "limit of 5 pages" in refusal("facts", good)

@@ -1,7 +1,11 @@
 """A PDF -> its pages, or the reason why it cannot be read."""
 
+import io
 import re
 import threading
+import zlib
+from collections.abc import Iterator
+from typing import Any
 
 from findsum.errors import FilingError
 from findsum.filings.pdf.page import Page
@@ -9,7 +13,12 @@ from findsum.filings.pdf.page import Page
 MAX_PAGES = 3000
 MAX_CHARACTERS = 20 * 10**6
 MAX_PAGE_CHARACTERS = 100_000
+MAX_UNPACKED_BYTES = 500 * 10**6  # Pictures aside.
 
+_STREAM = re.compile(rb">>\s{0,9}stream\r?\n")
+_DEFLATED = re.compile(rb"/Filter\s*\[?\s*/FlateDecode")
+_LONGEST_SETTINGS = 2000
+_CHUNK = 2**14
 _SIGNATURE = re.compile(rb"%PDF-\d")
 _HEAD = 1024  # Readers allow so many bytes before the signature.
 _TAIL = 4096
@@ -36,6 +45,38 @@ def read_pdf(data: bytes) -> list[Page]:
     return pages
 
 
+def _decrypted(document: Any) -> bytes:
+    """Return a plain copy of a PDF that is encrypted with no password, as many of EDGAR's are."""
+    from pypdfium2 import raw
+
+    copy = io.BytesIO()
+    document.save(copy, flags=raw.FPDF_REMOVE_SECURITY)
+    return copy.getvalue()
+
+
+def _check_streams(data: bytes) -> None:
+    """Refuse a PDF whose compressed parts fail their checksums. PDFium would leave their text out, or misplace it."""
+    position = size = 0
+    while stream := _STREAM.search(data, position):
+        settings = data[max(position, stream.start() - _LONGEST_SETTINGS) : stream.start()].rpartition(b"obj")[2]
+        position = end if (end := data.find(b"endstream", stream.end())) >= 0 else len(data)
+        if not _DEFLATED.search(settings) or b"/Image" in settings:
+            continue
+        try:
+            for length in _unpacked_lengths(memoryview(data)[stream.end() : position]):
+                if (size := size + length) > MAX_UNPACKED_BYTES:
+                    limit = f"{MAX_UNPACKED_BYTES // 10**6} MB"
+                    raise FilingError("too_large", f"the PDF is over the limit of {limit}, unpacked")
+        except zlib.error:
+            raise FilingError("damaged", "the PDF is damaged: a part fails its checksum; download it again") from None
+
+
+def _unpacked_lengths(packed: memoryview) -> Iterator[int]:
+    inflater = zlib.decompressobj()
+    for start in range(0, len(packed) - len(b"\r\n"), _CHUNK):  # An empty stream has only a line's end.
+        yield 0 if inflater.eof else len(inflater.decompress(packed[start : start + _CHUNK]))
+
+
 def _pages(data: bytes) -> list[Page]:
     import pypdfium2 as pdfium
 
@@ -52,7 +93,11 @@ def _pages(data: bytes) -> list[Page]:
         with pdfium.PdfDocument(handle) as document:
             if len(document) > MAX_PAGES:
                 raise FilingError("too_large", f"the PDF is over the limit of {MAX_PAGES:,} pages")
+            _check_streams(_decrypted(document) if pdfium.raw.FPDF_GetSecurityHandlerRevision(handle) >= 0 else data)
+            is_rebuilt = not pdfium.raw.FPDF_DocumentHasValidCrossReferenceTable(handle)
             for page in document:
+                if is_rebuilt and not pdfium.raw.FPDFPage_CountObjects(page.raw):  # Its content was among what is lost.
+                    raise pdfium.PdfiumError("no content")
                 text_page = page.get_textpage()
                 characters += (count := text_page.count_chars())
                 if count > MAX_PAGE_CHARACTERS or characters > MAX_CHARACTERS:

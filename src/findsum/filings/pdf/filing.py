@@ -37,9 +37,7 @@ def _require_legible(pages: Sequence[Page]) -> None:
     """Refuse a PDF whose fonts do not say which letters they draw."""
     words = [word.text for page in pages for word in page.words]
     if len(words) > 1000 and sum(map(_COMMON_WORDS.__contains__, words)) < len(words) / 200:
-        raise FilingError(
-            "no_text", "the PDF's text is not English, or its fonts garble it; if so, run OCR on it first"
-        )
+        raise FilingError("no_text", "the PDF is not in English, or its fonts garble its text and it needs OCR")
 
 
 def _documents(pages: _Pages) -> list[_Pages]:

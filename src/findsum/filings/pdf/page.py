@@ -26,6 +26,9 @@ class Word(NamedTuple):
     order: int
 
 
+Run = list[Word]  # Drawn one after another, along a line.
+
+
 class Rule(NamedTuple):
     """A horizontal line."""
 
@@ -43,9 +46,8 @@ class Page(NamedTuple):
     height: float
 
 
-def runs_of(words: Iterable[Word]) -> Iterator[list[Word]]:
-    """Yield the runs of words that were drawn one after another along a line."""
-    run: list[Word] = []
+def runs_of(words: Iterable[Word]) -> Iterator[Run]:
+    run: Run = []
     for word in words:
         if run:
             last = run[-1]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from findsum.filings.parts import Paragraph, clean
-from findsum.filings.pdf.page import Word, body_size, is_bullet, main_word, text_of
+from findsum.filings.pdf.page import Word, body_size, is_bullet, text_of
 from findsum.filings.pdf.pieces import WIDE_GAP
 from findsum.filings.pdf.rows import Row
 from findsum.filings.styles import Look
@@ -82,11 +82,9 @@ def _cells_end(rows: Sequence[Row], start: int) -> int:
     """Return the index after the lines of a row in a table of words. Each was drawn before the row's last cell."""
     top, stop = rows[start], start + 1
     first, last = top.pieces[0].words[0].order, top.pieces[-1].words[0].order
-    if len(top.pieces) > 1 and last - first < _MOST_CELL_WORDS:
-        while (
-            stop < len(rows) and rows[stop].region is top.region and first < rows[stop].pieces[0].words[0].order < last
-        ):
-            stop += 1
+    between = range(first + 1, last) if last - first < _MOST_CELL_WORDS else range(0)
+    while stop < len(rows) and rows[stop].region is top.region and rows[stop].pieces[0].words[0].order in between:
+        stop += 1
     return stop
 
 
@@ -148,9 +146,7 @@ def _paragraph(rows: Sequence[Row], setting: Typesetting, after_break: bool) -> 
     centered = all(row.is_centered for row in rows[-2:]) and len(top.pieces) < 3 and not _opens_item(top)
     return Paragraph(
         text=text,
-        look=setting.look(
-            first, main_word(top.words).size, 0 if centered else top.left - region.left, centered, underline
-        ),
+        look=setting.look(first, top.size, 0 if centered else top.left - region.left, centered, underline),
         lead=min(lead, len(text)) if lead else len(text),
         page=region.number,
         unmarked=setting.unwrapped(unmarked) if has_marks else text,

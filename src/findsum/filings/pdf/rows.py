@@ -10,19 +10,15 @@ from statistics import median
 from findsum.dates import MONTH, is_period
 from findsum.filings.furniture import is_page_number
 from findsum.filings.parts import is_footnote_mark
-from findsum.filings.pdf.page import Page, Rule, Word, is_raised, main_word, runs_of
+from findsum.filings.pdf.gutters import in_columns
+from findsum.filings.pdf.page import Page, Rule, Run, Word, is_raised, main_word, runs_of
 from findsum.filings.pdf.pieces import Piece, pieces_of
 
 _BEFORE_NUMBER = re.compile(rf"(?i){MONTH}\.?|level")
 _PROSE_WORDS = 8
-_COLUMN_WORDS = 4
-_COLUMN_LINES = 3
-_MOST_SPLITS = 2
 _MOST_WORDS = 200  # Of a row. No real one has more, and its pieces are compared in pairs.
 _MARGIN_ROWS = 4
 _LEAST_REPEATS = 6
-
-_Run = list[Word]
 
 
 @dataclass(slots=True, eq=False)
@@ -110,23 +106,22 @@ def _figures(row: Row) -> list[Piece]:
 
 def _page_rows(page: Page, number: int) -> Iterator[Row]:
     runs = sorted(runs_of(page.words), key=lambda run: main_word(run).baseline)
-    for part in _in_columns(runs, _MOST_SPLITS):
+    for part in in_columns(runs):
         region = Region(page, number, min(run[0].left for run in part), max(run[-1].right for run in part))
         for words in (line[at : at + _MOST_WORDS] for line in _lines(part) for at in range(0, len(line), _MOST_WORDS)):
             main = main_word(words)
             yield Row(pieces_of(words, main.size), main.baseline, main.size, region)
 
 
-def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
+def _lines(runs: Sequence[Run]) -> Iterator[list[Word]]:
     """Yield the words of each line, from the left. A superscript may have been drawn long after its line."""
     line: list[Word] = []
     top = runs[0][0]
     for run in runs:
         main = main_word(run)
-        are_marks = is_raised(top, main) and all(
-            len(word.text) < 5 or is_footnote_mark(word.text) for word in line[:20]
-        )
-        if line and main.baseline - top.baseline > (0.75 * main.size if are_marks else 0.4 * min(main.size, top.size)):
+        are_marks = is_raised(top, main) and all(map(_may_be_mark, line[:20]))
+        most_drop = 0.75 * main.size if are_marks else 0.4 * min(main.size, top.size)
+        if line and main.baseline - top.baseline > most_drop:
             yield sorted(line, key=lambda word: word.left)
             line = []
         if not line or are_marks:
@@ -135,52 +130,8 @@ def _lines(runs: Sequence[_Run]) -> Iterator[list[Word]]:
     yield sorted(line, key=lambda word: word.left)
 
 
-def _in_columns(runs: list[_Run], splits: int) -> Iterator[list[_Run]]:
-    """Yield the parts of a page as they are read: where text stands in columns, the left one first.
-
-    A table's row is drawn from its label to its last figure, so it crosses any gutter and is never cut.
-    """
-    gutter = _gutter(runs) if splits else None
-    if gutter is None:
-        yield from filter(None, [runs])
-        return
-    whole: list[_Run] = []
-    band: list[_Run] = []
-    for run in (*runs, None):
-        if run and not run[0].left < gutter < run[-1].right:
-            band.append(run)
-            continue
-        left, right = [one for one in band if one[0].left < gutter], [one for one in band if one[0].left >= gutter]
-        if _are_columns(left, right):
-            yield from filter(None, [whole])
-            yield from (*_in_columns(left, splits - 1), *_in_columns(right, splits - 1))
-            whole, band = [], []
-        whole, band = whole + band + ([run] if run else []), []
-    yield from filter(None, [whole])
-
-
-def _gutter(runs: Sequence[_Run]) -> float | None:
-    """Return the place just left of where many lines of words begin, well away from the left margin."""
-    if len(runs) < 2 * _COLUMN_LINES:
-        return None
-    left, right = min(run[0].left for run in runs), max(run[-1].right for run in runs)
-    starts = Counter(round(run[0].left) for run in runs if _is_wordy(run) and run[0].left > left + (right - left) / 7)
-    start, count = max(starts.items(), key=lambda item: item[1], default=(0, 0))
-    if count < _COLUMN_LINES:
-        return None
-    return min(run[0].left for run in runs if run[0].left > start - 2.5 * run[0].size - 1) - 1  # Bullets hang.
-
-
-def _is_wordy(run: _Run) -> bool:
-    return len(run) >= _COLUMN_WORDS and sum(word.text[0].isalpha() for word in run[:6]) >= _COLUMN_WORDS - 1
-
-
-def _are_columns(left: Sequence[_Run], right: Sequence[_Run]) -> bool:
-    """Return whether lines of words on the right have other lines beside them."""
-    lines = [run[0] for run in right if _is_wordy(run)]
-    heights = {round(word.baseline + step * word.size / 10) for word in lines for step in range(-7, 8)}
-    beside = sum(round(run[0].baseline) in heights and run[0].text[0].isalnum() for run in left)
-    return len(lines) >= _COLUMN_LINES and beside >= 2
+def _may_be_mark(word: Word) -> bool:
+    return len(word.text) < 5 or is_footnote_mark(word.text)
 
 
 def _set_margins(by_page: Sequence[Sequence[Row]]) -> None:

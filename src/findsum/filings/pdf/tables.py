@@ -1,5 +1,6 @@
 """Which printed rows form a table: rows of figures that share their columns, and the headers above them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +20,9 @@ _MOST_BLANK = 6.5  # Blank rows may part the groups of a table.
 _MOST_BETWEEN = 12  # Rows between two rows of figures of one table.
 _MOST_ABOVE = 24
 _PROSE_WORDS = 9
+_STATEMENT_TITLE = re.compile(
+    r"(?i)(?:(?:unaudited|condensed|consolidated) )+(?:\w+ ){0,2}(?:statements?|balance sheets?)"
+)
 
 
 class Divide(NamedTuple):
@@ -172,11 +176,11 @@ def _top(rows: Sequence[Row], first: int, floor: int, divide: Divide) -> int:
 
 
 def _is_title(row: Row, divide: Divide, size: float) -> bool:
-    """Return whether a row is in larger type than the figures, or centered on the page and not over the columns."""
+    """Return whether a row is larger than the figures, centered on the page and not over them, or names a statement."""
     if row.size > 1.15 * size:
         return not any(is_period(piece.text) for piece in row.pieces)
-    is_wide = row.left < divide.figures - row.size or "STATEMENT" in row.text.upper()
-    return len(row.pieces) == 1 and row.is_centered and is_wide
+    is_centered = row.is_centered and row.left < divide.figures - row.size
+    return len(row.pieces) == 1 and (is_centered or _STATEMENT_TITLE.match(row.text) is not None)
 
 
 def _with_first_line(rows: Sequence[Row], top: int, floor: int) -> int:
