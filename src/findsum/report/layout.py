@@ -107,9 +107,17 @@ def _part(part: Part, cite: Cite) -> str:
 
 
 def _figures(parts: Sequence[Part], cite: Cite) -> str:
-    rows = [[_linked(text, cite) for text in part.texts] for part in parts]
+    rows = [[_figure(text, cite) for text in part.texts] for part in parts]
     starts = [at for at, part in enumerate(parts) if part.kind == "columns"]
     return "".join(table_of_figures(rows[at], rows[at + 1 : end]) for at, end in pairwise([*starts, len(rows)]))
+
+
+def _figure(cell: Text, cite: Cite) -> str:
+    """A figure's sign or brackets go within its link, so that its footnote's index is printed after them."""
+    match cell.numbers:
+        case [number] if cell.text.strip("()+-") == number.text:
+            return link(cell.text.replace("-", "−"), number.status, *cite(number, cell.text))
+    return _linked(cell, cite)
 
 
 def table_of_figures(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
