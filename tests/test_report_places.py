@@ -46,6 +46,12 @@ def test_a_tables_footnote_is_no_heading_and_a_note_holds_all_up_to_the_next(num
     assert paragraphs["None of the debt is secured by our assets."] == (debt, "Maturities")
 
 
+def test_footnotes_with_bare_digits_or_below_a_remark_are_no_headings():
+    footnotes = "<p>All of these amounts are stated at their cost.</p><p>1 MUK = Made-Up Kettles</p><p>2 MUL = Lids</p>"
+    titles, _ = places(notes=headed("Note 1. Debt", FILLER, FIGURES, footnotes, FIGURES))
+    assert titles == [("Note 1. Debt",), ("Note 1. Debt", "table 2 of 2")]
+
+
 def test_numbered_headings_stay_headings_after_a_table():
     mda = headed("Results of Operations", FILLER)
     mda += "".join(f"<p><b><i>({at}) {name}</i></b></p>{FILLER}{FIGURES}" for at, name in ((1, "Sales"), (2, "Costs")))

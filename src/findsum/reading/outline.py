@@ -32,17 +32,16 @@ def lines_in(segments: Sequence[Segment]) -> list[Line]:
     lines = [line for segment in segments for line in _lines(segment)]
     notes = _notes(lines) if segments and not segments[0].place.startswith(MDA_PLACES) else set()
     found: list[Line] = []
-    after_table = False
+    after_table = False  # A table has come since the last heading.
     for at, line in enumerate(lines):
         if at in notes:
             line = line._replace(is_note=True)
-        elif after_table and RULES.footnote.match(line.heading) and not _continues_a_list(line, found):
+        elif after_table and RULES.footnote_set_apart.match(line.heading) and not _continues_a_list(line, found):
             line = line._replace(heading="", level=None, text=line.printed)
         elif RULES.continued.search(line.heading) or (notes and at > min(notes) and RULES.notes.match(line.heading)):
             line = line._replace(heading="", level=None)
         if line.heading or line.text:
-            is_footnote = after_table and RULES.footnote.match(line.text)
-            after_table = bool(is_footnote or TABLE_TOKEN.match(line.text))
+            after_table = (after_table and not line.heading) or bool(TABLE_TOKEN.match(line.text))
             found.append(line)
     return found
 
@@ -68,12 +67,11 @@ class Outline:
         self._stacked = not line.text
 
     def _close_for(self, line: Line) -> None:
-        note = next((at for at, (_, one) in enumerate(self._open) if one.is_note), None)
-        if line.is_note and note is not None:
-            del self._open[note:]
+        if line.is_note:
+            self._open.clear()
             return
         ends_notes = not self._notes_to_come and RULES.after_notes.search(line.heading)
-        kept = 0 if note is None or ends_notes else note + 1
+        kept = 1 if self._open and self._open[0][1].is_note and not ends_notes else 0
         while len(self._open) > kept and (self._closes(line, self._open[-1][1]) or len(self._open) >= _MOST_LEVELS):
             self._open.pop()
 
@@ -93,7 +91,7 @@ def _continues_a_list(line: Line, earlier: Sequence[Line]) -> bool:
     """Whether the heading before it at its level is numbered too, as "(1) Sales" is before "(2) Costs"."""
     peers = (one for one in reversed(earlier) if one.heading and (one.level or 0) <= (line.level or 0))
     peer = next(peers, None)
-    return bool(peer and not peer.is_note and RULES.footnote.match(peer.heading))
+    return bool(peer and not peer.is_note and RULES.footnote_set_apart.match(peer.heading))
 
 
 def _notes(lines: Sequence[Line]) -> set[int]:

@@ -25,8 +25,8 @@ from findsum.report.statements import (
 _COMPARED = (
     "revenue", "premiums_earned", "net_interest_income", "net_interest_margin", "provision_for_credit_losses",
     "noninterest_income", "operating_income", "operating_margin", "discontinued_operations", "net_income",
-    "net_margin", "eps_diluted", "ffo", "operating_cash_flow", "capex", "cash", "loans", "deposits", "total_assets",
-    "total_debt", "equity",
+    "net_margin", "eps_diluted", "ffo", "operating_cash_flow", "capex", "total_capital_spending", "cash", "loans",
+    "deposits", "total_assets", "total_debt", "equity",
 )  # fmt: skip
 _GROWING = ("revenue", "net_interest_income")
 _RESTATED = "r: as restated by a later filing. Its source gives the first figure."

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from findsum.facts.concepts import STATEMENTS, title_pattern
-from findsum.language.sentences import tokens
+from findsum.language.terms import key_words
 from findsum.reading.outline import RULES as OUTLINE
 from findsum.reading.reading import Reading
 from findsum.reading.scopes import part_headings
@@ -12,6 +12,7 @@ from findsum.reading.sentence import Heading
 from findsum.records import GROUP_SEPARATOR, SECTION_TITLES, TABLE_TOKEN, Table
 
 _PLACES = {**SECTION_TITLES, "statements": "Financial statements", "notes": "Notes to the financial statements"}
+_MDA_TITLE = re.compile(r"(?i)management.s discussion")
 _POINTER = re.compile(r"(?i)\W*(?:see|the|refer|notes? to|index)\b")
 
 
@@ -71,7 +72,10 @@ class Outline:
         named = [(at, name) for at, one in enumerate(texts) if (name := self._segment_in(one))]
         if named and named[0][1] not in named[-1][1]:
             del texts[named[0][0] : named[-1][0]]
-        return _distinct(*_place_names(place), *texts)
+        part, section = _place_names(place)
+        texts = [one for one in texts if not _MDA_TITLE.search(one)]
+        is_titled = texts and key_words(texts[0]) & key_words(section) and place in SECTION_TITLES
+        return tuple(filter(None, (part, "" if is_titled else section, *dict.fromkeys(texts))))
 
     def _segment_in(self, text: str) -> str:
         """Return the reportable segment that a heading names, if any."""
@@ -84,11 +88,8 @@ class Outline:
         return next((one for one in lines if title_pattern(kind).search(one) and not _POINTER.match(one)), "")
 
 
-def _place_names(place: str) -> tuple[str, ...]:
+def _place_names(place: str) -> tuple[str, str]:
+    """Return our names for a part of the report, and for its section, if it is one."""
     if place in SECTION_TITLES or place.startswith("mda"):
         return "MD&A", _PLACES.get(place, "")
-    return (_PLACES.get(place) or place.replace("item", "item ").replace("_", " ").strip().title(),)
-
-
-def _distinct(*headings: str) -> tuple[str, ...]:
-    return tuple({tuple(tokens(one)): one for one in headings if one}.values())
+    return (_PLACES.get(place) or place.replace("item", "item ").replace("_", " ").strip().title(), "")
