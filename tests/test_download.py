@@ -261,3 +261,9 @@ def test_any_list_gives_safe_names_or_one_line(tmp_path_factory, text):
         wanted = make_wanted([], path, None, 0, None)
         names = [*wanted.companies, *(part for pair in wanted.filings for part in pair)]
         assert names and all(name.replace("-", "").isalnum() for name in names)
+
+
+def test_previous_auto_fetches_a_tickers_two_latest_reports(edgar, run):
+    _, _, error = run("summarize", "KETL", "--section", "roo", "--previous", "auto")
+    assert len({path for _, path, _ in edgar.requests if path.endswith(".txt")}) == 2
+    assert "year before was not found" in error  # The fake serves the same report for each year.

@@ -9,6 +9,7 @@ from findsum.charts import check_chart_path, save_chart
 from findsum.cli.output import add_context_argument, add_dataset_argument, natural, positive, warn
 from findsum.cli.score_tables import (
     add_metric_arguments,
+    add_track_argument,
     add_years_argument,
     print_comparison,
     print_means,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from findsum.selection.selectors import Selectors
 
 SYSTEMS = ("lead", "lexrank", "textrank", "grounded-no-tables", "grounded-no-text", "grounded", "oracle")
+WITH_PREVIOUS = ("grounded", "last-year", "draft")
 
 _COMPARISONS = ("summaries", "ratios", "ablations")
 _OF_MODELS = (*_COMPARISONS, "segments", "tuples")
@@ -39,7 +41,7 @@ _APPLIES_TO = {
     "years": _OF_MODELS,
     **dict.fromkeys(("predictions", "baseline", "dates", "stem", "lsum", "chart", "save"), _COMPARISONS),
     "selectors": ("summaries", "text"),
-    **dict.fromkeys(("context", "repair"), ("summaries",)),
+    **dict.fromkeys(("context", "repair", "previous"), ("summaries",)),
     "vectors": ("cells",),
     "seed": ("cells",),
 }
@@ -54,6 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--split", choices=SPLITS, help="default: test")
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="score a fixed sample of the split")
     add_years_argument(parser)
+    add_track_argument(parser)
     parser.add_argument(
         "--models",
         nargs="+",
@@ -69,7 +72,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--baseline",
         metavar="MODEL",
-        help="the model or file that the others are tested against (default: lexrank, or else the first)",
+        help="the model or file that the others are tested against (default: last-year or lexrank, or else the first)",
     )
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: the shipped selectors)"
@@ -89,6 +92,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from findsum.dataset.previous import on_track
     from findsum.dataset.store import open_dataset
     from findsum.dataset.years import filed_in
 
@@ -107,7 +111,7 @@ def run(options: argparse.Namespace) -> int:
     if options.vectors and not options.vectors.is_file():
         raise FindsumError(f"{options.vectors}: no such file")
     job = _compare if options.what in _COMPARISONS else _parts if options.what in _OF_MODELS else _selection
-    job(options, filed_in(open_dataset(options.dataset), options.years))
+    job(options, on_track(filed_in(open_dataset(options.dataset), options.years), options.previous))
     return 0
 
 
@@ -134,7 +138,7 @@ def _compare(options: argparse.Namespace, dataset: "Dataset") -> None:
     for section, own in sections.items() if options.save else ():
         check_folder(options.save, section, own)
     for section, own in sections.items():
-        baseline = next(name for name in (options.baseline, BASELINE, *own) if name in own)
+        baseline = next(name for name in (options.baseline, "last-year", BASELINE, *own) if name in own)
         results[section] = _task(options, dataset, section).compare(own, baseline)
         if options.save:
             save_rows(options.save, section, results[section])
@@ -157,7 +161,8 @@ def _systems(options: argparse.Namespace, dataset: "Dataset") -> dict[str, "Syst
     from findsum.models.loading import is_endpoint, load_summarizer
     from findsum.models.systems import System, make_system
 
-    selectors, names, files = _selectors(options, dataset), options.models or SYSTEMS, options.predictions or ()
+    names = options.models or (WITH_PREVIOUS if options.previous else SYSTEMS)
+    selectors, files = _selectors(options, dataset), options.predictions or ()
 
     if (options.context or options.repair) and not any(map(is_endpoint, (*names, options.baseline or ""))):
         raise FindsumError("--context and --repair go with an endpoint's URL in --models")

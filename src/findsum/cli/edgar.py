@@ -67,12 +67,23 @@ def filing_path(argument: str, options: argparse.Namespace) -> str:
 
 
 def latest_report(name: str, form: str, identity: str) -> Path:
+    return _latest(name, form, identity, 1)[0]
+
+
+def recent_reports(name: str, options: argparse.Namespace, count: int) -> list[str]:
+    """Return the files of a company's newest few 10-Ks."""
+    return list(map(str, _latest(name, "10-K", _identity(options), count)))
+
+
+def _latest(name: str, form: str, identity: str, count: int) -> Sequence[Path]:
     from findsum.edgar.download import download
 
-    done = download(Wanted((company(name),), latest=True, form=form), cache_folder() / FOLDER, identity, lambda _: None)
+    done = download(
+        Wanted((company(name),), latest=count, form=form), cache_folder() / FOLDER, identity, lambda _: None
+    )
     if done.failures:
         raise FindsumError(done.failures[0])
-    return done.files[0]
+    return done.files
 
 
 def _identity(options: argparse.Namespace) -> str:

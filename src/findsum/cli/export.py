@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, positive, printable
-from findsum.cli.score_tables import add_years_argument
+from findsum.cli.score_tables import add_track_argument, add_years_argument
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--split", nargs="+", choices=SPLITS, help="default: all")
     add_years_argument(parser)
+    add_track_argument(parser)
     parser.add_argument("--limit", type=positive, metavar="ROWS", help="export a fixed sample of each split")
     parser.add_argument(
         "--selectors", type=Path, metavar="FILE", help="a file from `findsum fit` (default: the shipped selectors)"
@@ -34,12 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from findsum.dataset.previous import on_track
     from findsum.dataset.store import open_dataset
     from findsum.dataset.years import filed_in
     from findsum.models.export import Export, export
     from findsum.selection.storage import DEFAULT, load_selectors
 
-    dataset, section = filed_in(open_dataset(options.dataset), options.years), options.section
+    dataset, section = (
+        on_track(filed_in(open_dataset(options.dataset), options.years), options.previous),
+        options.section,
+    )
     splits = options.split or dataset.splits(section)
     selectors = load_selectors(options.selectors or DEFAULT, [section])[section]
     what = Export(

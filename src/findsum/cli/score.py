@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from findsum.cli.output import add_dataset_argument, warn
-from findsum.cli.score_tables import add_metric_arguments, add_years_argument, scores_record
+from findsum.cli.score_tables import add_metric_arguments, add_track_argument, add_years_argument, scores_record
 from findsum.dataset.splits import SPLITS
 from findsum.records import SECTIONS
 
@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--section", choices=SECTIONS, required=True)
     parser.add_argument("--split", choices=SPLITS, help="score exactly this split (default: the rows predicted)")
     add_years_argument(parser)
+    add_track_argument(parser)
     add_metric_arguments(parser)
     parser.add_argument(
         "--format", choices=("text", "markdown", "json"), default="text", help="json adds each row's scores"
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from findsum.dataset.previous import on_track
     from findsum.dataset.store import open_dataset
     from findsum.dataset.years import filed_in
     from findsum.metrics.predictions import read_predictions
@@ -38,7 +40,10 @@ def run(options: argparse.Namespace) -> int:
     from findsum.models.benchmark import Task
     from findsum.models.systems import System
 
-    dataset, section = filed_in(open_dataset(options.dataset), options.years), options.section
+    dataset, section = (
+        on_track(filed_in(open_dataset(options.dataset), options.years), options.previous),
+        options.section,
+    )
     predictions = read_predictions(options.predictions, dataset, section, options.split)
     for note in predictions.notes:
         warn(note)

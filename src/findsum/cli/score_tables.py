@@ -28,6 +28,12 @@ def add_years_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--years", metavar="FIRST-LAST", help="only the reports filed then, as 2019-2023 or 2024-")
 
 
+def add_track_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--previous", action="store_true", default=None, help="the second track: only the rows with last year's summary"
+    )
+
+
 def scores_record(scores: "Scores") -> dict[str, dict[str, float]]:
     """Return each metric's `mean`, `low` and `high`, for JSON."""
     from findsum.metrics.results import estimates_of

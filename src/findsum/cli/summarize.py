@@ -1,6 +1,7 @@
 """Summarize a 10-K's or a 10-Q's results of operations and liquidity."""
 
 import argparse
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +18,13 @@ from findsum.cli.output import (
     title_of,
     warn,
 )
+from findsum.cli.previous import NoPrevious, PreviousFilings, add_previous_argument
 from findsum.cli.summary_files import SummaryFiles, filings_in
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
-from findsum.records import SECTIONS
+from findsum.records import SECTIONS, Filing
 from findsum.text_tables import escape_markdown
 
 
@@ -34,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--hide", choices=SECTIONS, help="leave this section's prose out of the input, as the paper does"
     )
+    add_previous_argument(parser)
     parser.add_argument(
         "--model",
         default="grounded",
@@ -71,11 +74,24 @@ def run(options: argparse.Namespace) -> int:
     )
     section, hidden = options.section or summarizer._only, options.hide or summarizer._only
     require_section(summarizer, section)
+    earlier = PreviousFilings(options, paths) if options.previous else None
+
+    def previous_of(path: str, filing: Filing) -> Filing | None:
+        try:
+            return earlier.of(path, filing) if earlier else None
+        except NoPrevious as error:
+            if options.hide:
+                raise
+            warn(f"{path}: {error}, so the note does not say what is new")
+            return None
 
     def work(path: str) -> str | dict[str, Any]:
         filing = read_filing(filing_path(path, options))
         try:
-            summary = summarizer.summarize(filing, options.section, hide=options.hide, words=options.words)
+            previous = previous_of(path, filing)
+            summary = summarizer.summarize(
+                filing, options.section, hide=options.hide, words=options.words, previous=previous
+            )
         except FindsumError as error:
             raise FindsumError(f"{path}: {error}") from None
         for caveat in caveats(filing):
@@ -84,6 +100,10 @@ def run(options: argparse.Namespace) -> int:
             page.add_summary(path, title_of(filing, path), filing, summary)
         if not all(number.supported for number in summary.numbers):
             warn(f"{path}: {verdict(summary.numbers)}")
+        if summary.gaps and options.format == "text" and not page:
+            warn(
+                f"{path}: the draft has gaps for management to fill ({len(summary.gaps)}); --format markdown shows them"
+            )
         if options.format == "json":
             identity = {name: getattr(filing, name) for name in ("company", "fiscal_year", "period_end")}
             numbers = [as_record(number) for number in summary.numbers]
@@ -93,7 +113,7 @@ def run(options: argparse.Namespace) -> int:
                 **identity,
                 "text": summary.text,
                 "numbers": numbers,
-            }
+            } | ({"gaps": list(map(asdict, summary.gaps))} if previous and options.hide else {})
         if options.format == "markdown":
             return f"# {escape_markdown(title_of(filing, path))}\n\n{summary.markdown}"
         alone = options.section and len(paths) == 1 and not files

@@ -3,15 +3,18 @@
 import hashlib
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import pyarrow as pa
 from tqdm import tqdm
 
 from findsum.dataset.inputs import Input, filing_id, in_order
+from findsum.dataset.previous import COLUMN, is_a_year_before
 from findsum.dataset.rows import SCHEMA, make_row
 from findsum.dataset.splits import company_ids, folder_identity, split_of
 from findsum.errors import FilingError
@@ -41,13 +44,20 @@ class Parsed:
     source: str = ""
     company_id: str = ""
     stem: str = ""
+    previous: dict[str, str] = field(default_factory=dict)  # By section, the stem of last year's row.
 
     def row(self, section: str) -> pa.Table:
-        with pa.OSFile(f"{self.stem}.{section}") as file:
-            table = pa.ipc.open_file(file).read_all()
-        for name in ("id", "company_id", "source", "accession"):
-            table = table.set_column(SCHEMA.get_field_index(name), name, pa.array([getattr(self, name)], pa.string()))
+        table, last = _stored_row(self.stem, section), self.previous.get(section)
+        added = {name: getattr(self, name) for name in ("id", "company_id", "source", "accession")}
+        added[COLUMN] = last and _stored_row(last, section)["summary"][0].as_py()
+        for name, value in added.items():
+            table = table.set_column(SCHEMA.get_field_index(name), name, pa.array([value], pa.string()))
         return table
+
+
+def _stored_row(stem: str, section: str) -> pa.Table:
+    with pa.OSFile(f"{stem}.{section}") as file:
+        return pa.ipc.open_file(file).read_all()
 
 
 def collect(
@@ -74,6 +84,7 @@ def collect(
         filing.source, filing.stem, filing.company_id = one.source, str(stem), company_id
     for section in SECTIONS:
         _drop_duplicates(filings, section)
+        _link_years(filings, section)
     return filings
 
 
@@ -167,6 +178,17 @@ def _recall(stem: Path, on_error: Callable[[str], None]) -> Parsed | None:
 
 def _record_checksum(record: object) -> int:
     return zlib.crc32(json.dumps(record).encode())
+
+
+def _link_years(filings: Sequence[Parsed], section: str) -> None:
+    """Give each row its company's row of the year before. A company is in one split, so no link leaves it."""
+    by_company = defaultdict(list)
+    for filing in (one for one in filings if section not in one.dropped):
+        by_company[filing.company_id].append(filing)
+    for own in by_company.values():
+        for earlier, later in permutations(own, 2):
+            if is_a_year_before(earlier.period_end, later.period_end):
+                later.previous.setdefault(section, earlier.stem)
 
 
 def _drop_duplicates(filings: list[Parsed], section: str) -> None:

@@ -51,7 +51,7 @@ SCHEMA = pa.schema(
         "period_start": pa.string(),
         "reference_version": pa.int8(),
         "close_choice": pa.string(),
-        **dict.fromkeys(("section", "document", "summary"), pa.string()),
+        **dict.fromkeys(("section", "document", "summary", "previous_summary"), pa.string()),
     }
 )
 _IDENTITY = ("company", "cik", "accession", "form", "fiscal_year", "period_end", "period_start")
@@ -68,6 +68,7 @@ class Pair:
     reference_segments: tuple[str, ...]
     reference_version: int = REFERENCE_VERSION
     stored_document: str | None = None  # Formats 1 and 2 have none.
+    previous_summary: str | None = None  # No part of `example`, so that the paper's task never sees it.
 
     @property
     def reference(self) -> str:
@@ -81,7 +82,7 @@ class Pair:
 
 
 def make_row(filing: Filing, section: str) -> dict[str, Any] | str:
-    """Return the filing's row, or the reason why it has none. The build adds `id`, `company_id` and `source`."""
+    """Return the filing's row, or the reason why it has none. The build adds what one file cannot tell."""
     if is_quarterly(filing.form):
         return "not_annual_report"
     target = filing.sections[section]
@@ -116,7 +117,8 @@ def read_row(row: Row, section: str) -> Pair:
     """Return the pair of a row of any format. A reference stays as it was stored."""
     example, version = read_example({**row, "section": section}), row.get("reference_version") or 1
     reference = tuple(row["reference_segments"])
-    return Pair(row["id"], row["company_id"], example, row["target"], reference, version, row.get("document"))
+    document, previous = row.get("document"), row.get("previous_summary")
+    return Pair(row["id"], row["company_id"], example, row["target"], reference, version, document, previous)
 
 
 def completed(row: Row, section: str) -> dict[str, Any]:

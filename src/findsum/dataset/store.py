@@ -71,7 +71,7 @@ class Dataset:
 
     def column(self, section: str, split: str, name: str) -> list[Any]:
         return [
-            row[name]
+            row.get(name)  # An older format may lack it.
             for batch in self._batches(section, split, list({"id", name}))
             for row in batch.to_pylist()
             if self.keeps(row["id"])

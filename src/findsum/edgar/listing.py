@@ -65,12 +65,12 @@ def _entries(gateway: Gateway, cik: str, wanted: Wanted) -> list[_Entry]:
             forms.update(entry.form for entry in entries)
             # An accession becomes a folder's name.
             found += (one for one in entries if one.form in FORMS[wanted.form] and ACCESSION.fullmatch(one.accession))
-            if found and wanted.latest:
+            if 0 < wanted.latest <= len(found):
                 break
     if not found:
         raise NoReport(_why_none(wanted, forms))
     found.sort(key=lambda entry: entry.filed, reverse=True)
-    return found[:1] if wanted.latest else found
+    return found[: wanted.latest] if wanted.latest else found
 
 
 def _pages(gateway: Gateway, cik: str, years: tuple[int, int]) -> Iterator[list[_Entry]]:

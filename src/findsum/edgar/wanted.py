@@ -42,7 +42,7 @@ class Wanted:
     sample: int = 0
     seed: int = 0
     years: tuple[int, int] | None = None  # In which they were filed.
-    latest: bool = False
+    latest: int = 0  # Only so many of the newest, unless it is 0.
     form: str = "10-K"
     unknown: tuple[str, ...] = ()
 

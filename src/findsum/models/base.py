@@ -10,6 +10,8 @@ from findsum.filings.outline.places import explain_missing
 from findsum.models.summary import Block, Summary, Text, paged
 from findsum.records import SECTION_TITLES, SECTIONS, Example, Filing, is_transition
 
+_LEAST_WORDS = 10
+
 
 class Summarizer(ABC):
     @property
@@ -18,12 +20,21 @@ class Summarizer(ABC):
         return None
 
     def summarize(
-        self, filing: Filing | Row, section: str | None = None, *, hide: str | None = None, words: int | None = None
+        self,
+        filing: Filing | Row,
+        section: str | None = None,
+        *,
+        hide: str | None = None,
+        words: int | None = None,
+        previous: Filing | str | None = None,
     ) -> Summary:
         """Summarize `section` ("roo" or "liquidity"), or both under their titles. A checkpoint knows only one.
 
         `hide` takes one section's prose out of the input; hiding the one that is summarized is the paper's task.
         `words` is the most that each section's summary may have.
+
+        `previous` is the company's annual report of the year before. A hidden section is then drafted from last
+        year's, and a note tells what is new. For a draft, the text of last year's section will do.
 
         `filing` may also be a dataset's row. Then `section` defaults to the row's own, which is hidden, and the
         summary is the one that `benchmark` scores: it is empty where there is nothing to say.
@@ -32,23 +43,35 @@ class Summarizer(ABC):
         if words is not None and words < 1:
             raise FindsumError("words must be above 0")
         if not isinstance(filing, Filing):
-            return self._of_row(read_example(filing, hide), section, words)
+            if isinstance(previous, Filing):
+                raise FindsumError('with a row, give row["previous_summary"] as previous')
+            return self._of_row(read_example(filing, hide), section, words, previous)
         section = section or self._only
         require_section(self, section)
         sections = (section,) if section else SECTIONS
         blocks: list[Block] = []
         example = make_example(filing, sections[0], hide)
-        for name, written in zip(sections, self._write(example, sections, words), strict=True):
+        last = _last_year(filing, previous, hide if hide in sections else None)
+        for name, written in zip(sections, self._write_after(example, last, sections, words), strict=True):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
         if not blocks:
             raise FindsumError(f"nothing to summarize: {_why_empty(filing)}")
         return Summary(tuple(paged(block, example) for block in self._sourced(blocks, example)))
 
-    def _of_row(self, example: Example, section: str | None, words: int | None) -> Summary:
+    def _of_row(self, example: Example, section: str | None, words: int | None, previous: str | None) -> Summary:
         example = replace(example, section=section or example.section)
         require_section(self, example.section)
-        return Summary(tuple(self._sourced(next(self._write(example, (example.section,), words)), example)))
+        blocks = next(self._write_after(example, previous, (example.section,), words))
+        return Summary(tuple(self._sourced(blocks, example)))
+
+    def _write_after(
+        self, example: Example, previous: Example | str | None, sections: Sequence[str], words: int | None
+    ) -> Iterator[list[Block]]:
+        """As `_write`, with last year's filing or section at hand. Override it if the model can use that."""
+        if previous is not None:
+            raise FindsumError("only the grounded model can use the previous filing")
+        return self._write(example, sections, words)
 
     def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
         """Return the blocks with each number's sources. Override it if `_write` does not record them."""
@@ -57,6 +80,24 @@ class Summarizer(ABC):
     @abstractmethod
     def _write(self, example: Example, sections: Sequence[str], words: int | None) -> Iterator[list[Block]]:
         """Yield the summary of each of `sections`. The first of them is `example.section`."""
+
+
+def _last_year(filing: Filing, previous: Filing | str | None, drafted: str | None) -> Example | str | None:
+    if previous is None:
+        return None
+    if not isinstance(previous, Filing):
+        # A file's name is a text too, and its draft would be that name.
+        if not (drafted and isinstance(previous, str) and previous.count(" ") >= _LEAST_WORDS):
+            raise FindsumError(
+                "previous must be a filing from `read_filing`, or last year's text of the hidden section"
+            )
+        return previous
+    from findsum.models.draft.pairing import require_previous
+
+    require_previous(filing, previous)
+    if drafted and previous.sections[drafted] is None:
+        raise FindsumError(f"the previous filing gives no draft: {explain_missing(drafted, previous.missing[drafted])}")
+    return make_example(previous, drafted or SECTIONS[0], None)
 
 
 def _why_empty(filing: Filing) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from findsum.dataset.example import Row, require_sections
 from findsum.dataset.inputs import is_url
+from findsum.dataset.previous import COLUMN, TRACK, on_track
 from findsum.dataset.rows import read_row
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset, open_dataset
@@ -43,6 +44,7 @@ def score(
     stem: bool = False,
     lsum: bool = False,
     years: str | None = None,
+    previous: bool = False,
 ) -> Scores:
     """Return one system's scores on a split of the dataset in the folder `dataset`.
 
@@ -50,8 +52,9 @@ def score(
     row id; a file of predictions (.jsonl, .json or .txt); a `Summarizer`; or a model's name.
     `limit` scores a fixed sample of that many rows. `dates` counts years and days as numbers. `stem` has ROUGE
     use Porter's stemmer, and `lsum` adds ROUGE-Lsum. `years`, such as "2024-", keeps to the reports filed then.
+    `previous` is the second track: the rows that have last year's summary, which only then a system may read.
     """
-    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years)
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years, previous)
     return _run(task, {"the system": system}, "the system")["the system"]
 
 
@@ -67,6 +70,7 @@ def benchmark(
     stem: bool = False,
     lsum: bool = False,
     years: str | None = None,
+    previous: bool = False,
 ) -> Benchmark:
     """Return the scores of several systems on the same rows, each with a paired test against `baseline`.
 
@@ -78,7 +82,7 @@ def benchmark(
         if not all(isinstance(one, str | os.PathLike) for one in listed):
             raise FindsumError('give each system a name, as in benchmark({"mine": function}, section="roo")')
         systems = {str(one): one for one in listed}
-    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years)
+    task = _task(dataset, section, split, limit, dates, Rouge(stem, lsum), years, previous)
     return _run(task, {baseline: baseline, **systems}, baseline)
 
 
@@ -102,7 +106,11 @@ class Task:
         """Return their scores on `count` rows of the section, which are read once for all the systems."""
         metrics = metric_names(self.rouge)
         scored: dict[str, list[dict[str, Any]]] = {name: [] for name in systems}
-        for row in progress(rows, self.section, count):
+        for stored in progress(rows, self.section, count):
+            is_withheld = (
+                COLUMN in stored and TRACK not in self.dataset.filters
+            )  # The paper's task has no earlier filing.
+            row = {**stored, COLUMN: None} if is_withheld else stored
             pair = read_row(row, self.section)
             scorer = Scorer(pair, self.dates, self.rouge)
             for name, system in systems.items():
@@ -137,14 +145,21 @@ def names_predictions(name: str) -> bool:
 
 
 def _task(
-    dataset: Location, section: str, split: str, limit: int | None, dates: bool, rouge: Rouge, years: str | None
+    dataset: Location,
+    section: str,
+    split: str,
+    limit: int | None,
+    dates: bool,
+    rouge: Rouge,
+    years: str | None,
+    previous: bool,
 ) -> Task:
     require_sections(section)
     if not isinstance(dataset, str | os.PathLike):
         raise FindsumError(f"dataset must be the folder that `findsum build` wrote, not a {type(dataset).__name__}")
     if limit is not None and limit < 1:
         raise FindsumError("limit must be above 0")
-    return Task(filed_in(open_dataset(Path(dataset)), years), section, split, limit, dates, rouge)
+    return Task(on_track(filed_in(open_dataset(Path(dataset)), years), previous), section, split, limit, dates, rouge)
 
 
 def _run(task: Task, given: Mapping[str, AnySystem], baseline: str) -> Benchmark:

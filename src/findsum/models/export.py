@@ -13,6 +13,7 @@ import yaml
 from findsum import __version__
 from findsum.dataset.card_edits import CHECKSUMS_KEY, SEAL_KEY, recorded_checksum, renewed_card
 from findsum.dataset.example import REFERENCE_WORDS
+from findsum.dataset.previous import COLUMN, TRACK
 from findsum.dataset.rows import Pair
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import CARD, Dataset, split_card
@@ -21,9 +22,11 @@ from findsum.edits import SEAL, file_checksum, keep_if_changed
 from findsum.errors import FindsumError
 from findsum.files import read_text, replacing, writing
 from findsum.language.sentences import word_count
+from findsum.models.draft.writer import write_draft
 from findsum.models.neural.inputs import cell_pieces
 from findsum.models.neural.targets import supported_target
 from findsum.models.prompts import FACT_SHARE, brief_of, chat_messages
+from findsum.models.summary import Summary
 from findsum.records import Example
 from findsum.selection import mmrg
 from findsum.selection.document import Document
@@ -33,6 +36,7 @@ from findsum.selection.selectors import Selectors
 FORMAT = 1
 
 _FORMAT_KEY = "findsum_export"
+_LABELS = {COLUMN: "Last year's section", "draft": "A draft, with this year's figures"}
 _TUPLE_SHARE = 1 / 3  # Of CG's input, as in the paper's recipes.
 _CARD = """
 # FINDSum: selected inputs
@@ -67,13 +71,14 @@ def export(dataset: Dataset, splits: Sequence[str], what: Export, selectors: Sel
         raise FindsumError("--supported goes with --input facts")
     rows = {split: rows_with_progress(dataset, what.section, split, what.limit) for split in splits}
     old_card, counts, checksums = _claim(folder), dict.fromkeys(rows, 0), {}
+    previous = TRACK in dataset.filters
     with ExitStack() as written:  # No file takes its place until all are whole.
         card = written.enter_context(replacing(folder / CARD))
         for split, pairs in rows.items():
             partial = written.enter_context(replacing(folder / f"{split}.jsonl"))
             own = what if split == "train" else replace(what, supported=False)  # The others are for scoring.
             with partial.open("w", encoding="utf-8") as file:
-                for record in (record for pair in pairs for record in records_of(pair, own, selectors)):
+                for record in (one for pair in pairs for one in records_of(pair, own, selectors, previous)):
                     file.write(json.dumps(record) + "\n")
                     counts[split] += 1
             checksums[f"{split}.jsonl"] = file_checksum(partial)
@@ -86,9 +91,9 @@ def export(dataset: Dataset, splits: Sequence[str], what: Export, selectors: Sel
     return counts
 
 
-def records_of(pair: Pair, what: Export, selectors: Selectors) -> Iterator[dict[str, Any]]:
-    """Yield one record for a row, or one for each segment of its summary."""
-    document = Document(pair.example)
+def records_of(pair: Pair, what: Export, selectors: Selectors, previous: bool = False) -> Iterator[dict[str, Any]]:
+    """Yield one record for a row, or one for each segment of its summary. `previous` adds last year's and the draft."""
+    document, last_year = Document(pair.example), _last_year(pair) if previous else {}
     summaries = pair.reference_segments if what.segments else (pair.reference,)
     if what.input == "facts":
         brief = brief_of(document, selectors).within(what.words * FACT_SHARE, what.words)
@@ -99,11 +104,17 @@ def records_of(pair: Pair, what: Export, selectors: Selectors) -> Iterator[dict[
     for number, (text, summary) in enumerate(zip(inputs, summaries, strict=True), 1):
         if what.segments:
             text = f"Part {number} of {len(summaries)}:\n{text}"
-        record: dict[str, Any] = {"document": text, "summary": summary}
+        record: dict[str, Any] = {"document": text, "summary": summary, **last_year}
         if what.chat:
+            text += "".join(f"\n\n{_LABELS[name]}:\n{own}" for name, own in last_year.items())
             prompt = chat_messages(what.section, text, REFERENCE_WORDS[what.section] // len(summaries))
             record = {"messages": [*prompt, {"role": "assistant", "content": summary}]}
         yield record | {"id": pair.id, "section": what.section} | ({"segment": number} if what.segments else {})
+
+
+def _last_year(pair: Pair) -> dict[str, str]:
+    last = pair.previous_summary or ""
+    return {COLUMN: last, "draft": Summary(tuple(write_draft(pair.example, pair.example.section, last, None))).text}
 
 
 def _inputs(document: Document, what: Export, selectors: Selectors) -> list[str]:

@@ -43,7 +43,7 @@ class Text:
             return Text(self.text + other, self.numbers, self.gaps)
         shift = len(self.text)
         moved = (replace(number, start=number.start + shift, end=number.end + shift) for number in other.numbers)
-        gaps = (replace(gap, start=gap.start + shift) for gap in other.gaps)
+        gaps = (replace(one, start=one.start + shift) for one in other.gaps)
         return Text(self.text + other.text, (*self.numbers, *moved), (*self.gaps, *gaps))
 
     def __radd__(self, other: str) -> "Text":
@@ -55,6 +55,10 @@ def join(separator: str, parts: Iterable[Text]) -> Text:
     for part in parts:
         whole = whole + separator * bool(whole.text) + part
     return whole
+
+
+def gap(kind: GapKind, previous: str = "") -> Text:
+    return Text(gaps=(Gap(0, kind, previous),))
 
 
 def quoted(sentence: str, segment: str) -> Text:

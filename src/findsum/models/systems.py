@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from findsum.dataset.example import Row
+from findsum.dataset.previous import COLUMN
 from findsum.dataset.rows import Pair, completed
 from findsum.errors import FindsumError
 from findsum.language.sentences import word_count
@@ -54,15 +55,23 @@ class System:
 
 
 def make_system(name: str, selectors: Callable[[], Mapping[str, Selectors]]) -> System:
-    """Return the system of anything that `load_summarizer` takes, or of a variant of `grounded`."""
+    """Return the system of anything that `load_summarizer` takes, of a variant of `grounded` or of last year."""
     grounded = Grounded(selectors)
     variants = {
         "grounded": System.of(grounded),
         "grounded-no-tables": System.of(grounded, tables=()),
         "grounded-no-text": System.of(grounded, segments=()),
+        "last-year": System(lambda _, row: _previous(name, row)),
+        "draft": System(lambda _, row: grounded.summarize(row, previous=_previous(name, row)).text),
         "oracle": System(lambda pair, _: _oracle(pair, selectors()[pair.example.section]).text),
     }
     return variants.get(name) or System.of(load_summarizer(name))
+
+
+def _previous(name: str, row: Row) -> str:
+    if not row.get(COLUMN):
+        raise FindsumError(f"{name} reads last year's summary, so it needs --previous (in Python, previous=True)")
+    return str(row[COLUMN])
 
 
 def _oracle(pair: Pair, selectors: Selectors) -> Summary:

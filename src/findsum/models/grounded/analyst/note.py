@@ -52,11 +52,17 @@ class _Section:
         return self.blocks(kept)
 
 
-def write_notes(reading: Reading, sections: Sequence[str], words: int | None, tables: bool) -> Iterator[list[Block]]:
-    """Yield each section's note. The first has the alerts."""
+def write_notes(
+    reading: Reading, sections: Sequence[str], words: int | None, tables: bool, previous: Reading | None = None
+) -> Iterator[list[Block]]:
+    """Yield each section's note. The first has the alerts. `previous` is last year's filing."""
     sources, acronyms = Sources(reading), acronyms_of(reading)
     grave = [Choice(Quote(run[0], tuple(run), ()), topics.ALERTS) for run in alerts(reading)]
     choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], bool(distortions(sources)))
+    if previous:
+        from findsum.models.grounded.analyst.news import news
+
+        choices += news(reading, previous, [sentence for one in (*grave, *choices) for sentence in one.quote.run])
     for name in sections:
         figures = key_figures(sources, name, in_full=not words) if tables else []
         section = _Section(name, sources, figures, acronyms)

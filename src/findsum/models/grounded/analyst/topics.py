@@ -19,10 +19,23 @@ FUNDING = "Funding"
 PAYOUTS = "Payouts"
 LATER = "After the period"
 FIGURES = {"roo": "Key figures", "liquidity": "Cash and debt"}
+NEW = {"roo": "New since last year", "liquidity": "New on funding since last year"}
 
 ORDER = {
-    "roo": (UNITS, STORY, ALERTS, FIGURES["roo"], REASONS, SEGMENTS, EVENTS, MEASURES, YEAR_TO_DATE, GUIDANCE),
-    "liquidity": (UNITS, ALERTS, FIGURES["liquidity"], FUNDING, PAYOUTS, LATER),
+    "roo": (
+        UNITS,
+        STORY,
+        ALERTS,
+        FIGURES["roo"],
+        REASONS,
+        SEGMENTS,
+        EVENTS,
+        MEASURES,
+        YEAR_TO_DATE,
+        GUIDANCE,
+        NEW["roo"],
+    ),
+    "liquidity": (UNITS, ALERTS, FIGURES["liquidity"], FUNDING, PAYOUTS, LATER, NEW["liquidity"]),
 }
 
 _BY_WORDING = dict(zip(TOPICS, (REASONS, EVENTS, MEASURES, GUIDANCE, FUNDING, PAYOUTS), strict=True))

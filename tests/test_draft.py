@@ -1,0 +1,204 @@
+"""A section drafted from last year's filing. Every company and figure is made up."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from provenance import assert_grounded
+from support import FILLER, headed, read_markup, report, table
+
+import findsum
+from findsum.dataset.store import open_dataset
+
+SUMMARIZER = findsum.load_summarizer()
+LINES = {
+    "Revenue": (100_400, 120_700, 111_300),
+    "Cost of revenue": (60_100, 70_400, 72_900),
+    "Research and development": (8_800, 9_300, 12_600),
+    "Restructuring charges": (0, 0, 27_700),
+    "Net income (loss)": (31_500, 41_000, -1_900),
+}  # For 2021, 2022 and 2023.
+REVENUE = "Revenue increased $20.3 million, or 20.2%, to $120.7 million in 2022 from $100.4 million in 2021"
+POLICY = "Cost of revenue consists primarily of the cost of materials, freight and the wages of our workers."
+
+
+def markup(year, *results, notes=(), lines=LINES):
+    def printed(amount):
+        return f"({-amount:,})" if amount < 0 else f"${amount:,}"
+
+    rows = (f"{name}|{printed(own[year - 2021])}|{printed(own[year - 2022])}" for name, own in lines.items())
+    statements = headed("Consolidated Statements of Operations", "(In thousands)", table(f"|{year}|{year - 1}", *rows))
+    statements += headed("Notes to Consolidated Financial Statements", *notes) if notes else ""
+    mda = headed("Results of Operations", *results or ["Our secret made-up reason for the year was the weather."])
+    cover, _, rest = report(mda, statements, FILLER * 20).partition("<p><b>Item 1.")
+    return f"{cover.replace('2023', str(year))}<p><b>Item 1.{rest}"
+
+
+def draft(*results, last_notes=(), notes=(), lines=LINES, **options):
+    filing = read_markup(markup(2023, notes=notes, lines=lines))
+    previous = read_markup(markup(2022, *results, notes=last_notes, lines=lines))
+    summary = SUMMARIZER.summarize(filing, "roo", hide="roo", previous=previous, **options)
+    assert_grounded(summary, filing)
+    assert "secret" not in summary.markdown
+    return summary
+
+
+@pytest.mark.parametrize(
+    ("last", "this"),
+    [
+        (
+            f"{REVENUE}.",
+            "Revenue decreased $9.4 million, or 7.8%, to $111.3 million in 2023 from $120.7 million in 2022.",
+        ),
+        (
+            "Revenue was $120.7 million and $100.4 million for the years to December 31, 2022 and 2021, respectively.",
+            "Revenue was $111.3 million and $120.7 million for the years to December 31, 2023 and 2022, respectively.",
+        ),
+        (
+            "Revenue was $120.7 million in 2022, an increase of 20% from 2021.",
+            "Revenue was $111.3 million in 2023, a decrease of 8% from 2022.",
+        ),
+        (
+            "Research and development expenses rose slightly to $9.3 million in 2022.",
+            "Research and development expenses rose to $12.6 million in 2023.",
+        ),
+        (
+            "Net income was $41.0 million in 2022, compared to $31.5 million in 2021.",
+            "Net loss was $1.9 million in 2023, compared to net income of $41.0 million in 2022.",
+        ),
+        (POLICY, POLICY),
+    ],
+)
+def test_a_sentence_gets_this_years_figures_dates_and_directions(last, this):
+    assert this in draft(last).text
+
+
+@settings(max_examples=8, deadline=None, derandomize=True)
+@given(st.integers(10_000, 900_000).filter(lambda amount: abs(amount - 120_700) > 500))
+def test_the_direction_follows_the_figures(amount):
+    text = draft(f"{REVENUE}.", lines=LINES | {"Revenue": (100_400, 120_700, amount)}).text
+    assert re.search(r"Revenue (\w+)", text)[1] == ("increased" if amount > 120_700 else "decreased")
+
+
+def test_a_reason_and_an_event_become_gaps_with_last_years_words():
+    summary = draft(
+        f"{REVENUE}, primarily due to <i>our</i> launch in Lisbon.", "In March 2022, a fire closed our mill."
+    )
+    assert "Revenue decreased" in summary.text and not re.search("Lisbon|fire", summary.text)
+    assert [one.kind for one in summary.gaps[:2]] == ["reason", "statement"]
+    assert "> **Give this year's reason.** Last year: *… primarily due to our launch in Lisbon.*" in summary.markdown
+    assert summary.text[: summary.gaps[0].start].endswith(".")
+
+
+def test_a_figure_with_no_fact_is_a_gap():
+    summary = draft(f"{REVENUE}.", "Our backlog was $77.7 million in 2022.")
+    assert "backlog" not in summary.text and summary.gaps[0].kind == "figure"
+
+
+def test_a_figure_that_may_be_either_of_two_facts_is_a_gap():
+    def notes(year, *amounts):
+        rows = (f"Freight|{one}|4,100" if year == 2023 else "Freight|4,100|3,000" for one in amounts)
+        return [headed("Freight", "(In thousands)", table(f"|{year}|{year - 1}", row)) for row in rows]
+
+    sentences, last = (f"{REVENUE}.", "Freight was $4.1 million in 2022."), notes(2022, "", "")
+    assert "Freight was $5.2 million" in draft(*sentences, last_notes=last, notes=notes(2023, "5,200", "5,200")).text
+    assert "Freight" not in draft(*sentences, last_notes=last, notes=notes(2023, "5,200", "6,300")).text
+
+
+def test_a_figure_of_the_notes_prose_is_looked_for_in_this_years():
+    note = "The Company charges advertising to expense as incurred, and that expense totaled ${} million in {}."
+    summary = draft(
+        "Advertising expense was $3.4 million in 2022.",
+        last_notes=[note.format(3.4, 2022)],
+        notes=[note.format(5.6, 2023)],
+    )
+    assert "Advertising expense was $5.6 million in 2023." in summary.text
+
+
+def test_what_is_new_and_large_is_added_unless_the_words_run_out():
+    assert re.search(r"New this year\nRestructuring charges were \$27.7 million", draft(f"{REVENUE}.").text)
+    assert draft(f"{REVENUE}.", words=22).text.endswith("in 2022.")
+
+
+def test_last_years_text_alone_gives_a_draft():
+    filing = read_markup(markup(2023))
+    summary = SUMMARIZER.summarize(filing, "roo", hide="roo", previous=f"{REVENUE}, due to our launch in Lisbon.")
+    assert "Revenue decreased $9.4 million, or 7.8%, to $111.3 million in 2023 from $120.7 million" in summary.text
+    with pytest.raises(findsum.FindsumError, match="read_filing"):
+        SUMMARIZER.summarize(filing, "roo", hide="roo", previous="last-year.html")
+
+
+def test_a_note_tells_only_what_last_year_did_not_say(monkeypatch):
+    monkeypatch.setattr("findsum.models.grounded.analyst.note.choose", lambda *_: [])
+    old = "In March 2023, we acquired a made-up bakery in Lisbon for $12.0 million in cash."
+    new = "In June 2023, a fire destroyed our largest mill, and we recorded an impairment charge of $27.7 million."
+    filing, previous = read_markup(markup(2023, old, new)), read_markup(markup(2022, old.replace("2023", "2022")))
+    news = SUMMARIZER.summarize(filing, "roo", previous=previous).text.partition("New since last year")[2]
+    assert "fire" in news and "bakery" not in news
+    assert "New since" not in SUMMARIZER.summarize(filing, "roo").text
+
+
+@pytest.fixture
+def folder(tmp_path):
+    results = {
+        2022: [f"{REVENUE}, due to our launch in Lisbon.", POLICY],
+        2023: ["Revenue decreased $9.4 million, or 7.8%, to $111.3 million in 2023, due to the weather.", POLICY],
+    }
+    (tmp_path / "filings").mkdir()
+    for year, own in results.items():
+        (tmp_path / "filings" / f"{year}.html").write_text(markup(year, *own), encoding="utf-8")
+    return tmp_path / "filings"
+
+
+HIDDEN = ("--section", "roo", "--hide", "roo")
+
+
+def test_the_command_finds_last_years_filing_in_a_folder(folder, run):
+    status, out, _ = run("summarize", folder, *HIDDEN, "--previous", "auto", "--format", "json")
+    first, second = map(json.loads, out.splitlines())
+    assert status == 1 and "year before was not found" in first["error"]
+    assert "$111.3 million" in second["text"] and "Lisbon" in second["gaps"][0]["previous"]
+    page = folder.parent / "draft.html"
+    assert run("summarize", folder / "2023.html", *HIDDEN, "--previous", folder, "--report", page)[0] == 0
+    assert "Lisbon" in page.read_text(encoding="utf-8")
+
+
+def test_a_wrong_previous_filing_is_refused_in_one_line(folder, refusal):
+    this, last, other = folder / "2023.html", folder / "2022.html", folder / "other.html"
+    name = findsum.read_filing(last).company
+    stranger = markup(2022, f"{REVENUE}.", lines={"Revenue": (7, 8, 9), "Net income": (1, 2, 3)})
+    other.write_text(stranger.replace(name, "Made-Up Ferries, Inc."), encoding="utf-8")
+    assert "by Made-Up Ferries" in refusal("summarize", this, *HIDDEN, "--previous", other)
+    assert "give the year before's" in refusal("summarize", this, *HIDDEN, "--previous", this)
+    assert "give the year before's" in refusal("summarize", last, "--previous", this)
+    assert "needs a ticker or several" in refusal("summarize", this, "--previous", "auto")
+    assert "only the grounded model" in refusal("summarize", this, "--previous", last, "--model", "lead")
+
+
+@pytest.mark.filterwarnings("ignore:too few")
+def test_the_second_track(folder, run, refusal):
+    built = folder.parent / "built"
+    assert run("build", folder, "--output", built, "--workers", "1")[0] == 0
+    (split,) = open_dataset(built).splits("roo")
+    first, second = sorted(open_dataset(built).rows("roo", split), key=lambda row: row["fiscal_year"])
+    assert first["previous_summary"] is None and second["previous_summary"] == first["summary"]
+    assert "Lisbon" not in second["document"]
+
+    options = {"dataset": built, "section": "roo", "split": split}
+    results = findsum.benchmark(["draft"], baseline="last-year", previous=True, **options)
+    assert [row["id"] for row in results["draft"].rows] == [second["id"]]
+    assert results["draft"].means["np"] > results["last-year"].means["np"]
+    assert "|track:previous|" in results["draft"].signature
+    first_track = findsum.score(lambda row: row["previous_summary"] or "None.", **options)
+    assert {row["prediction"] for row in first_track.rows} == {"None."} and "track" not in first_track.signature
+    assert "needs --previous" in refusal("benchmark", "--dataset", built, "--split", split, "--models", "last-year")
+
+    export = ("export", "--dataset", built, "--section", "roo", "--output", folder.parent / "inputs")
+    assert run(*export)[0] == 0
+    assert "previous_summary" not in (folder.parent / "inputs" / f"{split}.jsonl").read_text()
+    assert run(*export, "--previous")[0] == 0
+    record = json.loads((folder.parent / "inputs" / f"{split}.jsonl").read_text())
+    assert record["previous_summary"] == first["summary"] and "$111.3 million" in record["draft"]
+    assert "Lisbon" not in record["document"]
