@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from findsum.dates import month_number
 from findsum.language.rules import Rules
-from findsum.language.time import heading_years_back, lengths_in, named_years_back, still_holds
+from findsum.language.time import heading_years_back, named_years_back, still_holds
 from findsum.periods import Calendar
 
 if TYPE_CHECKING:
@@ -39,9 +39,10 @@ def period_of(sentence: "Sentence") -> SentencePeriod:
     calendar = sentence.reading.calendar
     named = named_years_back(sentence.text, calendar)
     implied = 0 if named is not None or still_holds(sentence.text) else _implied_years_back(sentence)
-    own = _months(sentence.text, sentence)
+    months_in = sentence.reading.months_in
+    own = months_in(sentence.text)
     above = (*(one.text for one in _above(sentence)), *_recent_headings(sentence)) if not own else ()
-    months = own or next(filter(None, (_months(text, sentence) for text in above)), frozenset())
+    months = own or next(filter(None, map(months_in, above)), frozenset())
     return SentencePeriod(named, implied, months, bool(own))
 
 
@@ -53,10 +54,6 @@ def is_after_the_period(sentence: "Sentence") -> bool:
     if not (day and end) or RULES.deadline.search(sentence.text, 0, day.start()):
         return False
     return (int(day["year"]), month_number(day["month"]), int(day["day"] or 1)) > (end.year, end.month, end.day)
-
-
-def _months(text: str, sentence: "Sentence") -> frozenset[int]:
-    return frozenset(months for _, months in lengths_in(text, sentence.reading.calendar))
 
 
 def _implied_years_back(sentence: "Sentence") -> int:

@@ -1,7 +1,8 @@
 """Which line item a sentence is about: the one whose figures it states, or else the one that its subject names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING
 
 from findsum.facts.derivations import comparisons, level
@@ -45,14 +46,36 @@ class Link:
         return bool(self.item and self.states - {"growth"} and self.item.statement != "other" and not self.item.scope)
 
 
+class ItemIndex:
+    """Line items by the words of their names, each with its figures."""
+
+    def __init__(self, items: Sequence[LineItem]) -> None:
+        self._names = [(item, name) for item in items if (name := key_words(item.name.plus) - {"segment"})]
+        whole = (item for item in reversed(items) if not item.name.activity and not item.name.within)
+        self._by_subject = {subject_words(item.name.plus): item for item in whole}
+        self.figures = cache(_figures)
+
+    def named_by(self, words: frozenset[str]) -> Iterator[LineItem]:
+        """Yield those whose names are mostly among the words."""
+        shares = ((item, len(name & words) / len(name)) for item, name in self._names)
+        return (item for item, share in shares if share >= (0.75 if item.name.activity else 0.5))
+
+    def called(self, subject: str) -> LineItem | None:
+        words = subject_words(subject)
+        if "activity" in words and "cash" in words:
+            totals = (pair for pair in self._names if pair[0].name.plus.startswith("net cash provided"))
+            return next((item for item, name in totals if name - {"provided"} <= words), None)
+        return self._by_subject.get(words) if words else None
+
+
 def link_of(sentence: "Sentence") -> Link:
-    clause, items = sentence.main_clause, sentence.reading.line_items
+    clause = sentence.main_clause
     stated = [one for one in sentence.amounts if one.end <= len(clause)]
     directions = directions_in(clause)
     if stated and (link := _by_figures(sentence, stated, moves=bool(directions))):
         return link
     verb = RULES.verb.search(clause) or RULES.defines.search(clause)
-    item = _item_called(clause[: verb.start()], items) if verb else None
+    item = sentence.reading.item_index.called(clause[: verb.start()]) if verb else None
     if not (item and verb):
         return Link()
     if not (stated or directions):
@@ -65,9 +88,9 @@ def link_of(sentence: "Sentence") -> Link:
 def _by_figures(sentence: "Sentence", stated: Sequence[Quantity], moves: bool) -> Link | None:
     """Return the link to the named item of which the sentence states most figures."""
     words = key_words(" ".join((*sentence.main_clause.split()[:_NAME_REACH], *sentence.headings[-2:])))
-    items = sentence.reading.line_items
-    named = (one for one in items if _is_named(one, words) and not ("activity" in words and one.statement == "income"))
-    links = [Link(item, _stated_kinds(item, stated)) for item in named]
+    index = sentence.reading.item_index
+    named = (one for one in index.named_by(words) if not ("activity" in words and one.statement == "income"))
+    links = [Link(item, _stated_kinds(item, index.figures(item), stated)) for item in named]
     fitting = [link for link in links if link.states and (moves or "current" in link.states)]
     return max(fitting, key=lambda link: (not (link.item and link.item.name.activity), len(link.states)), default=None)
 
@@ -77,27 +100,13 @@ def subject_words(text: str) -> frozenset[str]:
     return key_words(text) - _AROUND_A_NAME
 
 
-def _item_called(subject: str, items: Sequence[LineItem]) -> LineItem | None:
-    words = subject_words(subject)
-    if "activity" in words and "cash" in words:
-        totals = (item for item in items if item.name.plus.startswith("net cash provided"))
-        return next((item for item in totals if key_words(item.name.plus) - {"provided"} <= words), None)
-    whole = (item for item in items if words and not item.name.activity and not item.name.within)
-    return next((item for item in whole if subject_words(item.name.plus) == words), None)
-
-
-def _is_named(item: LineItem, words: frozenset[str]) -> bool:
-    name = key_words(item.name.plus) - {"segment"}
-    return bool(name) and len(name & words) >= len(name) * (0.75 if item.name.activity else 0.5)
-
-
-def _stated_kinds(item: LineItem, stated: Sequence[Quantity]) -> frozenset[str]:
+def _stated_kinds(item: LineItem, periods: Sequence[dict[str, float]], stated: Sequence[Quantity]) -> frozenset[str]:
     """Return the kinds of figure that are stated, for whichever of the report's periods has most: a 10-Q has two."""
     own = [one for one in stated if (one.kind == "percent") == (item.unit == "percent") and one.kind != "number"]
     rates = [one for one in stated if one.kind == "percent"]
     amounts = [one for one in own if one.digits > 1 or one.power]
     best: set[str] = set()
-    for figures in _figures(item):
+    for figures in periods:
         kinds = {
             kind
             for kind, value in figures.items()

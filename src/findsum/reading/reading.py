@@ -9,7 +9,9 @@ from findsum.facts.figures import Figure, figures_of
 from findsum.facts.items import LineItem
 from findsum.facts.segments import BusinessSegment, segments_of
 from findsum.language.quantities import Quantity, quantities
+from findsum.language.time import lengths_in
 from findsum.periods import Calendar
+from findsum.reading.links import ItemIndex
 from findsum.reading.passages import Passage, passages_of
 from findsum.reading.prose_unit import prose_power
 from findsum.reading.quoting import RULES as QUOTING
@@ -27,6 +29,7 @@ Cells = list[tuple[Table, Cell]]
 class Reading:
     def __init__(self, example: Example) -> None:
         self.example = example
+        self._months: dict[str, frozenset[int]] = {}
         self._paragraphs: dict[str, list[Paragraph]] = {}
         self._sentences: dict[str, list[Sentence]] = {}
 
@@ -55,6 +58,12 @@ class Reading:
         headings = {one.heading for one in own if one.heading}
         fitting = {one for one in headings if any(words in above.text.lower() for above in one.path)}
         return [one for one in own if one.heading in fitting]
+
+    def months_in(self, text: str) -> frozenset[int]:
+        """Return the lengths of period that a text names. Many sentences ask this of the same heading."""
+        if text not in self._months:
+            self._months[text] = frozenset(months for _, months in lengths_in(text, self.calendar))
+        return self._months[text]
 
     def position_of(self, sentence: Sentence) -> tuple[int, int, int]:
         """Return what sorts its sentences into the report's order."""
@@ -121,6 +130,10 @@ class Reading:
         of_segments = (item for one in self.business_segments for item in (one.revenue, one.profit))
         rates = map(self.accounts.standard.get, ("gross_margin", "tax_rate"))
         return list(dict.fromkeys(one for one in (*self.accounts.items, *of_segments, *rates) if one and one.period))
+
+    @cached_property
+    def item_index(self) -> ItemIndex:
+        return ItemIndex(self.line_items)
 
     @cached_property
     def parts(self) -> Parts:

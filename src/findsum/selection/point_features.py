@@ -13,7 +13,7 @@ from findsum.selection.document import place_number, stated
 from findsum.selection.features import Columns, log_size
 from findsum.selection.vocabulary import Floats, Grams
 
-CANDIDATES = 160
+CANDIDATES = 130
 
 _HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow", "income_tax")
 _OF_A_HEADING = (

@@ -25,7 +25,8 @@ LEAST_WORTH = 0.3
 MOST_WORDS = 760
 OVERHEAD = 8  # Words that a quote is charged besides its own: its label, and its reader's change of subject.
 HEADLINE_WEIGHT = 1.5
-REPEATS = 0.75
+REPEATS = 0.75  # The share of a sentence's words that another has.
+_SAME_FIGURES_REPEAT = 0.4
 
 _NOT_GENERAL = key_words("tax discontinued gain charge")
 _TRIED = 80
@@ -58,6 +59,7 @@ class _Chooser:
         # Beside a large one-time item, a general reason for net income would pass for the main one.
         likely = (one for one in likely if not (distorted and _is_a_general_reason(one)))
         self._quotes = [quote for one in likely if (quote := quote_of(one)) and not _repeats_the_table(quote)]
+        self._said = set[Quote]()  # Those that would only repeat what has been told.
         self._tell(told)
 
     def story(self) -> Iterator[Choice]:
@@ -107,18 +109,15 @@ class _Chooser:
             untold = untold * (1 - self._salience.same_point[at, own] * min(1, 2 * self._salience.point[at]))
         return gain / (self._cost(quote) + OVERHEAD)
 
-    def _repeats(self, quote: Quote) -> bool:
-        return quote.core in self._told or any(_retells(quote.core, old) for old in self._told)
-
     def _fits(self, quote: Quote) -> bool:
-        if self._repeats(quote) or self._words + self._cost(quote) > MOST_WORDS:
+        if quote in self._said or self._words + self._cost(quote) > MOST_WORDS:
             return False
         return self._story.isdisjoint(quote.run) or len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
 
     def _fits_story(self, quote: Quote) -> bool:
         words = sum(word_count(one.quotable) for one in self._story) + self._cost(quote)
         is_short = len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
-        return is_short and (words <= _STORY_WORDS or not self._story) and not self._repeats(quote)
+        return is_short and (words <= _STORY_WORDS or not self._story) and quote not in self._said
 
     def _take(self, quote: Quote, topic: str) -> Choice:
         if not self._story.isdisjoint(quote.run):
@@ -128,6 +127,7 @@ class _Chooser:
 
     def _tell(self, sentences: Sequence[Sentence]) -> None:
         self._told.update(sentences)
+        self._said.update(one for one in self._quotes if any(_retells(one.core, old) for old in sentences))
         self._words += sum(word_count(one.quotable) for one in sentences)
         for at in (self._at[one] for one in sentences if one in self._at):
             self._untold *= 1 - self._salience.same_point[at] * min(1, 2 * self._salience.point[at])
@@ -176,8 +176,10 @@ def _is_a_general_reason(sentence: Sentence) -> bool:
 
 def _retells(new: Sentence, old: Sentence) -> bool:
     """Whether nearly all that a sentence says, by its words and its figures, is in another."""
-    words, figures = key_words(new.text), {stated(one) for one in new.amounts}
+    words = key_words(new.text)
     shared = len(words & key_words(old.text)) / (len(words) or 1)
-    if not figures:
+    if shared < _SAME_FIGURES_REPEAT:
+        return False
+    if not (figures := {stated(one) for one in new.amounts}):
         return shared >= REPEATS and new.scope == old.scope
-    return 2 * len(figures & {stated(one) for one in old.amounts}) > len(figures) and shared >= REPEATS - 0.35
+    return 2 * len(figures & {stated(one) for one in old.amounts}) > len(figures)

@@ -22,7 +22,7 @@ _SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "in", "to", "
 _HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Quote:
     """`run` is in the filing's order, and holds `core`. `definitions` must be told somewhere before it."""
 
