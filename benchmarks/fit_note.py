@@ -28,7 +28,7 @@ FOLDS = 5
 PAIRS_OF_YEARS = 80
 LEAST_COMPANIES = 4  # A feature that fewer have is left out, so that the model holds no company's own words.
 INVERSE_PENALTY = {"kind": 20, "topic": 10, "leans": 10, "unclear": 5, "worth": 4, "point": 3, "lasting": 3}
-TREES = 150
+TREES = 250
 TOPIC_OF = {"one-off": "reason", "segment": "reason"}
 
 

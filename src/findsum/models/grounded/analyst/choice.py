@@ -18,13 +18,12 @@ from findsum.selection.document import stated
 from findsum.selection.points import salience_of
 
 # Tuned on the validation labels.
-MAIN_WEIGHT = 0.6
+MAIN_WEIGHT = 1.0
 LEAST_GAIN = 0.0022  # Expected points for a word.
 LEAST_POINT = 0.12
 LEAST_WORTH = 0.3
 MOST_WORDS = 760
 OVERHEAD = 8  # Words that a quote is charged besides its own: its label, and its reader's change of subject.
-HEADLINE_WEIGHT = 1.5
 REPEATS = 0.75  # The share of a sentence's words that another has.
 _SAME_FIGURES_REPEAT = 0.4
 
@@ -65,7 +64,7 @@ class _Chooser:
     def story(self) -> Iterator[Choice]:
         def chance(quote: Quote) -> float:
             at = self._at[quote.core]
-            weight = np.sqrt(self._untold[at]) * (HEADLINE_WEIGHT if _explains_a_headline(quote) else 1)
+            weight = np.sqrt(self._untold[at])
             return float(self._salience.story[at] * weight / (1 + self._cost(quote) / 300))
 
         quotes = [one for one in self._quotes if topics.topic_of(one.run) in _STORY_TOPICS and not _goes_against(one)]
@@ -143,12 +142,6 @@ def choose(reading: Reading, told: Sequence[Sentence], distorted: bool) -> list[
     """
     chooser = _Chooser(reading, told, distorted)
     return [*chooser.story(), *chooser.rest(), *chooser.later(reading)]
-
-
-def _explains_a_headline(quote: Quote) -> bool:
-    item = quote.run[0].link.item
-    is_a_headline = item is not None and item.is_a("revenue", "operating_income", "net_income")
-    return is_a_headline and not quote.run[0].scope and any(one.kind == "cause" for one in quote.run)
 
 
 def _goes_against(quote: Quote) -> bool:
