@@ -285,6 +285,15 @@ def test_diluted_shares_from_a_note_must_give_the_earnings_per_share(count, righ
     assert figures(statements + shares.replace("$", "")).get("shares_diluted") == right
 
 
+def test_diluted_shares_keep_the_digits_that_only_a_note_prints():
+    below = "Diluted earnings per share|$2.00|$2.00", "Diluted weighted average shares|1,850|3,700"
+    shares = note({"Basic weighted average shares": 1_810_300, "Diluted weighted average shares": 1_850_120})
+    shares = shares.replace("$", "").replace(" (in thousands)", " (in whole shares)")
+    assert (
+        figures(earnings({"Revenues": 9800}, {"Cost of sales": 6000}, *below) + shares)["shares_diluted"] == 1_850_120
+    )
+
+
 def test_a_notes_row_counts_only_if_it_ties_to_the_statements():
     balances = sheet({"Accounts payable and accrued liabilities": 900})
     assert figures(balances + note({"Accounts payable": 610, "Wages": 290, "Total": 900}))["payables"] == 610

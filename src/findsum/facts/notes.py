@@ -14,7 +14,7 @@ from findsum.facts.stated import Stated
 from findsum.facts.statement_names import concept_name
 from findsum.facts.tables import ReadTable
 from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
-from findsum.facts.untagged_notes import MOST_OF, diluted_shares, tied_rows
+from findsum.facts.untagged_notes import MOST_OF, diluted_shares, tied_rows, with_all_digits
 from findsum.language.labels import tidy
 from findsum.periods import Calendar
 from findsum.records import GROUP_SEPARATOR
@@ -35,6 +35,8 @@ class Notes:
     def items(self) -> dict[str, LineItem]:
         found = self._tagged_elsewhere() | self._measures()
         found |= self._from_untagged_notes(self.reported | found)
+        if shares := (self.reported | found).get("shares_diluted"):
+            found["shares_diluted"] = with_all_digits(shares, self.stated)
         flows = (item for name, item in (self.reported | found).items() if CONCEPTS[name].statement == "cash_flow")
         return found | {one.concept.id: self._with_quarter(one, one.concept) for one in flows if one.concept}
 

@@ -9,9 +9,9 @@ from findsum.facts.items import LineItem
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS, plain_label
 from findsum.facts.rows import Row
-from findsum.facts.stated import Stated, confirms
+from findsum.facts.stated import Stated, confirms, values_in
 from findsum.facts.sums import sums_in
-from findsum.facts.tags import members_of, tag_of
+from findsum.facts.tags import concepts_of, members_of, tag_of
 from findsum.facts.values import Value, sum_of
 from findsum.language.labels import tidy
 
@@ -35,22 +35,25 @@ def diluted_shares(income: PrimaryStatement | None, found: Mapping[str, LineItem
         rows = [row for row in income.rows if row.unit == "shares" and _counts_diluted(row)] if income else []
         return rows[0] if len(rows) == 1 and not (own or members_of(rows[0])) else None
     if own and tag_of(own.rows[0]):
-        tag = tag_of(own.rows[0])
-        rows = [row for row in stated.rows if (other := tag_of(row)) and tag and other.concept == tag.concept]
-    else:
-        named = (
-            row
-            for row in stated.rows
-            if row.unit not in ("percent", "per_share") and not tag_of(row) and _counts_diluted(row)
-        )
-        whole = (_whole_row(row, stated) for row in (*(own.rows[:1] if own else ()), *named))
-        rows = [one for row in whole if (one := _scaled(row, earnings, per_share))]
-    rows = [row for row in rows if row.is_current and row.value_in(per_share.period)]
-    if own and own.period and rows:
-        first = rows[0].value(rows[0].period) if not tag_of(own.rows[0]) else own.current
-        same = [row for row in rows if row.value(row.period).agrees_with(first) and len(row.cells) >= len(own.printed)]
-        return min(same, key=lambda row: row.value(row.period).step, default=None)
-    return max(rows, key=_likelihood, default=None)
+        return None
+    named = (row for row in stated.rows if not tag_of(row) and _counts_diluted(row))
+    whole = (_whole_row(row, stated) for row in (*(own.rows[:1] if own else ()), *named))
+    rows = [one for row in whole if (one := _scaled(row, earnings, per_share)) and one.is_current]
+    return rows[0] if own and rows else max(rows, key=_likelihood, default=None)
+
+
+def with_all_digits(shares: LineItem, stated: Stated) -> LineItem:
+    """The diluted shares, each period's from the row that rounds it least."""
+    rows = [
+        row
+        for row in stated.rows
+        if row.unit == "shares" and (shares.concept in concepts_of(row) or _counts_diluted(row))
+    ]
+    printed = dict(shares.printed)
+    for period, own in shares.values.items():
+        same = (value for value in values_in(rows, period) if value.amount > 0 and value.agrees_with(own))
+        printed[period] = min((printed[period], *same), key=lambda value: value.step)
+    return replace(shares, printed=printed)
 
 
 def _whole_row(row: Row, stated: Stated) -> Row:
@@ -60,7 +63,7 @@ def _whole_row(row: Row, stated: Stated) -> Row:
 
 
 def _counts_diluted(row: Row) -> bool:
-    name = row.first.row_name
+    name = row.first.row_name if row.unit not in ("percent", "per_share") else ""
     basic = re.search(r"(?i)basic(?!.*dilut)", row.label)
     is_a_count = _A_COUNT.search(name) or not re.search(r"(?i)income|earnings|loss|numerator", row.label)
     return bool(_DILUTED.search(name) and is_a_count) and not (basic or _ANOTHER_COUNT.search(name))
