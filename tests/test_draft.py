@@ -24,12 +24,14 @@ REVENUE = "Revenue increased $20.3 million, or 20.2%, to $120.7 million in 2022 
 POLICY = "Cost of revenue consists primarily of the cost of materials, freight and the wages of our workers."
 
 
-def markup(year, *results, notes=(), lines=LINES):
+def markup(year, *results, notes=(), lines=LINES, years=2):
     def printed(amount):
         return f"({-amount:,})" if amount < 0 else f"${amount:,}"
 
-    rows = (f"{name}|{printed(own[year - 2021])}|{printed(own[year - 2022])}" for name, own in lines.items())
-    statements = headed("Consolidated Statements of Operations", "(In thousands)", table(f"|{year}|{year - 1}", *rows))
+    shown = range(year, year - years, -1)
+    rows = ("|".join((name, *(printed(own[one - 2024]) for one in shown))) for name, own in lines.items())
+    header = "".join(f"|{one}" for one in shown)
+    statements = headed("Consolidated Statements of Operations", "(In thousands)", table(header, *rows))
     statements += headed("Notes to Consolidated Financial Statements", *notes) if notes else ""
     mda = headed("Results of Operations", *results or ["Our secret made-up reason for the year was the weather."])
     cover, _, rest = report(mda, statements, FILLER * 20).partition("<p><b>Item 1.")
@@ -90,6 +92,17 @@ def test_a_reason_and_an_event_become_gaps_with_last_years_words():
     assert [one.kind for one in summary.gaps[:2]] == ["reason", "statement"]
     assert "> **Give this year's reason.** Last year: *… primarily due to our launch in Lisbon.*" in summary.markdown
     assert summary.text[: summary.gaps[0].start].endswith(".")
+
+
+def test_one_verb_does_not_serve_two_years_that_moved_apart():
+    lines = {name: (own[0] - 9_000, *own) for name, own in LINES.items()}
+    filings = [
+        markup(2023, lines=lines, years=3),
+        markup(2022, "Revenue increased by 20.2% in 2022 and by 9.8% in 2021.", lines=lines, years=3),
+    ]
+    filing, previous = map(read_markup, filings)
+    text = SUMMARIZER.summarize(filing, "roo", hide="roo", previous=previous).text
+    assert "Revenue decreased 7.8%" in text and "and by" not in text
 
 
 def test_a_figure_with_no_fact_is_a_gap():

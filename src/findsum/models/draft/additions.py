@@ -16,7 +16,7 @@ _MOST = 4
 def additions(reading: Reading, section: str, own_words: OwnWords) -> Iterator[Text]:
     """Yield a sentence for each of the largest of them that the draft has not told."""
     lines = [one for one in reading.accounts.items if one.statement == _STATEMENTS[section] and one.unit == "money"]
-    lines = [one for one in lines if section == "roo" or one.name.activity]
+    lines = [one for one in lines if section == "roo" or one.name.activity in ("investing", "financing")]
     least = _LARGE[section] * max(map(_size, lines), default=0)
     new = [one for one in lines if _is_new(one) and _size(one) >= least and not own_words.has_told(one)]
     distinct = {_size(one): one for one in reversed(new) if not one.parts}

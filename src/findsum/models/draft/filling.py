@@ -155,6 +155,8 @@ def _figure(tie: Tie) -> Edit | None:
         decimals = 1
     if power < 0 and quantity.in_points and not quantity.number % 10 and new.formula:
         decimals = -1  # Basis points, from rates with one decimal.
+    if quantity.kind == "percent" and new.size < quantity.step / 2:
+        decimals += 1
     if quantity.step == 1000 and not power and new.size >= 10_000:
         decimals = -3
     while decimals > 0 and 10.0 ** (power - decimals) < 0.99 * new.step:
@@ -166,15 +168,22 @@ def _figure(tie: Tie) -> Edit | None:
 
 def _directions(sentence: Sentence, ties: Sequence[Tie], start: int, end: int) -> Iterator[Edit | None]:
     """Yield an edit for each word of direction, and None where one cannot be settled."""
-    for move in lexicon.RULES.any_move.finditer(sentence.wording.text, start, end):
+    moves = list(lexicon.RULES.any_move.finditer(sentence.wording.text, start, end))
+    moved = {move: _moved(sentence, ties, move) for move in moves}
+    for tie in (one for one in ties if one.new.measure == "change" and one not in moved.values()):
+        # In "rose 5% in 2023 and 8% in 2022", one word must suit both. With no word, the move must be last year's.
+        leader = next((moved[one] for one in reversed(moves) if one.end() <= tie.claim.quantity.start), None)
+        like = leader.new if leader else tie.old
+        if not like or _trend(like) != _trend(tie.new):
+            yield None
+    for move, own in moved.items():
         word, said = move[0], lexicon.direction_of(move)
         if word.startswith("chang"):
             continue
-        tie = _moved(sentence, ties, move)
-        trend = _trend(tie.new) if tie else 0
-        was = _trend(tie.old) if tie and tie.old else 0
+        trend = _trend(own.new) if own else 0
+        was = _trend(own.old) if own and own.old else 0
         # A word that last year's figures do not bear out, as of a negative amount, means something else.
-        if not (tie and trend) or (said * was < 0) or (not was and _is_negative(tie) and tie.claim.polarity >= 0):
+        if not (own and trend) or (said * was < 0) or (not was and own.new.polarity < 0 <= own.claim.polarity):
             yield None
         elif word in _PLAINLY:
             yield *move.span(), _PLAINLY[word] if trend > 0 else _OPPOSITES[_PLAINLY[word]]
@@ -202,7 +211,3 @@ def _trend(evidence: Evidence) -> int:
     if evidence.quote:
         return evidence.quote.direction
     return evidence.trend * (evidence.polarity or 1)
-
-
-def _is_negative(tie: Tie) -> bool:
-    return tie.new.polarity < 0

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from findsum.language.lexicon import CAUSE
+from findsum.language.lexicon import CAUSE, COMPARES
 from findsum.models.draft import filling
 from findsum.models.draft.own_words import OwnWords
 from findsum.models.draft.standing import Standing
@@ -46,6 +46,7 @@ class Roller:
         self._twins = Twins(one for one in self._now.sentences if not one.is_footnote)
         self._earlier, self._ties = Twins(years.sentences), Ties(years, self._twins)
         self._standing, self._used = Standing(years, self._ties), set[str]()
+        self._carried: dict[Sentence | None, Sentence] = {}  # What `_history` put in a sentence's place.
         self.own_words = OwnWords(self._now)
 
     def lines(self) -> list[Line]:
@@ -84,7 +85,10 @@ class Roller:
         """Return what was rolled forward of the sentence, then our words on its other facts, and a gap for the rest."""
         done = rolled.ties if rolled else ()
         self.own_words.note(done)
-        ours = self.own_words.on([one for one in ties if one not in done])
+        told = {one.new.place for one in done if one.new.measure == "level"}
+        ours = self.own_words.on([one for one in ties if one not in done and one.new.place not in told])
+        if not (rolled or ours or ties):
+            ours = self.own_words.on_subject(sentence)
         words = join(" ", [rolled.text, *ours] if rolled else ours)
         if rest := rolled.rest if rolled else sentence.text:
             words += gap(kind, f"… {rest}" if rolled else rest)
@@ -94,13 +98,17 @@ class Roller:
         """Return the line with what this year's filing shows of why its item moved, before the gap for the reason."""
         gaps, is_next = line.text.gaps, before and before.previous.paragraph == line.previous.paragraph
         told = line if line.text.text else before if is_next else None
-        if not (gaps and gaps[0].kind == "reason" and told and told.outcome == "rolled"):
+        if not (
+            gaps and gaps[0].kind == "reason" and told and told.outcome == "rolled" and COMPARES.search(told.text.text)
+        ):
             return line
         items = {self.own_words.item_of(one) for one in told.ties}
         item = items.pop() if len(items) == 1 and told.ties[0].new.years_back == {0} else None
         if not (item and (reason := self.own_words.reason(item)).text) or reason.text in self._used:
             return line
         self._used.add(reason.text)
+        if {one.text for one in reason.numbers} & {one.text for one in told.text.numbers}:
+            return replace(line, outcome="quoted", text=reason) if line is told else line
         words = join(" ", (replace(line.text, gaps=()), reason)) + gap("reason", gaps[0].previous)
         return replace(line, outcome=line.outcome if line is told else "rewritten", text=words)
 
@@ -120,10 +128,15 @@ class Roller:
 
     def _history(self, sentence: Sentence) -> Text | None:
         """Where the section goes on to an earlier year, return what it said of the year after, which is now as old."""
-        if not (years_back := sentence.period.named):
-            return None
-        later = (one for _, one in self._earlier.of(sentence, _TWIN) if one.period.named == years_back - 1)
-        twin = next((one for one in later if one.scope == sentence.scope and one.text not in self._used), None)
-        if text := self._standing.history(twin) if twin else None:
-            self._used.add(text.text)
+        lead = self._carried.get(sentence.previous) if sentence.position else None
+        if lead and lead.following and lead.following.position:
+            twin: Sentence | None = lead.following
+        else:
+            years_back, lead = sentence.period.named, None
+            alike = (one for _, one in self._earlier.of(sentence, _TWIN) if one.scope == sentence.scope)
+            twin = next((one for one in alike if one.period.named == years_back - 1), None) if years_back else None
+        text = self._standing.history(twin, goes_on=lead is not None) if twin and twin.text not in self._used else None
+        if twin and text:
+            self._used.add(twin.text)
+            self._carried[sentence] = twin
         return text

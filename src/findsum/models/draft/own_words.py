@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from math import log10
 
+from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import Fact, level
 from findsum.facts.figures import Figure, facts_worth_telling
-from findsum.facts.formatting import Form, money_forms
+from findsum.facts.formatting import THOUSANDS, Form, money_forms
 from findsum.facts.items import LineItem
 from findsum.language.lexicon import CAUSE
+from findsum.language.terms import GENERIC
 from findsum.models.draft.ties import Tie
 from findsum.models.grounded.composition import composition
 from findsum.models.grounded.period_names import PeriodNames
@@ -21,6 +24,7 @@ from findsum.reading.sentence import Sentence
 from findsum.records import MDA_PLACES
 
 _LEAST_FIT = 0.5
+_BILLION = 1e9
 
 
 class OwnWords:
@@ -31,7 +35,7 @@ class OwnWords:
         self._items = {row: one for one in reversed(reading.line_items) if not one.derivation for row in one.rows}
         self._named = set(reading.line_items)
         self._told: dict[LineItem, set[str]] = defaultdict(set)
-        self._form = Form(6, 1)
+        self._forms = {False: Form(6, 1), True: Form(9, 1)}  # By whether an amount reaches a billion.
 
     def note(self, ties: Iterable[Tie]) -> None:
         """Count these figures as told."""
@@ -52,6 +56,22 @@ class OwnWords:
         flows = {item: kinds for item, kinds in wanted.items() if item.name.activity and kinds <= {"current", "prior"}}
         lines = (self.line(item, kinds) for item, kinds in wanted.items() if item not in flows and kinds != {"prior"})
         return [*(one for one in lines if one.text), *self._flows(flows)]
+
+    def on_subject(self, sentence: Sentence) -> list[Text]:
+        """Return a sentence on the one untold item that bears the name of a result whose figures were not found."""
+        if sentence.period.years_back or sentence.kind not in ("result", "cause") or not sentence.claims:
+            return []
+        first = sentence.claims[0]
+        name, is_a_level = first.name - GENERIC, first.measure != "change"
+        items = [one for one in self._reading.line_items if name and terms_of(one.name.plus) - GENERIC == name]
+        if len(items) != 1 or first.subordinate or self.has_told(items[0]) or (sentence.scope and not items[0].scope):
+            return []
+        kinds = (
+            {"current", "prior"}
+            if is_a_level
+            else {"growth" if first.quantity.kind == "percent" else "change", "current"}
+        )
+        return [line] if (line := self.line(items[0], kinds)).text else []
 
     def reason(self, item: LineItem) -> Text:
         """Return this year's reason for its move, if the rest of MD&A gives one; else the parts that moved it."""
@@ -106,7 +126,7 @@ class OwnWords:
                     self._told[item].add(kind)
                     size = cite(self._figure(level(item, period), kind))
                     flow = f"an {'inflow' if amount > 0 else 'outflow'} of " + size + f" from {name}"
-                    is_signless = item.name.plus == item.name.minus
+                    is_signless = item.name.plus == item.name.minus and name.startswith("change")
                     lists[item.name.activity, period].append(flow if is_signless else f"{name} of " + size)
         for (activity, period), parts in lists.items():
             listed = join(", ", parts[:-1]) + " and " * (len(parts) > 1) + parts[-1]
@@ -118,18 +138,18 @@ class OwnWords:
     def _follow(self, tie: Tie) -> None:
         """Take up the form in which last year's section wrote its amounts."""
         quantity = tie.claim.quantity
-        if tie.new.unit == "money" and quantity.power != 9:
-            decimals = len(quantity.text.partition(".")[2].partition(" ")[0])
-            self._form = Form(6, min(2, decimals)) if quantity.power == 6 else Form(0, -3 * (quantity.step == 1000))
+        if tie.new.unit == "money" and tie.new.size >= 1000 and tie.power == quantity.power:
+            is_in_thousands = quantity.step == 1000 and not quantity.power
+            form = THOUSANDS if is_in_thousands else Form(quantity.power, quantity.power - round(log10(quantity.step)))
+            self._forms[quantity.value >= _BILLION] = form
 
     def _figure(self, fact: Fact, kind: str) -> Figure:
         size, step = abs(fact.value.amount), fact.value.step
         if fact.is_rate or fact.item.unit != "money":
             return Figure(fact, kind, Form(0, 2 if fact.item.unit == "per_share" else int(fact.is_rate)))
-        forms = money_forms(size, step)
-        return Figure(
-            fact, kind, next((one for one in (self._form, Form(6, 1), Form(6, 0)) if one in forms), forms[-1])
-        )
+        forms = (self._forms[size >= _BILLION], self._forms[False], Form(6, 1), Form(6, 0))
+        fitting = (one for one in forms if 0.99 * step <= one.step <= size / 3 and (one.power < 9 or size >= _BILLION))
+        return Figure(fact, kind, next(fitting, money_forms(size, step)[-1]))
 
 
 def _kind(tie: Tie) -> str | None:

@@ -33,10 +33,11 @@ class Standing:
         text, dates = sentence.text, later_dates(sentence, len(sentence.text), self._now.calendar)
         is_lasting = sentence.chances["lasting"] >= _LASTING.get(sentence.kind, _LASTING_OTHERWISE)
         if sentence.kind == "event" and is_lasting:
-            return self.history(sentence)
+            return self.history(sentence) if sentence.claims else None
         if dates is None or filling.RULES.weeks.search(text) or not self._has_its_names(text):
             return None
-        if RULES.points.search(text) and not (sentence.claims or lexicon.CAUSE.search(text)):
+        is_bare = not sentence.quantities and (text.endswith(":") or not sentence.claims)
+        if RULES.points.search(text) and is_bare and not lexicon.CAUSE.search(text):
             leads_in = text.endswith(":") or (sentence.following is not None and sentence.following.after_table)
             return filling.edited(text, dates) + (gap("table") if leads_in else "")
         if follows_a_gap and (sentence.is_fragment or (opens_leaning(text) and not RULES.adds.match(text))):
@@ -49,11 +50,16 @@ class Standing:
             return None
         return _confirmed(sentence, self._ties.standing(sentence))
 
-    def history(self, sentence: Sentence) -> Text | None:
-        """Return a sentence that dates itself, if this year's filing repeats its numbers. It stays true as it is."""
+    def history(self, sentence: Sentence, goes_on: bool = False) -> Text | None:
+        """Return a sentence that dates itself, if this year's filing repeats its numbers. It stays true as it is.
+
+        One that `goes_on` from such a sentence needs no date of its own.
+        """
         text, named = sentence.text, sentence.wording.mentions
-        is_dated = sentence.period.named is not None and all(not one.relative and one.years_back >= 0 for one in named)
-        if not (is_dated and sentence.claims and text.endswith(".")) or opens_leaning(text):
+        stands = goes_on or (
+            sentence.period.named is not None and not (opens_leaning(text) or RULES.refers.search(text))
+        )
+        if not (stands and text.endswith(".")) or any(one.relative or one.years_back < 0 for one in named):
             return None
         if RULES.of_its_day.search(text) or not self._has_its_notes(text):
             return None

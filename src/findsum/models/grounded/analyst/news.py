@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from findsum.language.lexicon import COMPARES
 from findsum.language.sentences import word_count
 from findsum.models.draft.twins import Twins
 from findsum.models.grounded.analyst import topics
@@ -29,13 +30,12 @@ def news(reading: Reading, previous: Reading, told: Sequence[Sentence]) -> list[
     said, found = [places[one] for one in told if one in places], list[Choice]()
     for at in np.argsort(-salience.point, kind="stable")[:_TRIED]:
         sentence = salience.sentences[at]
-        # A line's figures are new every year, and so tell nothing by being new.
-        is_routine = sentence.kind == "result" or sentence.chances["worth"] < _LEAST_WORTH
+        is_routine = _is_routine(sentence) or sentence.chances["worth"] < _LEAST_WORTH
         is_told = salience.same_point[at, said].max(initial=0) > _SAME_POINT
         if salience.point[at] < _LEAST_POINT or is_routine or is_told or earlier.of(sentence, _TWIN):
             continue
         quote = quote_of(sentence)
-        if not quote or any(places.get(one) in said for one in quote.run):
+        if not quote or any(places.get(one) in said or _is_routine(one) for one in quote.run):
             continue
         topic = topics.NEW["roo" if topics.topic_of(quote.run) in topics.ORDER["roo"] else "liquidity"]
         if (
@@ -45,3 +45,9 @@ def news(reading: Reading, previous: Reading, told: Sequence[Sentence]) -> list[
             found.append(Choice(quote, topic))
             said += (places[one] for one in quote.run if one in places)
     return found
+
+
+def _is_routine(sentence: Sentence) -> bool:
+    """Whether it tells how a line moved. That is new every year."""
+    is_a_move = sentence.kind == "cause" and COMPARES.search(sentence.main_clause) is not None
+    return sentence.kind == "result" or is_a_move or bool(sentence.link.states)
