@@ -8,11 +8,24 @@ from dataclasses import replace
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
-from support import FERRIES, FILLER, KETTLES, income, path_of, read_markup, report, statement, table, tagged_report
+from support import (
+    FERRIES,
+    FILLER,
+    KETTLES,
+    headed,
+    income,
+    path_of,
+    read_markup,
+    report,
+    statement,
+    table,
+    tagged_report,
+)
 
 from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
-from findsum.models.summary import Block, Gap, Summary, quoted
+from findsum.models.summary import Block, Gap, Summary, Text, quoted
+from findsum.report.contents import Contents
 from findsum.report.formulas import formula_in_words
 from findsum.report.layout import of_summary, render
 from findsum.report.outline import Paragraph
@@ -346,6 +359,28 @@ def test_a_drafts_gap_is_a_box_of_its_own_and_last_years_numbers_are_not_cited()
         ("div", "Insert this year's table"),
         ("p", "Costs held."),
     ]
+
+
+def test_a_source_in_a_pdf_gives_its_page():
+    filing = read_markup(
+        report(
+            headed("Results of Operations", "Sales of lids rose 17% on made-up demand."),
+            income("Revenue|$5,100|$4,200", "Net income|9|8"),
+        )
+    )
+    tables = tuple(replace(one, cells=tuple(replace(cell, page=57) for cell in one.cells)) for one in filing.tables)
+    numbers = (
+        Number(
+            "$5.1 million", 0, 12, "found", (Source(0, tables[0].cells[0].row, tables[0].cells[0].column, page=57),)
+        ),
+        Number("17%", 14, 17, "found", (Source(segment="roo.0", page=31),)),
+    )
+    contents = Contents(["10-K.pdf"])
+    summary = Summary((Block(Text("$5.1 million, 17%", numbers)),))
+    contents.add_summary("10-K.pdf", "Made-Up Co.", replace(filing, tables=tables), summary)
+    page = LexborHTMLParser(contents.html().body)
+    cell, sentence = (source(page, one)[0] for one in page.css("article a"))
+    assert (cell[-9:], sentence) == (", page 57", "MD&A › Results of Operations, page 31")
 
 
 def test_statements_in_a_scale_that_cannot_be_read_are_refused_for_that(refusal, tmp_path):

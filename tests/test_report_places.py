@@ -5,7 +5,7 @@ from support import FILLER, headed, income, read_markup, report, table
 
 from findsum.report.shelf import Shelf
 
-FIGURES = table("|2023|2022", "Kettles|$12|$11", "Lids|7|6")
+FIGURES = table("|2023|2022", "Steel|$12|$11", "Lids|7|6")
 EARNINGS = income("Revenue|$5,100|$4,200", "Operating income|1,100|1,000", "Net income|900|800")
 SEGMENTS = table(
     "(In thousands)|2023|2022", "Revenue:||", "  NA Kettles segment|$3,000|$2,500", "  Lids segment|2,100|1,700",
@@ -80,3 +80,13 @@ def test_a_table_that_names_its_own_segment_is_not_cited_under_the_one_before():
     lids = table("|Lids*2", "|2023|2022", "Units sold|12|11", "Returns|7|6")
     mda = headed("Results of Operations", SEGMENTS, "<p><b><i>NA Kettles Segment</i></b></p>", FILLER, lids)
     assert places(mda)[0][1] == ("Results of Operations", "Lids")
+
+
+@pytest.mark.parametrize("described", ["<p><i>{}:</i> {}</p>", "<p><i>{}</i></p><p>{}</p>"])
+def test_the_tables_of_a_segment_note_are_not_the_last_segment_described(described):
+    words = "This segment makes its made-up goods and sells them to made-up shops."
+    segments = "".join(described.format(name, words) for name in ("NA Kettles", "Lids"))
+    after = "One customer made up a tenth of all our sales."
+    titles, paragraphs = places(notes=headed("Note 9. Segments", FILLER, segments, SEGMENTS, after, FIGURES))
+    assert titles == [("Note 9. Segments",), ("Note 9. Segments", "table 2 of 2")]
+    assert (paragraphs[words], paragraphs[after]) == (("Note 9. Segments", "Lids"), ("Note 9. Segments",))

@@ -56,6 +56,7 @@ class Contents:
         self._cited: dict[tuple[object, ...], tuple[str, str, str]] = {}
         self._faults: str | None = None  # HTML above a checked text, in which `#n3` links to its third number.
         self._with_statements = False
+        self._gaps = 0
 
     def add_summary(self, source: str, title: str, filing: Filing, summary: Summary) -> None:
         self._add(source, title, filing, of_summary(summary))
@@ -99,6 +100,7 @@ class Contents:
         numbers = [number for part in parts for text in part.texts for number in text.numbers]
         kind = industry_of(accounts) == "bank", is_quarterly(filing.form)
         text = render(parts, cite)
+        self._gaps += sum(part.kind == "gap" for part in parts)
         sources = self._of_text.flush(f"Sources: {title}" if self._has_several else "Sources")
         self._filings.append(_Kept(title, report, *kind, numbers, text, sources))
 
@@ -133,9 +135,10 @@ class Contents:
             for name, meaning in _MEANINGS.items()
             if name in statuses
         )
+        gaps = f" Gaps for management to fill: {self._gaps:,}." if self._gaps else ""
         failed = escape(self._shelf.left_out)
         return (
-            f'<p class="verdict">{verdict(numbers)}</p>' * (not self._with_statements)
+            f'<p class="verdict">{verdict(numbers)}{gaps}</p>' * (not self._with_statements)
             + f'<p class="legend">{legend}</p>'
             + f'<p class="left-out">{failed}</p>' * bool(failed)
         )

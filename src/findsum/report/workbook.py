@@ -127,6 +127,7 @@ class _Writer:
         sheet = self._sheet(table.name, _HEADER_ROWS, 1)
         sheet.hide_gridlines(2)
         sheet.repeat_columns(0)
+        sheet.set_print_scale(65)
         sheet.set_column(0, 0, _LABEL_WIDTH)
         sheet.set_column(1, len(table.columns), _FIGURE_WIDTH)
         self._write_header(sheet, table)
