@@ -148,7 +148,9 @@ def test_in_print_each_number_has_a_footnote(show):
 @pytest.mark.parametrize(("media", "width"), [("print", 700), ("screen", 360)])
 def test_no_two_labels_of_a_chart_overlap(show, browser, tmp_path, media, width):
     for year in range(2001, 2024, 2):
-        markup = report(statements=income("Revenue|$9,123,456|$9,023,456", "Net income|(9,876,543)|1,234"))
+        # One small amount gives every bar of its chart three decimals.
+        losses = f"Net income|(9,876,543)|{12 if year == 2001 else '(9,876,543)'}"
+        markup = report(statements=income("Revenue|$9,123,456|$9,023,456", losses))
         markup = markup.replace("2022", "LAST").replace("2023", str(year)).replace("LAST", str(year - 1))
         (tmp_path / f"{year}.html").write_text(markup)
     find = show("facts", *sorted(tmp_path.glob("2*.html")), media=media, width=width)
@@ -164,9 +166,9 @@ def test_each_printed_sheet_names_its_filing(show, browser):
     printed = pypdfium2.PdfDocument(base64.b64decode(browser.execute_cdp_cmd("Page.printToPDF", {})["data"]))
     heads = [sheet.get_textpage().get_text_bounded(bottom=sheet.get_height() - 40) for sheet in printed]
     assert len(heads) > 4
-    assert list(dict.fromkeys(one.split(",")[0].rstrip(" 0123456789") for one in heads)) == [
-        "2 companies side by side", KETTLES.name.split(",")[0], FERRIES.name.split(",")[0],
-    ]  # fmt: skip
+    names = ["2 companies side by side", KETTLES.name, FERRIES.name]
+    named = [name for head in heads for name in names if name.replace(" ", "") in "".join(head.split())]
+    assert (len(named), list(dict.fromkeys(named))) == (len(heads), names)
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from support import (
     tagged_report,
 )
 
+from findsum import read_filing
 from findsum.checking.numbers import Number, Source
 from findsum.language.quantities import quantities
 from findsum.models.summary import Block, Gap, Summary, Text, quoted
@@ -29,6 +30,7 @@ from findsum.report.contents import Contents
 from findsum.report.formulas import formula_in_words
 from findsum.report.layout import of_summary, render
 from findsum.report.outline import Paragraph
+from findsum.report.page import write_page
 from findsum.report.quotes import find_quote
 from findsum.report.shelf import MAX_FILINGS, Shelf
 
@@ -381,6 +383,15 @@ def test_a_source_in_a_pdf_gives_its_page():
     page = LexborHTMLParser(contents.html().body)
     cell, sentence = (source(page, one)[0] for one in page.css("article a"))
     assert (cell[-9:], sentence) == (", page 57", "MD&A › Results of Operations, page 31")
+
+
+def test_a_companys_name_stays_text_in_the_running_head(tmp_path):
+    name, contents = '"; } </style><script>x</script>', Contents(["10-K.html"])
+    contents.add_statements("10-K.html", name, read_filing(path_of(KETTLES)), False, None)
+    write_page(tmp_path / "page.html", contents)
+    page = LexborHTMLParser((tmp_path / "page.html").read_text("utf-8"))
+    head = re.findall(r'content: "([^"]*)"; } }\n$', page.css_first("style").text())[0]
+    assert (re.sub(r"\\(\w+) ", lambda code: chr(int(code[1], 16)), head), len(page.css("script"))) == (name, 1)
 
 
 def test_statements_in_a_scale_that_cannot_be_read_are_refused_for_that(refusal, tmp_path):

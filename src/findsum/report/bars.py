@@ -138,7 +138,7 @@ def _columns(entries: Sequence[Entry], series: Series, quarterly: bool, cite: Ci
 
 
 def _breaks(entries: Sequence[Entry], series: Series) -> Iterator[list[str]]:
-    """Yield, for each entry, what parts it from the one before: periods that no filing gives, or a split."""
+    """Yield, for each entry, what parts it from the one before: periods that no filing gives, or a new basis."""
     is_yearly = _is_yearly(entries)
     yield []
     for before, entry in pairwise(entries):
@@ -150,8 +150,7 @@ def _breaks(entries: Sequence[Entry], series: Series) -> Iterator[list[str]]:
         if entry.item.unit == "per_share":
             days = before.period.end, entry.period.end
             breaks += [one.name for one in series.splits if one.after and days[0] <= one.after < days[1]]
-            breaks += ["not comparable"] if before.remark and not entry.remark else []
-        yield breaks
+        yield [*breaks, "not comparable"] if before.remark and not entry.remark else breaks
 
 
 def _is_yearly(entries: Sequence[Entry]) -> bool:

@@ -162,7 +162,7 @@ class Contents:
         ]
         for series in companies if peers else ():
             charts = self._charts(series)
-            html += [f"<h3>{escape(series.company)}</h3>{charts}"] * bool(charts)
+            html += [f'<section class="peer"><h3>{escape(series.company)}</h3>{charts}</section>'] if charts else []
         html += [self._statements(companies), self._of_facts.flush("Sources of the comparison")]
         for index, kept in enumerate(self._filings, 1):
             inside = f"<h1>{escape(kept.title)}</h1>{kept.text}{kept.sources}"

@@ -28,8 +28,10 @@ class Formulas:
             if entry.item.unit != "percent":  # A sheet holds a rate as a fraction.
                 self._holders[ast.dump(_expression(entry))].append((address, entry))
 
-    def of(self, entry: Entry, sheet: str, printed: Mapping[int, Address]) -> str:
-        """`printed` has the place of each operand's printed value, by its cell's identity, as the last resort."""
+    def of(self, entry: Entry, sheet: str, printed: Mapping[int, Address]) -> str | None:
+        """Return None for a printed value. `printed` has the place of each of its cells, by their identity."""
+        if entry.value.pattern in ("{}", "-{}"):
+            return None
 
         def holder(node: ast.expr) -> ast.expr | None:
             holders = self._holders.get(ast.dump(node), ())
@@ -55,8 +57,7 @@ class Formulas:
                     return ast.Call(ast.Name("ABS"), [operand(inner)], [])
             return node
 
-        whole = _expression(entry)
-        found = operand(whole) if isinstance(whole, ast.Name) else with_operands(whole)
+        found = with_operands(_expression(entry))
         return f"={ast.unparse(_as_fraction(found) if entry.item.unit == 'percent' else found)}"
 
 

@@ -104,9 +104,8 @@ class _Writer:
         placed = [one for table in tables for one in _values_of(table)]
         formulas = Formulas([(one.address, one.entry) for one in placed])
         for one, printed in zip(placed, self._sources_sheet(placed), strict=True):
-            name, entry = one.table.name, one.entry
-            formula = formulas.of(entry, name, printed) if entry.derivation else None
-            self._write_value(sheets[name], one, forms[name], formula)
+            name = one.table.name
+            self._write_value(sheets[name], one, forms[name], formulas.of(one.entry, name, printed))
 
     def _style(self, **properties: object) -> Any:
         key = tuple(properties.items())
