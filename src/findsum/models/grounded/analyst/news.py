@@ -49,5 +49,5 @@ def news(reading: Reading, previous: Reading, told: Sequence[Sentence]) -> list[
 
 def _is_routine(sentence: Sentence) -> bool:
     """Whether it tells how a line moved. That is new every year."""
-    is_a_move = sentence.kind == "cause" and COMPARES.search(sentence.main_clause) is not None
-    return sentence.kind == "result" or is_a_move or bool(sentence.link.states)
+    is_a_move = COMPARES.search(sentence.main_clause) or sentence.link.states
+    return sentence.kind == "result" or (sentence.kind == "cause" and bool(is_a_move))
