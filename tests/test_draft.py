@@ -143,11 +143,14 @@ def test_last_years_text_alone_gives_a_draft():
         SUMMARIZER.summarize(filing, "roo", hide="roo", previous="last-year.html")
 
 
-def test_a_note_tells_only_what_last_year_did_not_say(monkeypatch):
-    monkeypatch.setattr("findsum.models.grounded.analyst.note.choose", lambda *_: [])
+def test_a_note_tells_only_what_last_year_did_not_say():
+    story = "Revenue decreased 7.8% to $111.3 million in 2023, primarily due to lower demand and lower prices."
     old = "In March 2023, we acquired a made-up bakery in Lisbon for $12.0 million in cash."
-    new = "In June 2023, a fire destroyed our largest mill, and we recorded an impairment charge of $27.7 million."
-    filing, previous = read_markup(markup(2023, old, new)), read_markup(markup(2022, old.replace("2023", "2022")))
+    new = "We expect the fire at our largest mill to reduce revenue in 2024 by approximately $20 million."
+    filing, previous = (
+        read_markup(markup(2023, story, old, new)),
+        read_markup(markup(2022, old.replace("2023", "2022"))),
+    )
     news = SUMMARIZER.summarize(filing, "roo", previous=previous).text.partition("New since last year")[2]
     assert "fire" in news and "bakery" not in news
     assert "New since" not in SUMMARIZER.summarize(filing, "roo").text

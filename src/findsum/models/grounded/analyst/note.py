@@ -60,9 +60,9 @@ def write_notes(
     grave = [Choice(Quote(run[0], tuple(run), ()), topics.ALERTS) for run in alerts(reading)]
     choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], bool(distortions(sources)))
     if previous:
-        from findsum.models.grounded.analyst.news import news
+        from findsum.models.grounded.analyst.news import with_news
 
-        choices += news(reading, previous, [sentence for one in (*grave, *choices) for sentence in one.quote.run])
+        choices = with_news(reading, previous, choices)
     for name in sections:
         figures = key_figures(sources, name, in_full=not words) if tables else []
         section = _Section(name, sources, figures, acronyms)
