@@ -105,6 +105,11 @@ def test_one_verb_does_not_serve_two_years_that_moved_apart():
     assert "Revenue decreased 7.8%" in text and "and by" not in text
 
 
+def test_a_paragraphs_reasons_are_one_gap():
+    reasons = "due to our launch in Lisbon. The increase was partially offset by lower prices in Porto."
+    assert draft(f"{REVENUE}, {reasons}").gaps[0].previous == f"… {reasons}"
+
+
 def test_a_figure_with_no_fact_is_a_gap():
     summary = draft(f"{REVENUE}.", "Our backlog was $77.7 million in 2022.")
     assert "backlog" not in summary.text and summary.gaps[0].kind == "figure"

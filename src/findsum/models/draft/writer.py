@@ -1,6 +1,7 @@
 """A draft as blocks: its lines under last year's headings and in its paragraphs, and then what is new."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from findsum.errors import FindsumError
@@ -26,7 +27,7 @@ def write_draft(example: Example, section: str, previous: Example | str, words: 
     years = Years.of(example, section, previous)
     roller = Roller(years)
     lines = roller.lines()
-    pieces = [*_unit(lines), *_pieces(lines, years.now.reading.calendar)]
+    pieces = [*_unit(lines), *_with_gaps_joined(_pieces(lines, years.now.reading.calendar))]
     if new := list(additions(years.now.reading, section, roller.own_words)):
         pieces += [(NEW, 2, Text(NEW)), *((one, 0, one + gap("reason")) for one in new)]
     kept = _within(pieces, words) if words else pieces
@@ -50,6 +51,21 @@ def _pieces(lines: Sequence[Line], calendar: Calendar) -> Iterator[_Piece]:
             else:
                 yield heading, 2, edited(heading.text, dates)
         yield line.previous.paragraph, 0, line.text
+
+
+def _with_gaps_joined(pieces: Iterable[_Piece]) -> list[_Piece]:
+    """Return the pieces with a paragraph's gaps of one kind in a row made one. A table's footnotes join its gap."""
+    joined: list[_Piece] = []
+    for paragraph, level, text in pieces:
+        above, _, before = joined[-1] if joined else (None, 0, Text())
+        last = before.gaps[-1] if before.gaps and before.gaps[-1].start == len(before.text) else None
+        own = text.gaps[0] if text.gaps and not text.text else None
+        if last and own and last.kind == own.kind and (above == paragraph or own.kind == "table"):
+            both = replace(last, previous=f"{last.previous} {own.previous}".strip("_ "))
+            joined[-1] = above, 0, replace(before, gaps=(*before.gaps[:-1], both))
+        else:
+            joined.append((paragraph, level, text))
+    return joined
 
 
 def _headings_before(sentence: Sentence, shown: set[Heading]) -> list[Heading]:
