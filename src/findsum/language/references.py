@@ -1,6 +1,7 @@
 """The filing's own definitions of its acronyms."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 _DEFINED = re.compile(r"\((?:the |or |an? |collectively,? )?[“\"]?(?P<short>[A-Z][A-Z&]{1,6})s?,?[”\"]?\)")
@@ -10,17 +11,17 @@ _WELL_KNOWN = re.compile("USA?|UK|EU|GAAP|EPS|SEC|IPO|IT|AI|FDA|CEO|CFO|R&D|S?G&
 
 def acronyms_in(texts: Iterable[str]) -> dict[str, str]:
     """Each acronym that the texts define, as in "average selling price (ASP)", with its words."""
-    found: dict[str, str] = {}
+    spellings = defaultdict(list)
     for text in texts:
         for match in _DEFINED.finditer(text):
-            short = match["short"]
-            if (
-                short not in found
-                and not _WELL_KNOWN.fullmatch(short)
-                and (words := _spelling(short, text[max(0, match.start() - 120) : match.start()]))
-            ):
-                found[short] = words
-    return found
+            spellings[match["short"]].append(
+                _spelling(match["short"], text[max(0, match.start() - 120) : match.start()])
+            )
+    # A filing may use one acronym for two things.
+    sure = {
+        short: found[0] for short, found in spellings.items() if len({one.lower().rstrip("s") for one in found}) == 1
+    }
+    return {short: words for short, words in sure.items() if words and not _WELL_KNOWN.fullmatch(short)}
 
 
 def _spelling(short: str, before: str) -> str:

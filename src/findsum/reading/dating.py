@@ -40,7 +40,7 @@ def period_of(sentence: "Sentence") -> SentencePeriod:
     named = named_years_back(sentence.text, calendar)
     implied = 0 if named is not None or still_holds(sentence.text) else _implied_years_back(sentence)
     months_in = sentence.reading.months_in
-    own = months_in(sentence.text)
+    own = months_in(sentence.main_clause) or months_in(sentence.text)
     above = (*(one.text for one in _above(sentence)), *_recent_headings(sentence)) if not own else ()
     months = own or next(filter(None, map(months_in, above)), frozenset())
     return SentencePeriod(named, implied, months, bool(own))

@@ -131,6 +131,13 @@ def _figures(item: LineItem) -> list[dict[str, float]]:
     return found
 
 
+def states_its_size(sentence: "Sentence", item: LineItem) -> bool:
+    """Whether it gives the larger of an item's two amounts, or their difference."""
+    now, then = item.current.amount, item.prior.amount if item.prior else 0
+    sizes = (max(abs(now), abs(then)), now - then)
+    return any(one.kind == "money" and one.digits > 1 and any(map(one.states, sizes)) for one in sentence.amounts)
+
+
 def has_slip(sentence: "Sentence") -> bool:
     """Whether the filer gives an item's figure at a wrong scale, or with a rate of change that it did not have."""
     item, amounts = sentence.link.item, [one for one in sentence.amounts if one.kind == "money" and one.digits > 1]

@@ -16,7 +16,7 @@ _LEAST_WORDS = 4
 _MOST_WORDS = 100
 _MOST_LIST_WORDS = 150
 _PARAGRAPHS_BACK = 2
-_STANDS_ALONE = 0.2  # Within a paragraph, any more doubt than this needs its opening.
+_STANDS_ALONE = 0.2
 _LEANS = 0.35  # The model's chance above which a sentence is given the one before it.
 
 
@@ -55,7 +55,7 @@ def antecedent(sentence: "Sentence") -> "Sentence | None":
 
 
 def leans_on(sentence: "Sentence") -> "Sentence | Heading | None":
-    """Return what it cannot be quoted without: the sentence before, its paragraph's opening, or its heading."""
+    """Return what it cannot be quoted without: the sentence before it, its lead-in, or its heading."""
     if sentence.is_fragment:
         return sentence.lead_in
     text, before = sentence.quotable or sentence.text, antecedent(sentence)
@@ -63,11 +63,13 @@ def leans_on(sentence: "Sentence") -> "Sentence | Heading | None":
     goes_on = sentence.position and RULES.of_a_change.match(text) and not sentence.link.is_company_wide
     if opens_leaning(text) or RULES.refers_back.match(text) or goes_on or doubt > _LEANS:
         return before or sentence.heading
-    if not sentence.position or sentence.link.states or doubt + sentence.chances["unclear"] < _STANDS_ALONE:
+    if not (before and sentence.position) or sentence.link.states or before.kind in ("policy", "risk"):
         return None
-    while before and before.position:
-        before = before.previous
-    return before
+    # Within a paragraph, a result or a reason may be of the part or the item that an earlier sentence named.
+    if sentence.place == "roo" and sentence.kind in ("result", "cause"):
+        names_its_own = sentence.link.item or sentence.reading.parts.named_in(sentence.main_clause)
+        return None if names_its_own and not sentence.link.at_odds else before
+    return None if doubt + sentence.chances["unclear"] < _STANDS_ALONE else before
 
 
 def definitions_of(sentence: "Sentence") -> "Iterator[Sentence | None]":
@@ -102,4 +104,4 @@ def is_completed_by(sentence: "Sentence", following: "Sentence") -> bool:
         return False
     explains = sentence.kind == "result" and following.kind == "cause" and following.leans_on is sentence
     explains |= following.kind == "cause" and RULES.in_part.search(sentence.text) is not None
-    return explains or (following.paragraph == sentence.paragraph and RULES.qualifies.match(following.text) is not None)
+    return explains or RULES.qualifies.match(following.text) is not None

@@ -90,7 +90,7 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
     if sentence.link.is_company_wide:
         return ()
     if headings := tuple(part_headings(sentence.place, sentence.heading, parts)):
-        return headings
+        return () if _follows_the_companys_own(sentence) else headings
     speaker: Sentence | None = sentence
     while speaker and speaker.paragraph == sentence.paragraph and not speaker.link.is_company_wide:
         opening = " ".join(speaker.main_clause.split()[:_OPENING_WORDS])
@@ -99,6 +99,15 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
             return (name,) if speaker is sentence or sentence.link.at_odds else ()
         speaker = speaker.previous
     return ()
+
+
+def _follows_the_companys_own(sentence: "Sentence") -> bool:
+    """Whether its heading opens with the whole company's figures, and so stands under no part, however it is set."""
+    first = sentence
+    while first.previous and first.previous.heading is sentence.heading:
+        first = first.previous
+    names_a_part = sentence.heading and sentence.reading.parts.is_part(sentence.heading.text)
+    return first.link.is_company_wide and len(first.link.states) > 1 and not names_a_part
 
 
 def part_headings(place: str, heading: "Heading | None", parts: Parts) -> Iterator[str]:
@@ -114,16 +123,18 @@ def part_headings(place: str, heading: "Heading | None", parts: Parts) -> Iterat
 
 def _segment_before(heading: "Heading", parts: Parts) -> list[str]:
     """Return the segment whose heading is set like those of its own lines, and so is not their parent."""
-    earlier: Heading | None = heading
-    while earlier and earlier is not heading.parent and not RULES.unallocated.search(earlier.text):
-        if parts.is_segment(earlier.text):
-            is_bare = (
-                parts.is_part(earlier.text)
-                and subject_of(earlier.text.lower().replace("segment", "")) is Subject.UNKNOWN
-                and "(" not in earlier.text
-            )
-            return [earlier.text] if is_bare and earlier.parent is heading.parent else []
-        if subject_of(earlier.text) not in (Subject.LINE_ITEM, Subject.COMPARISON):
+    first = heading
+    while (earlier := first.previous) and subject_of(first.text) in (Subject.LINE_ITEM, Subject.COMPARISON):
+        if earlier is heading.parent or RULES.unallocated.search(first.text):
             break
-        earlier = earlier.previous
+        if _is_a_bare_segment(earlier.text, parts):
+            # A segment's own lines begin as a statement's do.
+            has_lines = subject_of(first.text) is Subject.COMPARISON or "revenue" in key_words(first.text)
+            return [earlier.text] if has_lines and (earlier.parent is heading.parent or first is heading) else []
+        first = earlier
     return []
+
+
+def _is_a_bare_segment(heading: str, parts: Parts) -> bool:
+    """Whether it names a segment, and none of its lines."""
+    return parts.is_segment(heading) and subject_of(heading.lower().replace("segment", "")) is Subject.UNKNOWN

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from findsum.facts.concepts import label_pattern
+from findsum.facts.items import LineItem
 from findsum.language.lexicon import directions_in
-from findsum.language.sentences import word_count
+from findsum.language.sentences import tokens, word_count
 from findsum.language.terms import key_words
 from findsum.models.grounded.analyst import topics
 from findsum.models.grounded.analyst.quotes import Quote, quote_of
 from findsum.reading.dating import is_after_the_period
+from findsum.reading.links import states_its_size
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 from findsum.selection.document import stated
@@ -28,10 +30,13 @@ REPEATS = 0.75  # The share of a sentence's words that another has.
 _SAME_FIGURES_REPEAT = 0.4
 
 _NOT_GENERAL = key_words("tax discontinued gain charge")
+_OURS = {"we", "our", "us", "company", "board"}
+_BACKGROUND = 0.5
 _TRIED = 80
 _STORY_SENTENCES = 3
+_DISTORTION_SENTENCES = 2
 _STORY_WORDS = 110
-_SECOND_STORY = 0.5  # Of the first's chance.
+_SECOND_STORY = 0.55  # Of the first's chance.
 _MOST_LATER = 2
 _LATER_WORTH = 0.55
 
@@ -54,7 +59,7 @@ class _Chooser:
         best = [salience.sentences[at] for at in np.argsort(-self._value, kind="stable")[:_TRIED]]
         least = min(LEAST_POINT, 0.5 * salience.point.max(initial=0))
         likely = (one for one in best if salience.point[self._at[one]] >= least)
-        likely = (one for one in likely if one.chances["worth"] >= LEAST_WORTH)
+        likely = (one for one in likely if one.chances["worth"] >= LEAST_WORTH and _is_news(one))
         # Beside a large one-time item, a general reason for net income would pass for the main one.
         likely = (one for one in likely if not (distorted and _is_a_general_reason(one)))
         self._quotes = [quote for one in likely if (quote := quote_of(one)) and not _repeats_the_table(quote)]
@@ -67,12 +72,21 @@ class _Chooser:
             weight = np.sqrt(self._untold[at])
             return float(self._salience.story[at] * weight / (1 + self._cost(quote) / 300))
 
-        quotes = [one for one in self._quotes if topics.topic_of(one.run) in _STORY_TOPICS and not _goes_against(one)]
+        quotes = list(filter(_can_open, self._quotes))
         least = _SECOND_STORY * max(map(chance, quotes), default=0)
         while fitting := [one for one in quotes if self._fits_story(one) and chance(one) >= least]:
             best = max(fitting, key=chance)
             self._story.update(self._new(best))
             yield self._take(best, topics.STORY)
+            quotes = [one for one in quotes if not one.run[0].scope and one.run[-1].kind != "result"]
+
+    def distortion(self, item: LineItem) -> Iterator[Choice]:
+        """Yield management's account of the one-time item that moved earnings most, for the story."""
+        quotes = [
+            one for one in self._quotes if states_its_size(one.core, item) and len(one.run) <= _DISTORTION_SENTENCES
+        ]
+        if quotes and not any(states_its_size(one, item) for one in self._story):
+            yield self._take(max(quotes, key=self._gain), topics.STORY)
 
     def rest(self) -> Iterator[Choice]:
         while quotes := [one for one in self._quotes if self._fits(one)]:
@@ -84,7 +98,7 @@ class _Chooser:
     def later(self, reading: Reading) -> Iterator[Choice]:
         """Yield the weightiest events after the period that the notes to the statements tell, and MD&A did not."""
         notes = reading.sentences_under("notes", "subsequent event")
-        events = (one for one in notes if one.kind == "event" and is_after_the_period(one))
+        events = (one for one in notes if one.kind == "event" and one.amounts and is_after_the_period(one))
         for sentence in sorted(events, key=lambda one: -one.chances["worth"])[:_MOST_LATER]:
             quote = quote_of(sentence) if sentence.chances["worth"] >= _LATER_WORTH else None
             if (
@@ -135,13 +149,28 @@ class _Chooser:
 _STORY_TOPICS = (topics.REASONS, topics.SEGMENTS, topics.EVENTS, topics.MEASURES)
 
 
-def choose(reading: Reading, told: Sequence[Sentence], distorted: bool) -> list[Choice]:
-    """Return the quotes, the most salient first. `told` are the sentences that the note has already.
+def choose(reading: Reading, told: Sequence[Sentence], distortions: Sequence[LineItem]) -> list[Choice]:
+    """Return the quotes, the most salient first. `told` are the sentences that the note has already."""
+    chooser = _Chooser(reading, told, bool(distortions))
+    story = [*chooser.story(), *(choice for item in distortions[:1] for choice in chooser.distortion(item))]
+    return [*story, *chooser.rest(), *chooser.later(reading)]
 
-    With `distorted`, one-time items make up much of the change in net income.
-    """
-    chooser = _Chooser(reading, told, distorted)
-    return [*chooser.story(), *chooser.rest(), *chooser.later(reading)]
+
+def _is_news(sentence: Sentence) -> bool:
+    """Whether it is no background, and if an event, one of the company's own."""
+    if sentence.kind != "event":
+        return sentence.chances["policy"] + sentence.chances["risk"] < _BACKGROUND
+    own = _OURS | set(tokens(sentence.reading.example.company or "")[:1])
+    return bool(sentence.amounts) or not own.isdisjoint(tokens(sentence.text))
+
+
+def _can_open(quote: Quote) -> bool:
+    first = quote.run[0]
+    return (
+        topics.topic_of(quote.run) in _STORY_TOPICS
+        and first.kind not in ("policy", "risk")
+        and not _goes_against(quote)
+    )
 
 
 def _goes_against(quote: Quote) -> bool:

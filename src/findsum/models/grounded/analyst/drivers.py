@@ -17,7 +17,6 @@ _SUBTOTALS = (
 _NEARLY_ALL = 0.9  # A part so large repeats its total.
 _MOST_DRIVERS = 4
 _LEAST_DRIVER = 0.1  # Of the largest.
-_MOST_DISTORTIONS = 2
 
 
 def bottom_line(sources: Sources) -> str:
@@ -36,16 +35,19 @@ def distortions(sources: Sources) -> list[LineItem]:
     found += filter(None, [sources.item("discontinued_operations")])
     if tax and pretax and change_of(tax) > 0.45 * change_of(pretax) + least / 2:
         found.append(tax)
-    return sorted((item for item in found if change_of(item) >= least), key=change_of)[::-1][:_MOST_DISTORTIONS]
+    return sorted((item for item in found if change_of(item) >= least), key=change_of, reverse=True)
 
 
 def drivers(sources: Sources) -> list[LineItem]:
-    """Return the other lines that changed most, in the statement's order."""
-    unusual, revenue = distortions(sources), sources.amount("revenue")
+    """Return the lines that changed most, in the statement's order, but for the distortion that the story tells."""
+    told, revenue = distortions(sources)[:1], sources.amount("revenue")
+    of_segments = {one.revenue.current.amount for one in sources.segments}
     lines = [
         item
         for item in _lines(sources)
-        if item not in unusual
+        if item not in told
+        and item.current.amount not in of_segments
+        and (item.is_a("income_tax") or not RULES.of_tax.search(item.name.plus))
         and not (label_pattern("revenue").match(item.name.plus) and item.current.amount > _NEARLY_ALL * revenue > 0)
     ]
     least = _LEAST_DRIVER * max(map(change_of, lines), default=0)

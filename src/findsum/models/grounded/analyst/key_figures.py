@@ -149,7 +149,8 @@ def _is_telling(item: LineItem, sources: Sources) -> bool:
     # A derived gross profit may lack costs that management counts, and one from the notes may be a segment measure.
     if item.is_a("gross_margin", "operating_margin") and (len(item.current.cells) > 2 or not sources.is_stated(item)):
         return False
-    if not (item.base or sources.is_stated(item)):
+    # An operating income that only the notes give is mostly the segments' total, before corporate costs.
+    if not sources.is_stated(item) and (item.is_a("operating_income") or not item.base):
         return False
     if item.is_a("discontinued_operations"):
         return max(sizes) > 0.05 * abs(sources.amount("net_income"))
@@ -168,7 +169,7 @@ def _label(item: LineItem, sources: Sources) -> str:
         and printed.lower() not in ("investments", "total")
     ):
         return printed.capitalize()
-    if item.is_a("operating_income", "revenue") and not sources.is_stated(item):
+    if item.is_a("revenue") and not sources.is_stated(item):
         return printed.capitalize() if "segment" in printed.lower() else f"{item.concept.label} (from the notes)"
     if item.is_a("net_income") and sources.is_parents_share(item):
         return "Net income attributable to the company"

@@ -58,7 +58,7 @@ def write_notes(
     """Yield each section's note. The first has the alerts. `previous` is last year's filing."""
     sources, acronyms = Sources(reading), acronyms_of(reading)
     grave = [Choice(Quote(run[0], tuple(run), ()), topics.ALERTS) for run in alerts(reading)]
-    choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], bool(distortions(sources)))
+    choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], distortions(sources))
     if previous:
         from findsum.models.grounded.analyst.news import with_news
 

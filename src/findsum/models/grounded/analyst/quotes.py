@@ -17,8 +17,10 @@ from findsum.reading.sentence import Heading, Sentence
 _MOST_SENTENCES = 4
 _UNCLEAR = 0.5
 _LONGEST_HEADING = 9
+_SURE_REACH = 2
 _HEADING_REACH = 3  # Paragraphs. Outside the results, prose often moves on without a new heading.
 _SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "in", "to", "by"})
+_ONE_TIME = key_words("charge gain benefit")
 _HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
 
 
@@ -34,8 +36,12 @@ class Quote:
 def quote_of(sentence: Sentence) -> Quote | None:
     """Return None where the sentence is of an earlier year, or cannot be given what it needs."""
     # Last year's one-time item explains this year's change.
-    is_stale = (sentence.period.named or 0) > bool(label_pattern("one_time").search(sentence.text))
-    if is_stale or not (run := _with_antecedents(sentence)):
+    is_one_time = label_pattern("one_time").search(sentence.text) or _ONE_TIME & key_words(sentence.text)
+    if (
+        (sentence.period.named or 0) > bool(is_one_time)
+        or sentence.text.endswith(":")
+        or not (run := _with_antecedents(sentence))
+    ):
         return None
     while len(run) <= _MOST_SENTENCES and (last := run[-1].following) and is_completed_by(run[-1], last):
         if not _can_stand(last) or _definitions([*run, last]) is None:
@@ -59,6 +65,8 @@ def _with_antecedents(sentence: Sentence) -> list[Sentence]:
         if not isinstance(needed, Sentence):
             stands = not (needed or opens_leaning(first.text) or _passes_for_the_whole(first))
             return run if stands or _heading_suffices(first) else []
+        if needed is first.lead_in and needed.kind == "cause":
+            return []  # One item of a list of reasons would pass for the main one.
         run.insert(0, needed)
     return []
 
@@ -122,7 +130,8 @@ def _subject_label(sentence: Sentence) -> Iterator[str]:
         return
     is_near = sentence.paragraph - heading.paragraph < _HEADING_REACH * (2 if sentence.place == "roo" else 1)
     own_terms = terms_of(sentence.main_clause) & TERMS
-    has_a_subject = sentence.link.item or own_terms & terms_of(heading.text) or sentence.kind in ("event", "forecast")
+    own_terms &= terms_of(heading.text) if sentence.paragraph - heading.paragraph <= _SURE_REACH else own_terms
+    has_a_subject = sentence.link.item or own_terms or sentence.kind in ("event", "forecast")
     is_of_an_activity = "activit" in heading.text.lower() and "net cash" in sentence.text.lower()
     if sentence.leans_on or (is_near and (is_of_an_activity or not has_a_subject)):
         yield heading.text

@@ -12,6 +12,7 @@ from findsum.models.grounded.analyst.drivers import bottom_line, distortions
 from findsum.models.grounded.analyst.sources import Sources, stated
 from findsum.models.grounded.wording import capitalized, sourced
 from findsum.models.summary import Text, join
+from findsum.reading.links import states_its_size
 from findsum.reading.sentence import Sentence
 
 RULES = Rules(__file__)
@@ -42,8 +43,9 @@ def _on_results(sources: Sources, quoted: Sequence[Sentence], has_table: bool) -
     else:
         opening += [sources.statement(item, named=not at) for at, item in enumerate(headlines)]
     yield from (Remark(topics.STORY, one, leads=True) for one in opening)
-    for at, item in enumerate(one for one in distortions(sources) if not _is_told(one, quoted)):
-        yield Remark(topics.REASONS if at else topics.STORY, sources.included(item))
+    for item in distortions(sources)[:1]:
+        if not any(states_its_size(one, item) for one in quoted):
+            yield Remark(topics.STORY, sources.included(item))
     if not any(RULES.extra_week.search(one.text) for one in quoted):
         yield Remark(topics.REASONS, _weeks(top, sources))
     if top and top.period and not sources.calendar.quarterly and (top.period.length or 12) < 11:
@@ -75,13 +77,6 @@ def _direction(item: LineItem) -> tuple[str, str] | None:
     return now, "rose" if growth > 0 else "fell"
 
 
-def _is_told(item: LineItem, quoted: Sequence[Sentence]) -> bool:
-    """Whether a quote gives the larger of its two amounts, or its change."""
-    now, then = item.current.amount, item.prior.amount if item.prior else 0
-    sizes = (max(abs(now), abs(then)), now - then)
-    return any(one.kind == "money" and any(map(one.states, sizes)) for told in quoted for one in told.amounts)
-
-
 def _weeks(top: LineItem | None, sources: Sources) -> Text:
     """Return a sentence where one of the two periods had a week more."""
     periods = [one for one in (top.period, top.base) if one and one.days and one.days % 7 == 0] if top else []
@@ -100,7 +95,7 @@ def _on_liquidity(sources: Sources, quoted: Sequence[Sentence], has_table: bool)
     is_burning = sources.amount("operating_cash_flow") < 0 and sources.amount("net_income") < 0
     if is_burning and not any(RULES.runway.search(one.text) for one in sources.reading.sentences_in("liquidity")):
         yield Remark(topics.FUNDING, _runway(sources))
-    if (due := sources.item("debt_due_in_year_1")) and not _is_told(due, quoted):
+    if (due := sources.item("debt_due_in_year_1")) and not any(states_its_size(one, due) for one in quoted):
         yield Remark(topics.FUNDING, _maturities(sources))
 
 
@@ -131,4 +126,4 @@ def _maturities(sources: Sources) -> Text:
         + f" in {sources.periods.year(year + ahead)}"
         for ahead, item in ((1, items[0]), (2, items[1]))
     ]
-    return "At year end, debt due was " + join(" and ", parts) + "."
+    return "Scheduled repayments of debt at year end were " + join(" and ", parts) + "."

@@ -38,6 +38,7 @@ ORDER = {
     "liquidity": (UNITS, ALERTS, FIGURES["liquidity"], FUNDING, PAYOUTS, LATER, NEW["liquidity"]),
 }
 
+_FORECAST = 0.3  # A forecast that gives its reasons also reads like a cause.
 _BY_WORDING = dict(zip(TOPICS, (REASONS, EVENTS, MEASURES, GUIDANCE, FUNDING, PAYOUTS), strict=True))
 
 
@@ -50,11 +51,11 @@ def topic_of(run: Sequence[Sentence]) -> str:
         return LATER
     if topic in (FUNDING, PAYOUTS) and not (item and item.statement == "income"):
         return FUNDING if "activities" in first.main_clause else topic
-    if first.kind == "forecast" or (topic == GUIDANCE and run[-1].kind == "forecast"):
+    if first.chances["forecast"] > _FORECAST or (topic == GUIDANCE and run[-1].kind == "forecast"):
         return GUIDANCE
     if first.kind == "event" and (topic == EVENTS or first.place != "roo"):
         return EVENTS
-    if item and item.statement == "balance":
+    if item and item.statement == "balance" and first.place != "liquidity":
         return MEASURES
     if first.place == "liquidity":
         return FUNDING
