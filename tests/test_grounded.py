@@ -273,7 +273,10 @@ def test_json_gives_each_numbers_source(run):
 
 def test_a_filings_markup_stays_text_in_markdown(tmp_path, run):
     (tmp_path / "f.html").write_text(
-        report(results("Revenue rose due to &lt;script&gt; and [a](b) *things*."), income(REVENUE))
+        report(
+            results("Revenue increased $20.0 million, or 20%, due to &lt;script&gt; and [a](b) *things*."),
+            income(REVENUE),
+        )
     )
     assert r"\<script\> and \[a\](b) \*things\*" in run("summarize", tmp_path / "f.html", "--format", "markdown")[1]
 

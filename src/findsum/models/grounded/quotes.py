@@ -31,7 +31,8 @@ NUMBER_WEIGHT = 18.0
 EXPLAINS_BONUS = 1.2
 
 MOST_LEANING = 0.7
-MOST_BACKGROUND = {"roo": 0.6, "liquidity": 0.97}
+MOST_BACKGROUND = 0.5
+LEAST_FUNDING = 0.5
 
 _PLACES = (*MDA_PLACES, "notes", "front", "exhibit13", "part")
 _ITEMS = ("item1", "item1A", "item2", "item5", "item6", "item7A", "item8", "itemI-3")
@@ -107,15 +108,18 @@ def _can_open(sentence: Sentence, section: str) -> bool:
     if opens_leaning(sentence.text) or max(chances["leans"], chances["unclear"]) > MOST_LEANING:
         return False
     is_of_a_quarter = sentence.reading.calendar.months == 12 and sentence.period.months == {3}
-    passes_for_the_whole = sentence.link.at_odds and not sentence.scope and sentence.kind in ("result", "cause")
+    item = sentence.link.item if sentence.link.at_odds else None
+    passes_for_the_whole = item and item.statement == "income" and not sentence.scope
     return not (passes_for_the_whole or (is_of_a_quarter and sentence.amounts and not sentence.period.names_months))
 
 
 def _bears_on(sentence: Sentence, section: str) -> bool:
     """Whether it says what happened or how that is funded. Most prose outside the section is policy or risk."""
     chances = sentence.chances
-    is_news = chances["policy"] + chances["risk"] <= MOST_BACKGROUND[section] or sentence.link.defines
-    return is_news and (section != "roo" or "activities" not in sentence.text)
+    is_news = chances["policy"] + chances["risk"] <= MOST_BACKGROUND
+    if section == "liquidity":
+        return is_news or chances["on_funding"] + chances["on_payout"] >= LEAST_FUNDING
+    return (is_news or sentence.link.defines) and "activities" not in sentence.text
 
 
 class Coverage:

@@ -28,7 +28,7 @@ _EARNINGS = (
     "eps_basic",
     "eps_diluted",
 )
-_FLOWS = ("operating_cash_flow", "capex")
+_FLOWS = ("operating_cash_flow", "capex", "total_capital_spending")
 _OTHER_FLOWS = ("investing_cash_flow", "acquisitions", "financing_cash_flow", "share_repurchases", "dividends_paid")
 _ROWS = {
     "roo": {
@@ -62,6 +62,7 @@ _ROWS = {
 _ONLY_WITHOUT = {
     "loss_ratio": ("combined_ratio", "medical_care_ratio"),
     "rental_income": ("revenue",),
+    "capex": ("total_capital_spending",),
     "eps_basic": ("eps_diluted",),
 }
 
@@ -122,7 +123,7 @@ def _with_other_flows(rows: list[Line], sources: Sources) -> list[Line]:
         for label, item in _rows(sources, [name])
         if sources.is_stated(item) and ("cash_flow" in name or _is_a_plain_outflow(item))
     ]
-    operating, capex = ([row for row in rows if row[1].is_a(name)] for name in _FLOWS)
+    operating, capex = ([row for row in rows if row[1].is_a(*names)] for names in (_FLOWS[:1], _FLOWS[1:]))
     at = sum(item.is_a("investing_cash_flow") for _, item in flows)
     return [*operating, *flows[:at], *capex, *flows[at:], *(row for row in rows if not row[1].is_a(*_FLOWS))]
 
