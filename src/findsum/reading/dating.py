@@ -62,7 +62,7 @@ def _implied_years_back(sentence: "Sentence") -> int:
         if (years_back := named_years_back(earlier.text, calendar)) is not None:
             return years_back
     # Only the results run on for many headings under one pair of years.
-    headings = _recent_headings(sentence) if sentence.place == "roo" else sentence.headings[::-1]
+    headings = _recent_headings(sentence) if sentence.place == "roo" else sentence.headings[-2:][::-1]
     return heading_years_back(headings[::-1], calendar) or 0
 
 
