@@ -320,6 +320,9 @@ def test_a_segments_revenue_without_its_sales_to_other_segments_is_called_extern
     found = accounts(tagged_report([*rows, ("Net income", "NetIncomeLoss", 80, 70), ("Northland", north, 990, 950)]))
     names = [one.revenue.name.plus for one in segments_of(found)]
     assert names == ["Northland segment external revenue", "Southland segment revenue"]
+    rows[2] = ("Revenue", "Revenues", 930, 860)
+    found = accounts(tagged_report([*rows, ("Net income", "NetIncomeLoss", 80, 70), ("Northland", north, 990, 950)]))
+    assert segments_of(found)[0].revenue.name.plus == "Northland segment revenue"
 
 
 def test_a_name_whose_tag_is_continued_is_whole():

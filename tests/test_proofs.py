@@ -9,7 +9,7 @@ from support import headed, income, read_markup, report, statement, table, tagge
 
 from findsum.dataset.example import make_example
 from findsum.facts.accounts import Accounts
-from findsum.facts.flows import netted_flows
+from findsum.facts.flows import months_of_cash, netted_flows
 
 CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
 LONG_TERM = {"Long-term debt": 4200}
@@ -87,6 +87,8 @@ def earnings(revenues, costs, *below):
         (sheet(long_term=LONG_TERM | {"Convertible notes and warrants": 310}), None),
         (sheet(long_term=LONG_TERM | {"Receivables-backed notes payable": 310}), None),
         (sheet({"Short-term debt": 2} | CURRENT | {"Wages": 500, "Taxes": 70, "Rent": 31}), 4352),
+        (sheet({"Current portion of debt and finance leases": 150, "Wages": 80}, LEASED), 4420),
+        (sheet(long_term=LONG_TERM | {"Other": 2634}) + note({"Loans from officers": 2634, "Cash": 300}), None),
         (sheet(missed=600), None),
         (sheet(long_term={"Long-term debt and other liabilities": 4200}), None),
         (sheet(long_term=LONG_TERM | {"Liabilities subject to compromise": 9000}), None),
@@ -165,6 +167,7 @@ def test_a_free_cash_flow_that_the_filing_defines_otherwise_is_left_out():
         ({"Contributions from tax credit investors": 680}, [-300_000]),
         ({"Debt issuance costs": -12, "Purchase of note hedges": -40}, [-300_000]),
         ({"Payments on long-term obligations": -90}, []),
+        ({"Payments to related parties": -90}, []),
     ],
 )
 def test_only_flows_of_debt_are_netted_and_all_of_them(more, right):
@@ -300,3 +303,73 @@ def test_a_notes_row_counts_only_if_it_ties_to_the_statements():
     assert "payables" not in figures(balances + note({"Accounts payable": 61, "Wages": 29, "Total": 90}))
     flows = cash_flows({"Capital expenditures": -2800}) + note({"Depreciation and amortization": 2000, "Wages": 29})
     assert figures(flows)["depreciation_and_amortization"] == 2000
+
+
+@pytest.mark.parametrize(
+    ("said", "right"),
+    [
+        ("Advances under the facility were $0.4 million, and are included in other current liabilities.", None),
+        ("Interest of $0.4 million on our debt is included in accrued liabilities.", 4350),
+    ],
+)
+def test_debt_that_the_prose_puts_in_another_row_leaves_the_total_out(said, right):
+    assert (
+        figures(report(headed("Liquidity and Capital Resources", said), statements=sheet())).get("total_debt") == right
+    )
+
+
+@pytest.mark.parametrize(("lent", "right"), [(-640, 640), (-75, None)])
+def test_what_is_due_to_a_related_party_is_debt_if_financing_flows_account_for_it(lent, right):
+    balances = sheet({"Accounts payable": 900, "Due to related parties": 640}, {"Deferred taxes": 45})
+    flows = cash_flows({"Capital expenditures": -2800}, {"Advances from related parties": lent, "Dividends paid": -9})
+    assert figures(balances + flows).get("total_debt") == right
+
+
+def test_a_balance_sheet_whose_grand_totals_have_no_label_is_read():
+    assets = {"Cash and cash equivalents": 300, "Inventories": 450, "Total current assets": 750, "Plant, net": 9250}
+    owed = {"Accounts payable": 900, "Debt due within one year": 150, "Total current liabilities": 1050}
+    equity = {"Common stock": 1000, "Retained earnings": 3750, "Total shareholders' equity": 4750}
+    total = lines({"": 10_000})
+    rows = *lines(assets), *total, *lines(owed | {"Debt due after one year": 4200} | equity), *total
+    found = figures("<p>(In thousands)</p>" + table("|2023|2022", *rows))
+    assert (found["total_debt"], found["long_term_debt"]) == (4350, 4200)
+
+
+def test_a_purchase_of_life_insurance_is_no_capex_whatever_its_tag():
+    rows = [
+        ("Net cash provided by operating activities", "NetCashProvidedByUsedInOperatingActivities", 900, 800),
+        ("Purchase of bank owned life insurance", "PaymentsToAcquirePropertyPlantAndEquipment", 300, 200),
+        ("Net cash used in investing activities", "NetCashProvidedByUsedInInvestingActivities", 300, 200),
+        ("Net cash provided by financing activities", "NetCashProvidedByUsedInFinancingActivities", 50, 40),
+    ]
+    found = figures(tagged_report(rows))
+    assert "operating_cash_flow" in found and "capex" not in found
+
+
+def test_every_row_under_a_heading_of_capital_expenditures_is_capex():
+    flows = cash_flows({"Acquisitions": -700, "Renewals and replacements": -288, "Return on investment": -260})
+    heading = "<tr><td>Capital expenditures:</td></tr>"
+    assert figures(re.sub(r"(?=<tr>(?:<[^>]*>)*Renewals)", heading, flows))["capex"] == 548
+
+
+@pytest.mark.parametrize(("more", "right"), [({}, [430_000]), ({"Purchases of investments and intangibles": -108}, [])])
+def test_investments_are_not_netted_beside_a_row_that_holds_some(more, right):
+    investing = {"Purchases of investments": -60, "Sales of investments": 490, "Capital expenditures": -2800} | more
+    found = accounts(report(statements=cash_flows(investing)))
+    assert [item.current.amount for item in netted_flows("investing", found)] == right
+
+
+@pytest.mark.parametrize(("spent", "right"), [("Prepaid expenses", 4), ("Purchases of investments", None)])
+def test_a_fund_has_no_months_of_cash(spent, right):
+    rows = {"Net loss": -200, spent: -700, "Net cash used in operating activities": -900}
+    rows |= {"Sale of stock": 800, "Net cash provided by financing activities": 800}
+    months = months_of_cash(accounts(report(statements=sheet() + statement("Statements of Cash Flows", *lines(rows)))))
+    assert (months and round(months.amount)) == right
+
+
+def test_a_notes_trade_receivables_are_taken_unless_an_allowance_comes_off_them():
+    balances = sheet().replace("Plant, net", "Accounts and notes receivable")
+    parts = {"Accounts receivable - trade": 12_000, "Notes": 950, "Total": 12_950}
+    assert figures(balances + note(parts))["receivables"] == 12_000
+    gross = {"Accounts receivable - trade": 12_100, "Notes": 950, "Allowance": -100, "Total": 12_950}
+    assert figures(balances + note(gross)).get("receivables") != 12_100

@@ -54,9 +54,9 @@ def net_flows(accounts: Accounts) -> Iterator[Candidate]:
     return (replace(of_item(item), holds_changes=False) for item in flows)
 
 
-def runway(standard: Mapping[str, LineItem]) -> Iterator[Candidate]:
-    if months := months_of_cash(standard):
-        cash = standard["cash"]
+def runway(accounts: Accounts) -> Iterator[Candidate]:
+    if months := months_of_cash(accounts):
+        cash = accounts.standard["cash"]
         item = replace(cash, concept=None, unit=None, printed={cash.period: months}, base=None)
         own = terms_of("operating outflow ; rate ; cash ; runway")
         yield Candidate(

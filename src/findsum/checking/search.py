@@ -83,7 +83,7 @@ class Search:
         self.calendar, self.prose = reading.calendar, Prose(reading)
         self._standard = reading.accounts.standard
         self._candidates = [*candidates_of(reading.accounts), *compounds.measures(reading.accounts)]
-        self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(self._standard))
+        self._candidates += (*compounds.net_flows(reading.accounts), *compounds.runway(reading.accounts))
         words = frozenset().union(*(one.names.own | one.names.scope for one in self._candidates))
         self._vocabulary = Vocabulary(words, reading.part_terms.company, self.prose.acronyms())
         assign_scopes(self._candidates, reading)

@@ -1,6 +1,7 @@
 """Which of a balance sheet's liabilities are borrowings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +16,7 @@ from findsum.periods import Period
 # An optional row is debt only if the filing's own total has it. An unsure one may be debt, or hold some.
 Verdict = Literal["debt", "unsure", "optional", "other"]
 
+_WITH_LEASES = re.compile(r"(?i)term obligations (?:and|&) \w+ lease")
 _NO_NAME = re.compile(r"(?i)(?:other|related part\w+|affiliates?|(?:non.?)?(?:current|recourse)|(?:un)?secured|\W)*$")
 
 
@@ -30,7 +32,9 @@ class Liabilities:
         return [term.value for term in self.terms[verdict] if term.value.amount]
 
 
-def liabilities_in(statement: PrimaryStatement, total_assets: Row, period: Period) -> Liabilities | None:
+def liabilities_in(
+    statement: PrimaryStatement, total_assets: Row, period: Period, financing: Sequence[Row]
+) -> Liabilities | None:
     """All the rows of liabilities. None unless they add up to a printed total."""
     rows = statement.money_rows
     terms = (
@@ -38,10 +42,10 @@ def liabilities_in(statement: PrimaryStatement, total_assets: Row, period: Perio
     )
     by_verdict: dict[Verdict, list[Term]] = {"debt": [], "unsure": [], "optional": [], "other": []}
     for term in terms:
-        by_verdict[verdict_on(term.row)].append(term)
+        by_verdict["debt" if _was_lent(term.row, financing) else verdict_on(term.row)].append(term)
     closing = statement.concepts.get(CONCEPTS["current_liabilities"])
     current = rows[: rows.index(closing)] if closing and closing in rows else rows
-    shown = any(row in current and verdict_on(row) in ("debt", "unsure") for row in (term.row for term in terms))
+    shown = any(term.row in current for term in (*by_verdict["debt"], *by_verdict["unsure"]))
     return Liabilities(by_verdict, shown) if terms else None
 
 
@@ -55,6 +59,18 @@ def _proved(statement: PrimaryStatement, claims: list[Row], total_assets: Row, p
     whole = next(filter(None, wholes), None) or breakdown(claims, total_assets, period)
     terms = whole.leaves(lambda term: term.row in equity or _is_debt_total(term)) if whole else ()
     return [term for term in terms if term.row not in equity and not _is_equity(term.row)]
+
+
+def _was_lent(row: Row, financing: Sequence[Row]) -> bool:
+    """Whether it is owed to a related party, whose cash in the financing activities is its change, or all of it."""
+    is_related = ROW_KINDS["related_party"].names
+    if not (is_related(row.label) and (owed := row.current)) or re.search(r"(?i)accrued|accounts|interest", row.label):
+        return False
+    flows = [one for one in financing if is_related(one.label)]
+    lent = sum(value.amount for one in flows if (value := one.current))
+    ever = sum(cell.value or 0 for one in flows for cell in one.cells.values())
+    change = owed.amount - (row.prior.amount if row.prior else 0)
+    return any(cash and abs(cash - amount) <= owed.step for cash, amount in ((lent, change), (ever, owed.amount)))
 
 
 def _is_debt_total(term: Term) -> bool:
@@ -85,7 +101,7 @@ def verdict_on(row: Row) -> Verdict:
             return "other" if has_telling_tag(row) and not debt.tags(row) else "unsure"
         return "other"
     if ROW_KINDS["like_debt"].names(label):
-        return "optional"
+        return "debt" if _WITH_LEASES.search(label) and debt.tags(row) else "optional"
     if ROW_KINDS["debt_discount"].names(label) and (row.first.value or 0) < 0:
         return "debt"
     vague = ROW_KINDS["maybe_debt"].names(label)

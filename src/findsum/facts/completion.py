@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from findsum.facts.borrowings import verdict_on
 from findsum.facts.concepts import CONCEPTS, label_pattern, title_pattern
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.rows import Row
@@ -34,6 +35,7 @@ def complete(statement: PrimaryStatement) -> None:
     _add_diluted(statement)
     _add_cost_of_revenue(statement)
     _add_only_depreciation(statement)
+    _add_only_long_term_debt(statement)
     _drop_parts_of_revenue(statement)
     _drop_parts_of_costs(statement)
     _drop_parts_of_tax(statement)
@@ -138,6 +140,15 @@ def _add_only_depreciation(statement: PrimaryStatement) -> None:
     rows = depreciation_rows(statement) if statement.kind == "cash_flow" else []
     if len(rows) == 1 and rows[0].label.lower().startswith("depreciation") and "impair" not in rows[0].label:
         statement.concepts.setdefault(CONCEPTS["depreciation_and_amortization"], rows[0])
+
+
+def _add_only_long_term_debt(statement: PrimaryStatement) -> None:
+    """The one row of borrowings below the current liabilities is the long-term debt, whatever its name."""
+    current = statement.concepts.get(CONCEPTS["current_liabilities"])
+    below = statement.rows[statement.rows.index(current) + 1 :] if current else []
+    rows = [row for row in below if verdict_on(row) in ("debt", "unsure")]
+    if len(rows) == 1 and verdict_on(rows[0]) == "debt" and not tag_of(rows[0]) and (rows[0].first.value or 0) > 0:
+        statement.concepts.setdefault(CONCEPTS["long_term_debt"], rows[0])
 
 
 def add_implied(statement: PrimaryStatement) -> None:

@@ -1,35 +1,39 @@
 """Total debt: the borrowings among the liabilities of a balance sheet that adds up, held against what the notes say."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from findsum.facts.borrowings import Liabilities, liabilities_in
 from findsum.facts.breakdown import Term
-from findsum.facts.concepts import CONCEPTS
+from findsum.facts.concepts import CONCEPTS, Statement
 from findsum.facts.derivations import derived_item
 from findsum.facts.items import LineItem
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS
+from findsum.facts.rows import Row
 from findsum.facts.stated import Stated, confirms, values_in
 from findsum.facts.values import Value, sum_of
 from findsum.periods import Period
-from findsum.records import MDA_PLACES
+from findsum.records import GROUP_SEPARATOR, MDA_PLACES
 
 _TOTAL_DEBT = CONCEPTS["total_debt"]
 _MOST_CHOICES = 6  # Rows of which every subset is tried.
 _USUAL_DISCOUNT = 0.04  # By which a principal amount exceeds the carrying amount.
+_NEGLIGIBLE = 0.005  # Of the debt.
 _NET_OF_CURRENT = re.compile(
     r"(?i)(?:net of|less|excluding|exclusive of) (?:the )?(?:current|amounts? due|portion due)"
 )
 _ADJUSTMENT = re.compile(r"(?i)discount|issu\w+ cost|unamortized|financing (?:cost|fee)|fair value|premium")
 
 
-def total_debt(statement: PrimaryStatement, total_assets: LineItem, stated: Stated) -> LineItem | None:
+def total_debt(
+    statements: Mapping[Statement, PrimaryStatement], total_assets: LineItem, stated: Stated
+) -> LineItem | None:
     """For each period in which it can be proved."""
-    found = {}
+    found, flows = {}, statements["cash_flow"].activity_rows("financing") if "cash_flow" in statements else []
     for period in total_assets.values:
-        liabilities = liabilities_in(statement, total_assets.rows[0], period)
+        liabilities = liabilities_in(statements["balance"], total_assets.rows[0], period, flows)
         if liabilities and (value := _debt_in(liabilities, period, stated)):
             found[period] = value
     if not any(value.amount for value in found.values()) or _prose_says_more(found.values(), stated):
@@ -49,6 +53,7 @@ def _debt_in(liabilities: Liabilities, period: Period, stated: Stated) -> Value 
     """The filing's own total decides which doubtful rows count. Without one, no row may be in doubt."""
     debts, unsure = liabilities.amounts("debt"), liabilities.amounts("unsure")
     hidden = [] if liabilities.shows_current_debt else _current_portions(debts, period, stated)
+    hidden = [one for one in hidden if not confirms(liabilities.amounts("optional"), one)]
     owed = [value for value in hidden if value.amount]
     totals, said = values_in(stated.rows_of(_TOTAL_DEBT), period), stated.in_prose(_TOTAL_DEBT)
     for base in ([*debts, one] for one in owed) if owed else [debts]:
@@ -56,7 +61,7 @@ def _debt_in(liabilities: Liabilities, period: Period, stated: Stated) -> Value 
             if confirms(totals, value) or any(one.digits > 2 and one.states(value.amount) for one in said):
                 return value
     terms = liabilities.terms["debt"]
-    if unsure or not terms:
+    if unsure or not terms or _is_in_other_rows(liabilities, [*debts, *owed], stated):
         return None
     if owed:
         reconciled = [one for one in owed if any(confirms(stated.beside(one, period), debt) for debt in debts)]
@@ -65,9 +70,35 @@ def _debt_in(liabilities: Liabilities, period: Period, stated: Stated) -> Value 
         debts += reconciled
     elif debts and not (hidden or liabilities.shows_current_debt) and any(map(_is_net_of_current, terms)):
         return None
-    value = sum_of(debts or [terms[0].value])
+    value = sum_of([*debts, *_other_leases(liabilities, debts)] or [terms[0].value])
     agrees = not totals or any(_allows(total, value, period, stated) for total in totals)
     return value if value.amount >= 0 and agrees else None
+
+
+def _other_leases(liabilities: Liabilities, debts: list[Value]) -> list[Value]:
+    """The rows of finance leases, if a row of debt has some of those leases in it."""
+    is_leased = ROW_KINDS["finance_lease"].names
+    mixed = any(is_leased(cell.row_name.rpartition(GROUP_SEPARATOR)[2]) for one in debts for _, cell in one.cells)
+    return [
+        one.value for one in liabilities.terms["optional"] if mixed and one.value.amount and is_leased(one.row.label)
+    ]
+
+
+def _is_in_other_rows(liabilities: Liabilities, debts: list[Value], stated: Stated) -> bool:
+    """Whether the prose or a note's table shows borrowings, beyond those found, in a row of other liabilities."""
+    least = _NEGLIGIBLE * sum(one.amount for one in debts)
+    said = stated.debt_in_other_rows
+    if any(one.value > least for one in said) and not any(one.states(debt.amount) for one in said for debt in debts):
+        return True
+    others = [term.row for term in liabilities.terms["other"] if term.value.amount > least]
+    noted = (row for row in stated.rows if ROW_KINDS["debt"].names(row.label))
+    return any(row.table is not other.table and _repeats(row, other) for row in noted for other in others)
+
+
+def _repeats(row: Row, other: Row) -> bool:
+    """Whether two rows print the same amount for some date, with too many digits for chance."""
+    values = ((row.value_in(period), other.value(period)) for period in filter(None, other.cells))
+    return any(own and own.amount == one.amount and len(f"{one.amount:.0f}".strip("0")) > 3 for own, one in values)
 
 
 def _is_net_of_current(term: Term) -> bool:

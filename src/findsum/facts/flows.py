@@ -1,11 +1,12 @@
 """What follows from the cash flow statement: flows that undo each other as one net item, and how long cash lasts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 from findsum.facts import values
 from findsum.facts.accounts import Accounts
 from findsum.facts.breakdown import breakdown
+from findsum.facts.industries import industry_of
 from findsum.facts.items import LineItem, Name
 from findsum.facts.row_kinds import ROW_KINDS
 from findsum.facts.rows import Row
@@ -22,7 +23,7 @@ _NETTED = {
 _MOST_NETTED = 14
 
 
-def activity_rows(activity: str, accounts: Accounts) -> list[Row]:
+def _activity_rows(activity: str, accounts: Accounts) -> list[Row]:
     """The flows that add up to the activity's total in the report's own period, without subtotals. Else none."""
     statement, total = accounts.statements.get("cash_flow"), accounts.standard.get(f"{activity}_cash_flow")
     if not (statement and total and total.period):
@@ -33,7 +34,7 @@ def activity_rows(activity: str, accounts: Accounts) -> list[Row]:
 
 def netted_flows(activity: str, accounts: Accounts) -> Iterator[LineItem]:
     """For the report's own period. Each item's `rows` are those that it nets."""
-    rows = [row for row in activity_rows(activity, accounts) if row.first.value]
+    rows = [row for row in _activity_rows(activity, accounts) if row.first.value]
     for kind, name in _NETTED[activity].items():
         netted = [row for row in rows if ROW_KINDS[kind].holds(row, _heading(row))]
         doubts = [ROW_KINDS[one] for one in (kind, f"maybe_{kind}") if one in ROW_KINDS]
@@ -50,12 +51,21 @@ def _heading(row: Row) -> str:
     return row.groups[-1] if row.groups and len(row.label.split()) <= 4 and "other" not in row.label.lower() else ""
 
 
-def months_of_cash(standard: Mapping[str, LineItem]) -> Value | None:
-    """How long the cash would last, at the period's rate of operating outflow."""
-    cash, used = standard.get("cash"), standard.get("operating_cash_flow")
+def months_of_cash(accounts: Accounts) -> Value | None:
+    """How long the cash would last, at the period's rate of operating outflow. None for a financial company."""
+    cash, used = accounts.standard.get("cash"), accounts.standard.get("operating_cash_flow")
     if not (
         cash and used and cash.period and used.period and used.period.length and used.values[used.period].amount < 0
     ):
         return None
+    if _is_financial(accounts, used.rows[0]):
+        return None
     share, length = values.ratio(cash.current, -used.values[used.period]), used.period.length
     return replace(share, amount=length * share.amount, pattern=f"{length} * {share.pattern}")
+
+
+def _is_financial(accounts: Accounts, operating: Row) -> bool:
+    """Whether it is a bank or an insurer, or its operating outflow buys investments or loans, as a fund's does."""
+    rows = statement.rows if (statement := accounts.statements.get("cash_flow")) else []
+    flows = rows[: rows.index(operating)] if operating in rows else []
+    return industry_of(accounts) in ("bank", "insurer") or any(ROW_KINDS["dealing"].names(row.label) for row in flows)

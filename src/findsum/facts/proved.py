@@ -26,7 +26,7 @@ def with_proved(
         proved["selling_general_and_administrative"] = overhead
     proved = _uncontradicted(proved, stated)
     proved |= _uncontradicted(derived_items(own | proved), stated)
-    if "total_assets" in own and (debt := total_debt(statements["balance"], own["total_assets"], stated)):
+    if "total_assets" in own and (debt := total_debt(statements, own["total_assets"], stated)):
         proved["total_debt"] = debt
     return proved | printed
 

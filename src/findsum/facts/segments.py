@@ -17,6 +17,7 @@ from findsum.language.labels import tidy
 from findsum.periods import Period
 
 _MOST_SEGMENTS = 10
+_ROUNDING = 0.002
 _NO_SEGMENT = re.compile(
     r"(?i)corporate|eliminat|reconcil|unallocated|intersegment|^total|acquisitions|consolidated|reportable"
     r"|^(?:all )?other"
@@ -43,8 +44,10 @@ def segments_of(accounts: Accounts) -> list[BusinessSegment]:
         fitting, key=lambda one: (not all(item.base for item in one), round(_gap(one, total), 2)), default=[]
     )
     profits = _profits(accounts, revenues)
+    # Figures that add up to the company's with no eliminations have no sales between segments in them.
+    external = _gap(revenues, total) < _ROUNDING and all(one.current.amount >= 0 for one in revenues)
     found = [
-        BusinessSegment(one.scope or "", _called_external(one, accounts), profits.get(one.scope))
+        BusinessSegment(one.scope or "", _called_external(one, accounts) if external else one, profits.get(one.scope))
         for one in revenues
         if not _NO_SEGMENT.search(one.scope or "")
     ]
@@ -61,7 +64,7 @@ def _called_external(revenue: LineItem, accounts: Accounts) -> LineItem:
     name = name_of_part(revenue.scope or "", "external revenue", True)
     return (
         replace(revenue, name=name)
-        if name and any(one > 1.002 * revenue.current.amount > 0 for one in others)
+        if name and any(one > (1 + _ROUNDING) * revenue.current.amount > 0 for one in others)
         else revenue
     )
 

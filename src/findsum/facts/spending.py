@@ -16,12 +16,16 @@ from findsum.facts.values import sum_of
 
 _CAPEX, _OTHER = CONCEPTS["capex"], CONCEPTS["other_capital_spending"]
 _OTHER_ASSETS = re.compile(r"Leases|Intangible|Business|Investments|Securities|Loan|Receivable|Software")
+_NAMES_ITS_KIND = re.compile(r"(?i)(?<!return on )invest|acqui|other,? net|purchases? of|(?:in|de)crease|change")
 _DISCONTINUED = re.compile(r"(?i)(?:operating|investing).*discontinued|discontinued.*(?:operating|investing)")
 
 
 def settle_spending(statement: PrimaryStatement) -> None:
     """Gives each kind of spending its row, or its several rows, of which none then passes for the whole."""
-    rows, own = statement.activity_rows("investing"), statement.concepts.pop(_CAPEX, None)
+    is_financial = ROW_KINDS["financial_asset"].names
+    rows = [row for row in statement.activity_rows("investing") if not is_financial(row.label)]
+    own = statement.concepts.pop(_CAPEX, None)
+    own = None if own and is_financial(own.label) else own
     partly = ROW_KINDS["partly_capital_spending"]
     mixed = [row for row in rows if (partly.names(row.label) or partly.tags(row)) and _is_paid(row)]
     if mixed and not (own and plain_label(own.label).lower() == "capital expenditures"):
@@ -82,7 +86,8 @@ def _is_capital_spending(row: Row) -> bool:
     if not _is_paid(row) or ROW_KINDS["software_spending"].names(row.label):
         return False
     heading = row.groups[-1] if row.groups and "activities" not in row.groups[-1].lower() else ""
-    unnamed = len(plain_label(row.label).split()) <= 3 and not re.search(r"(?i)invest|acqui|other,? net", row.label)
+    longest = 8 if ROW_KINDS["all_property"].names(heading) else 3
+    unnamed = len(plain_label(row.label).split()) <= longest and not _NAMES_ITS_KIND.search(row.label)
     return kind.holds(row, heading if unnamed else "") or (
         kind.names(row.label) and not _OTHER_ASSETS.search(standard_tag(row))
     )

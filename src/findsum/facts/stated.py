@@ -6,18 +6,20 @@ from functools import cached_property
 
 from findsum.facts.concepts import Concept
 from findsum.facts.items import LineItem
-from findsum.facts.row_kinds import plain_label
+from findsum.facts.row_kinds import RULES, plain_label
 from findsum.facts.rows import Row
 from findsum.facts.tables import ReadTable
 from findsum.facts.tags import members_of
 from findsum.facts.values import Value
 from findsum.language.quantities import Quantity, quantities
+from findsum.language.sentences import sentences
 from findsum.periods import Period
 from findsum.records import Segment
 
 _CARRYING = re.compile(
     r"(?i)$|(?:net )?(?:carrying|book)|balance|outstanding|(?:weighted.average )?shares(?: denominator)?$"
 )
+_PLACED_IN = re.compile(r"ed (?:with)?in\W+(?:[\w-]+\W+){0,3}?(?:[Oo]ther|[Aa]ccrued|[Aa]ccounts)")
 _WAS = (
     r"(?: (?:at|as of) [^$.]{8,25})? (?:was|were|of|totall?ed|(?:in|de)creased)\b(?! up to)"
     r"(?P<rest>(?:[^.\n]|\.\d){1,160})"
@@ -56,6 +58,14 @@ class Stated:
             said = (found["rest"] for text in texts for found in pattern.finditer(text))
             self._said[concept] = [one for text in said for one in quantities(text) if one.kind == "money"]
         return self._said[concept]
+
+    @cached_property
+    def debt_in_other_rows(self) -> list[Quantity]:
+        """The amounts in the sentences which say that borrowings stand in a row of other liabilities."""
+        lines = (line for one in self._segments for line in one.text.split("\n") if _PLACED_IN.search(line))
+        said = (one for line in lines for one in sentences(line) if not RULES.not_debt_in_another_row.search(one))
+        said = (one for one in said if RULES.debt_in_another_row.search(one))
+        return [one for text in said for one in quantities(text) if one.kind == "money"]
 
     def rows_beside(self, value: Value) -> list[Row]:
         """The rows of the table that prints a value."""

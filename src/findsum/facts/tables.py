@@ -59,11 +59,18 @@ def _kind(table: Table, caption: Caption) -> str:
     activities, filed = len(set(_ACTIVITY.findall(text))), table.place == "statements"
     if activities >= 2 or (activities and (filed or _is_titled(table, caption, "cash_flow"))):
         return "cash_flow"
-    if _BALANCE_TOTAL.search(text) or (filed and "cash" in text and _is_titled(table, caption, "balance")):
+    has_totals = _BALANCE_TOTAL.search(text) or _has_balance_subtotals(text)
+    if has_totals or (filed and "cash" in text and _is_titled(table, caption, "balance")):
         return "balance"
     if filed and len(re.findall(r"(?m)^balances?\b", text)) >= 2 and not _is_titled(table, caption, "income"):
         return "equity"
     return "income" if _is_income(text, filed, _is_titled(table, caption, "income")) else "other"
+
+
+def _has_balance_subtotals(text: str) -> bool:
+    """A balance sheet may leave both its grand totals without a label."""
+    has_equity = "retained earnings" in text or "accumulated deficit" in text
+    return has_equity and "total current assets" in text and "total current liabilities" in text
 
 
 def _is_income(text: str, filed: bool, titled: bool) -> bool:

@@ -14,6 +14,7 @@ from findsum.facts.sums import sums_in
 from findsum.facts.tags import concepts_of, members_of, tag_of
 from findsum.facts.values import Value, sum_of
 from findsum.language.labels import tidy
+from findsum.records import GROUP_SEPARATOR
 
 _DILUTED = re.compile(
     r"(?i)(?<!anti)(?<!anti-)dilut(?:ed|ion|ive$)|adjusted weighted|shares, as adjusted|(?:share|stock) equivalents"
@@ -21,9 +22,11 @@ _DILUTED = re.compile(
 )
 _A_COUNT = re.compile(r"(?i)shares|\bunits\b|denominator|weighted")
 _ANOTHER_COUNT = re.compile(r"(?i)pro.?forma|non-gaap|\bffo\b|funds from|class [a-z]\b(?! and)")
+_ALLOWANCE = re.compile(r"(?i)allowance|reserve|doubtful|credit loss|provision")
 _EARNINGS = ("net_income_to_common", "net_income", "net_income_including_noncontrolling")
 _OFTEN_OTHER = ("receivables", "depreciation_and_amortization")
 MOST_OF = 0.75  # Of a broader line, such as debt with finance leases, of which another row gives the concept itself.
+_CLOSE = 0.1
 _OTHER_CLAIMS = 0.06  # The share of earnings that may go to other holders than the common shares.
 
 
@@ -49,6 +52,7 @@ def with_all_digits(shares: LineItem, stated: Stated) -> LineItem:
         for row in stated.rows
         if row.unit == "shares" and (shares.concept in concepts_of(row) or _counts_diluted(row))
     ]
+    rows += [_in_scale(row, 3) for row in rows if not (row.first.scale or tag_of(row))]
     printed = dict(shares.printed)
     for period, own in shares.values.items():
         same = (value for value in values_in(rows, period) if value.amount > 0 and value.agrees_with(own))
@@ -82,12 +86,16 @@ def _scaled(row: Row, earnings: Sequence[Value], per_share: LineItem) -> Row | N
         count = value.amount * 10.0 ** (power - scale)
         slack = each.step * 0.51 + _OTHER_CLAIMS * abs(each.amount)
         if any(abs(abs(one.amount) / count - abs(each.amount)) <= slack for one in earnings):
-            cells = {
-                period: replace(cell, value=round((cell.value or 0) * 10.0 ** (power - cell.scale)), scale=power)
-                for period, cell in row.cells.items()
-            }
-            return replace(row, cells=cells, unit="shares")
+            return _in_scale(row, power)
     return None
+
+
+def _in_scale(row: Row, power: int) -> Row:
+    cells = {
+        period: replace(cell, value=round((cell.value or 0) * 10.0 ** (power - cell.scale)), scale=power)
+        for period, cell in row.cells.items()
+    }
+    return replace(row, cells=cells, unit="shares")
 
 
 def tied_rows(
@@ -99,15 +107,23 @@ def tied_rows(
         rows = [row for row in stated.rows if row.unit == "money" and row.is_current and pattern.match(_name(row))]
         rows = [row for row in rows if not tag_of(row) and (concept.is_balance or not _is_of_tax(row))]
         if concept.is_balance and concept.id in found:
-            rows = [row for row in rows if "net" in row.label.lower().split()]
+            rows = [row for row in rows if _is_net(row, found[concept.id].rows[0])]
         tied = [row for row in rows if statement and _ties(row, rows, statement, stated)]
         charged = [row for row in rows if "income" in statements and row in statements["income"].rows]
         if own := found.get(concept.id):
             charged = [
                 row for row in charged if abs(row.first.value or 0) > MOST_OF * abs(own.rows[0].first.value or 0)
             ]
-        if row := next(iter(tied or charged), None):
+        is_partial = not (own and "amortization" in own.rows[0].label.lower())
+        near = [row for row in rows if statement and is_partial and _is_about_depreciation(row, statement)]
+        if row := next(iter(tied or charged or near), None):
             yield concept, row
+
+
+def _is_net(row: Row, whole: Row) -> bool:
+    """Whether it says so, or is one of the kinds that the whole's label lists and no allowance comes off it."""
+    labels = (cell.row_name.rpartition(GROUP_SEPARATOR)[2] for cell in row.table.cells)
+    return "net" in row.label.lower().split() or (" and " in whole.label and not any(map(_ALLOWANCE.search, labels)))
 
 
 def _is_wanting(concept: Concept, found: Mapping[str, LineItem]) -> bool:
@@ -162,3 +178,10 @@ def _is_depreciation(row: Row, statement: PrimaryStatement) -> bool:
     parts = [value for one in rows[:3] if row.period and (value := one.value_in(row.period))]
     counts = range(min(2, len(parts)), len(parts) + 1) if parts else ()
     return any(confirms([row.value(row.period)], sum_of(parts[:count])) for count in counts)
+
+
+def _is_about_depreciation(row: Row, statement: PrimaryStatement) -> bool:
+    """Whether a note's row is close to all the cash flow statement's rows of depreciation and amortization."""
+    parts = values_in(depreciation_rows(statement), row.period) if statement.kind == "cash_flow" and row.period else []
+    whole = sum(one.amount for one in parts)
+    return row.table.place.startswith("notes") and abs(abs(row.first.value or 0) - whole) < _CLOSE * whole

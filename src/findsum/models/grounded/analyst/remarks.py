@@ -101,7 +101,7 @@ def _on_liquidity(sources: Sources, quoted: Sequence[Sentence], has_table: bool)
 
 def _runway(sources: Sources) -> Text:
     """Return how long its cash would last. Empty if it holds investments too, owes much of it, or has years of it."""
-    months = months_of_cash(sources.accounts.standard)
+    months = months_of_cash(sources.accounts)
     balances = (item for item in sources.accounts.items if item.statement == "balance" and item.current.amount)
     invested = any(RULES.invested.search(item.name.plus) for item in balances)
     owes_more = sources.amount("working_capital") < 0.5 * sources.amount("cash")
