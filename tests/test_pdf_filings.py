@@ -138,6 +138,11 @@ def test_wrapped_labels_are_whole_wherever_their_figures_stand(item8, read):
     assert len(found) == 10
 
 
+def test_an_amount_that_ends_a_wrapped_label_is_no_figure(item8, read):
+    item8.rows("June 30,|2023|2022", "Cash|$10|$20", "Receivables, net of allowances of $336 and", "  $389|30|40")
+    assert values(read(item8).tables[0])["Receivables, net of allowances of $336 and $389", "June 30, 2022"] == 40
+
+
 @pytest.mark.parametrize("ruled", [True, False])
 def test_headers_over_several_lines_span_their_columns(item8, read, ruled):
     columns, top = (350, 420, 490, 560), item8.y

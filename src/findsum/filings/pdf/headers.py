@@ -64,8 +64,8 @@ class _Placer:
             over = [piece.words[-1] for piece in row.pieces if rule.left < piece.center < rule.right]
             is_own = over == header.words[-1:]
             is_underline = abs(rule.left - header.left) + abs(rule.right - header.right) < 0.3 * row.size
-            is_long_enough = rule.right - rule.left > header.right - header.left - row.size
-            if is_own and is_long_enough and not is_underline and rule.left > row.region.left + 3 * row.size:
+            is_under_all = max(rule.left - header.left, header.right - rule.right) < 0.3 * row.size
+            if is_own and is_under_all and not is_underline and rule.left > row.region.left + 3 * row.size:
                 return self._columns.under(rule.left + 1, rule.right - 1) or None
         return None
 

@@ -71,7 +71,7 @@ def paragraphs_of(rows: Sequence[Row], setting: Typesetting) -> Iterator[Paragra
                 break
             stop += 1
         if paragraph := _paragraph(_as_drawn(rows[start:stop]) if in_cells else rows[start:stop], setting, after_break):
-            paragraph.tabular |= in_cells
+            paragraph.tabular |= in_cells and not _NUMBERING.match(paragraph.text)
             yield paragraph
         if stop < len(rows):
             after_break = _is_close(rows[stop - 1], rows[stop], setting) or rows[stop].below(rows[stop - 1]) is None

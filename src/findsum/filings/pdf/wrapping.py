@@ -14,6 +14,7 @@ from findsum.filings.pdf.tables import LEVEL, is_drawn_between
 
 _MOST_LEADING = 1.7  # Between the lines of a cell, in type sizes.
 _PADDED = 1.5  # Rows that are so far apart have more than a line's leading between them.
+_LINKS = frozenset({"and", "or", "of", "at", "in", "to", "for"})
 _LONGEST_CELL = 200  # In words.
 
 
@@ -144,7 +145,8 @@ def _opens_label(row: Row, upper: Piece, below: TableRow, edge: float, pitch: fl
     first, last = lower.words[0], upper.words[-1]
     if upper.unmarked.endswith(":") or (step or 0) > _MOST_LEADING or lower.left < upper.left - row.size:
         return False
-    if upper.text.endswith(",") or first.size < 0.8 * last.size:
+    is_open = upper.text.endswith(",") or upper.text.count("(") > upper.text.count(")") or last.text in _LINKS
+    if is_open or first.size < 0.8 * last.size or (first.text[0] == "$" and (lower.is_amount or last.text.islower())):
         return True
     if first.text.islower() and first.text.lstrip("(")[:1].isalpha():
         return not upper.text[0].islower() or first.font == last.font
