@@ -72,10 +72,12 @@ def link_of(sentence: "Sentence") -> Link:
     clause = sentence.main_clause
     stated = [one for one in sentence.amounts if one.end <= len(clause)]
     directions = directions_in(clause)
-    if stated and (link := _by_figures(sentence, stated, moves=bool(directions))):
-        return link
     verb = RULES.verb.search(clause) or RULES.defines.search(clause)
     item = sentence.reading.item_index.called(clause[: verb.start()]) if verb else None
+    if stated and (link := _by_figures(sentence, stated, moves=bool(directions))) and link.item:
+        # A part's table may print its row under the same name as the company's.
+        is_a_namesake = item and item.statement == "income" and link.item.statement == "other" and not link.item.scope
+        return Link(item, at_odds=True) if is_a_namesake and link.item.unit == "money" else link
     if not (item and verb):
         return Link()
     if not (stated or directions):

@@ -32,9 +32,8 @@ def quotable(sentence: "Sentence") -> str:
         text = text[:1].upper() + text[1:] if sentence.text[0].isupper() else text
     # Imported rows are in lower case.
     capitalized = text[:1].upper() + text[1:] if sentence.place.startswith("part") else text
-    stands = is_whole(capitalized) or sentence.is_fragment or (text[:1].isupper() and text.endswith(":"))
     fits = _LEAST_WORDS <= word_count(text) <= (_MOST_LIST_WORDS if ": " in text else _MOST_WORDS)
-    is_sound = stands and fits and text.count("(") == text.count(")") and not text.isupper()
+    is_sound = is_whole(capitalized) and fits and text.count("(") == text.count(")") and not text.isupper()
     return text if is_sound and not RULES.pointer.search(text.lower()) else ""
 
 
@@ -55,9 +54,7 @@ def antecedent(sentence: "Sentence") -> "Sentence | None":
 
 
 def leans_on(sentence: "Sentence") -> "Sentence | Heading | None":
-    """Return what it cannot be quoted without: the sentence before it, its lead-in, or its heading."""
-    if sentence.is_fragment:
-        return sentence.lead_in
+    """Return what it cannot be quoted without: the sentence before it, or else its heading."""
     text, before = sentence.quotable or sentence.text, antecedent(sentence)
     doubt = sentence.chances["leans"]
     goes_on = sentence.position and RULES.of_a_change.match(text) and not sentence.link.is_company_wide

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 RULES = Rules(__file__)
 
 _OPENING_WORDS = 14
+_REACH = 6  # Paragraphs and tables.
 _LONGEST_NAME = 9
 _NO_NAME = key_words(
     "result review analysis discussion summary overview highlight key financial performance business reportable"
@@ -89,8 +90,9 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
     parts = sentence.reading.parts
     if sentence.link.is_company_wide:
         return ()
-    if headings := tuple(part_headings(sentence.place, sentence.heading, parts)):
-        return () if _follows_the_companys_own(sentence) else headings
+    headings = part_headings(sentence.place, sentence.heading, parts)
+    if names := tuple(name for name in headings if _reaches(name, sentence)):
+        return () if _follows_the_companys_own(sentence) else names
     speaker: Sentence | None = sentence
     while speaker and speaker.paragraph == sentence.paragraph and not speaker.link.is_company_wide:
         opening = " ".join(speaker.main_clause.split()[:_OPENING_WORDS])
@@ -99,6 +101,15 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
             return (name,) if speaker is sentence or sentence.link.at_odds else ()
         speaker = speaker.previous
     return ()
+
+
+def _reaches(name: str, sentence: "Sentence") -> bool:
+    """Whether a part's heading still holds. A product's is often set so that all that follows seems its own."""
+    parts, path = sentence.reading.parts, sentence.heading.path if sentence.heading else ()
+    if RULES.a_part.search(name) or any(one.name == parts.named_in(name) for one in sentence.reading.business_segments):
+        return True
+    innermost = next((one for one in reversed(path) if parts.is_part(one.text)), None)
+    return not innermost or (innermost.text == name and sentence.paragraph - innermost.paragraph <= _REACH)
 
 
 def _follows_the_companys_own(sentence: "Sentence") -> bool:

@@ -93,8 +93,7 @@ def _quote(document: Document, index: int, promise: float, number_chance: float)
 def _can_follow(sentence: Sentence) -> bool:
     """Whether it is whole, and not about a part of the year that would pass for all of it."""
     is_shorter = sentence.reading.calendar.months == 12 and 12 not in sentence.period.months
-    is_whole = sentence.quotable and not (sentence.is_fragment or sentence.text.endswith(":"))
-    return bool(is_whole) and not (is_shorter and "months ended" in sentence.text)
+    return bool(sentence.quotable) and not (is_shorter and "months ended" in sentence.text)
 
 
 def _can_open(sentence: Sentence, section: str) -> bool:

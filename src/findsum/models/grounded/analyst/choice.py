@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from findsum.facts.concepts import label_pattern
+from findsum.facts.concepts import label_pattern, terms_of
 from findsum.facts.items import LineItem
 from findsum.language.lexicon import directions_in
 from findsum.language.sentences import tokens, word_count
 from findsum.language.terms import key_words
 from findsum.models.grounded.analyst import topics
+from findsum.models.grounded.analyst.drivers import change_of, distortions, drivers
 from findsum.models.grounded.analyst.quotes import Quote, quote_of
+from findsum.models.grounded.analyst.sources import Sources
 from findsum.reading.dating import is_after_the_period
 from findsum.reading.links import states_its_size
 from findsum.reading.reading import Reading
@@ -32,11 +34,10 @@ _SAME_FIGURES_REPEAT = 0.4
 _NOT_GENERAL = key_words("tax discontinued gain charge")
 _OURS = {"we", "our", "us", "company", "board"}
 _BACKGROUND = 0.5
-_TRIED = 80
+_TRIED = 70
 _STORY_SENTENCES = 3
-_DISTORTION_SENTENCES = 2
+_SUBJECT_WORDS = 12
 _STORY_WORDS = 110
-_SECOND_STORY = 0.55  # Of the first's chance.
 _MOST_LATER = 2
 _LATER_WORTH = 0.55
 
@@ -57,36 +58,35 @@ class _Chooser:
         self._story: set[Sentence] = set()
         self._words = 0
         best = [salience.sentences[at] for at in np.argsort(-self._value, kind="stable")[:_TRIED]]
-        least = min(LEAST_POINT, 0.5 * salience.point.max(initial=0))
-        likely = (one for one in best if salience.point[self._at[one]] >= least)
-        likely = (one for one in likely if one.chances["worth"] >= LEAST_WORTH and _is_news(one))
         # Beside a large one-time item, a general reason for net income would pass for the main one.
-        likely = (one for one in likely if not (distorted and _is_a_general_reason(one)))
-        self._quotes = [quote for one in likely if (quote := quote_of(one)) and not _repeats_the_table(quote)]
+        best = [one for one in best if _is_news(one) and not (distorted and _is_a_general_reason(one))]
+        self._usable = [quote for one in best if (quote := quote_of(one)) and not _repeats_the_table(quote)]
+        least = min(LEAST_POINT, 0.5 * salience.point.max(initial=0))
+        likely = (one for one in self._usable if salience.point[self._at[one.core]] >= least)
+        self._quotes = [one for one in likely if one.core.chances["worth"] >= LEAST_WORTH]
         self._said = set[Quote]()  # Those that would only repeat what has been told.
         self._tell(told)
 
     def story(self) -> Iterator[Choice]:
-        def chance(quote: Quote) -> float:
-            at = self._at[quote.core]
-            weight = np.sqrt(self._untold[at])
-            return float(self._salience.story[at] * weight / (1 + self._cost(quote) / 300))
-
-        quotes = list(filter(_can_open, self._quotes))
-        least = _SECOND_STORY * max(map(chance, quotes), default=0)
-        while fitting := [one for one in quotes if self._fits_story(one) and chance(one) >= least]:
-            best = max(fitting, key=chance)
+        """Yield the quote that is likeliest to tell the period's story."""
+        if quotes := [one for one in self._quotes if _can_open(one) and one not in self._said]:
+            short = [one for one in quotes if len(self._new(one)) <= _STORY_SENTENCES] or quotes
+            best = max(short, key=lambda one: self._salience.story[self._at[one.core]] / (1 + self._cost(one) / 300))
             self._story.update(self._new(best))
             yield self._take(best, topics.STORY)
-            quotes = [one for one in quotes if not one.run[0].scope and one.run[-1].kind != "result"]
 
-    def distortion(self, item: LineItem) -> Iterator[Choice]:
-        """Yield management's account of the one-time item that moved earnings most, for the story."""
-        quotes = [
-            one for one in self._quotes if states_its_size(one.core, item) and len(one.run) <= _DISTORTION_SENTENCES
-        ]
-        if quotes and not any(states_its_size(one, item) for one in self._story):
-            yield self._take(max(quotes, key=self._gain), topics.STORY)
+    def reason(self, items: Sequence[LineItem], in_story: bool) -> Iterator[Choice]:
+        """Yield management's best account of the first of the items that it explains, unless one has been taken."""
+        for item in items:
+            quotes = [one for one in self._usable if _explains(one, item) or _sizes_up(one, item)]
+            if any(one.core in self._told for one in quotes):
+                return
+            if quotes := [one for one in quotes if self._fits(one) and self._cost(one) <= _STORY_WORDS]:
+                best = max(quotes, key=self._gain)
+                opens = in_story and len(self._story) + len(self._new(best)) <= _STORY_SENTENCES
+                self._story.update(best.run if opens else ())
+                yield self._take(best, topics.STORY if opens else topics.topic_of(best.run))
+                return
 
     def rest(self) -> Iterator[Choice]:
         while quotes := [one for one in self._quotes if self._fits(one)]:
@@ -127,11 +127,6 @@ class _Chooser:
             return False
         return self._story.isdisjoint(quote.run) or len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
 
-    def _fits_story(self, quote: Quote) -> bool:
-        words = sum(word_count(one.quotable) for one in self._story) + self._cost(quote)
-        is_short = len(self._story) + len(self._new(quote)) <= _STORY_SENTENCES
-        return is_short and (words <= _STORY_WORDS or not self._story) and quote not in self._said
-
     def _take(self, quote: Quote, topic: str) -> Choice:
         if not self._story.isdisjoint(quote.run):
             self._story.update(quote.run)
@@ -140,7 +135,7 @@ class _Chooser:
 
     def _tell(self, sentences: Sequence[Sentence]) -> None:
         self._told.update(sentences)
-        self._said.update(one for one in self._quotes if any(_retells(one.core, old) for old in sentences))
+        self._said.update(one for one in self._usable if any(_retells(one.core, old) for old in sentences))
         self._words += sum(word_count(one.quotable) for one in sentences)
         for at in (self._at[one] for one in sentences if one in self._at):
             self._untold *= 1 - self._salience.same_point[at] * min(1, 2 * self._salience.point[at])
@@ -149,11 +144,34 @@ class _Chooser:
 _STORY_TOPICS = (topics.REASONS, topics.SEGMENTS, topics.EVENTS, topics.MEASURES)
 
 
-def choose(reading: Reading, told: Sequence[Sentence], distortions: Sequence[LineItem]) -> list[Choice]:
-    """Return the quotes, the most salient first. `told` are the sentences that the note has already."""
-    chooser = _Chooser(reading, told, bool(distortions))
-    story = [*chooser.story(), *(choice for item in distortions[:1] for choice in chooser.distortion(item))]
-    return [*story, *chooser.rest(), *chooser.later(reading)]
+def choose(sources: Sources, told: Sequence[Sentence]) -> list[Choice]:
+    """Return the quotes, the most salient first. `told` are the sentences that the note has already.
+
+    Whatever else it tells, a note says why earnings and revenue moved, and what moved most.
+    """
+
+    def items(*concepts: str) -> list[LineItem]:
+        return list(filter(None, map(sources.item, concepts)))
+
+    unusual = distortions(sources)
+    chooser = _Chooser(sources.reading, told, bool(unusual))
+    costs = sorted((one for one in drivers(sources) if "revenue" not in key_words(one.name.plus)), key=change_of)
+    profits = sorted((one.profit for one in sources.segments if one.profit), key=change_of)
+    return [
+        *chooser.story(),
+        *chooser.reason(unusual[:1], in_story=True),
+        *chooser.reason(items("net_income", "operating_income", "pretax_income", "gross_margin"), in_story=True),
+        *chooser.reason(items("revenue", "net_interest_income"), in_story=True),
+        *chooser.reason(costs[-1:], in_story=False),
+        *chooser.reason(profits[-1:], in_story=False),
+        *chooser.rest(),
+        *chooser.later(sources.reading),
+    ]
+
+
+def _sizes_up(quote: Quote, item: LineItem) -> bool:
+    """Whether it gives the amount of a one-time item, which is its own reason."""
+    return label_pattern("one_time").search(item.name.plus) is not None and states_its_size(quote.core, item)
 
 
 def _is_news(sentence: Sentence) -> bool:
@@ -184,10 +202,21 @@ def _goes_against(quote: Quote) -> bool:
 
 
 def _repeats_the_table(quote: Quote) -> bool:
-    """Whether it gives an item of the income statement or a segment's, and nothing on why that moved."""
-    links = [one.link for one in quote.run if one.kind == "result"]
-    in_table = (one.item and one.states and (one.item.statement == "income" or one.item.scope) for one in links)
-    return len(links) == len(quote.run) and all(in_table)
+    """Whether it gives a figure that the tables have, and nothing on why that moved."""
+    item = quote.run[0].link.item if quote.run[0].link.states else None
+    in_table = item and (item.statement == "income" or item.scope or item.is_a("operating_cash_flow", "total_debt"))
+    return bool(in_table) and all(one.kind == "result" for one in quote.run)
+
+
+def _explains(quote: Quote, item: LineItem) -> bool:
+    """Whether it says why an item moved."""
+    first = quote.run[0]
+    term = item.concept.term if item.concept and not (item.scope or first.scope or first.link.item) else None
+    is_named = first.link.item is item or (
+        term and term in terms_of(" ".join(first.main_clause.split()[:_SUBJECT_WORDS]))
+    )
+    is_current = topics.topic_of(quote.run) not in (topics.YEAR_TO_DATE, topics.GUIDANCE)
+    return bool(is_named) and is_current and not first.link.at_odds and any(one.kind == "cause" for one in quote.run)
 
 
 def _is_a_general_reason(sentence: Sentence) -> bool:

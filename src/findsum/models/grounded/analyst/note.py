@@ -8,7 +8,6 @@ from findsum.language.sentences import word_count
 from findsum.models.grounded.alerts import alerts
 from findsum.models.grounded.analyst import topics
 from findsum.models.grounded.analyst.choice import Choice, choose
-from findsum.models.grounded.analyst.drivers import distortions
 from findsum.models.grounded.analyst.key_figures import key_figures
 from findsum.models.grounded.analyst.paragraphs import Paragraph, QuoteWriter, acronyms_of, paragraphs_of
 from findsum.models.grounded.analyst.quotes import Quote
@@ -58,7 +57,7 @@ def write_notes(
     """Yield each section's note. The first has the alerts. `previous` is last year's filing."""
     sources, acronyms = Sources(reading), acronyms_of(reading)
     grave = [Choice(Quote(run[0], tuple(run), ()), topics.ALERTS) for run in alerts(reading)]
-    choices = choose(reading, [sentence for one in grave for sentence in one.quote.run], distortions(sources))
+    choices = choose(sources, [sentence for one in grave for sentence in one.quote.run])
     if previous:
         from findsum.models.grounded.analyst.news import with_news
 

@@ -12,6 +12,7 @@ from findsum.models.summary import Text, join, quoted
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 
+_FORECAST = 0.6
 _GAP = " […] "
 
 
@@ -57,7 +58,7 @@ class QuoteWriter:
             label = label_of(paragraph.sentences) if paragraph.topic != topics.ALERTS else ""
             if paragraph.topic == topics.YEAR_TO_DATE:
                 label = label.removesuffix(", year to date").removesuffix("Year to date")
-            if paragraph.topic != topics.GUIDANCE and paragraph.sentences[0].kind == "forecast":
+            if paragraph.topic != topics.GUIDANCE and paragraph.sentences[0].chances["forecast"] > _FORECAST:
                 label = f"{label}, forecast" if label else "Forecast"
             yield (f"{label}: " if label else "") + self._marked(paragraph.sentences)
 

@@ -16,10 +16,11 @@ from findsum.reading.sentence import Heading, Sentence
 
 _MOST_SENTENCES = 4
 _UNCLEAR = 0.5
+_LONGEST_NAME = 4
 _LONGEST_HEADING = 9
 _SURE_REACH = 2
 _HEADING_REACH = 3  # Paragraphs. Outside the results, prose often moves on without a new heading.
-_SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "in", "to", "by"})
+_SMALL = frozenset({"and", "of", "net", "the", "for", "tax", "on", "per", "in", "to", "by"})
 _ONE_TIME = key_words("charge gain benefit")
 _HEADLINES = ("revenue", "gross_profit", "operating_income", "net_income", "operating_cash_flow")
 
@@ -37,11 +38,7 @@ def quote_of(sentence: Sentence) -> Quote | None:
     """Return None where the sentence is of an earlier year, or cannot be given what it needs."""
     # Last year's one-time item explains this year's change.
     is_one_time = label_pattern("one_time").search(sentence.text) or _ONE_TIME & key_words(sentence.text)
-    if (
-        (sentence.period.named or 0) > bool(is_one_time)
-        or sentence.text.endswith(":")
-        or not (run := _with_antecedents(sentence))
-    ):
+    if (sentence.period.named or 0) > bool(is_one_time) or not (run := _with_antecedents(sentence)):
         return None
     while len(run) <= _MOST_SENTENCES and (last := run[-1].following) and is_completed_by(run[-1], last):
         if not _can_stand(last) or _definitions([*run, last]) is None:
@@ -65,8 +62,6 @@ def _with_antecedents(sentence: Sentence) -> list[Sentence]:
         if not isinstance(needed, Sentence):
             stands = not (needed or opens_leaning(first.text) or _passes_for_the_whole(first))
             return run if stands or _heading_suffices(first) else []
-        if needed is first.lead_in and needed.kind == "cause":
-            return []  # One item of a list of reasons would pass for the main one.
         run.insert(0, needed)
     return []
 
@@ -74,7 +69,7 @@ def _with_antecedents(sentence: Sentence) -> list[Sentence]:
 def _can_stand(sentence: Sentence) -> bool:
     if not sentence.quotable or sentence.period.implied:
         return False
-    is_unclear = sentence.chances["unclear"] > _UNCLEAR and not (sentence.is_fragment or sentence.text.endswith(":"))
+    is_unclear = sentence.chances["unclear"] > _UNCLEAR
     return not (is_unclear or has_slip(sentence) or lacks_its_scale(sentence))
 
 
@@ -84,9 +79,9 @@ def _passes_for_the_whole(sentence: Sentence) -> bool:
     if not (link.at_odds and link.item and link.item.statement == "income"):
         return False
     is_of_a_quarter = not calendar.quarterly and sentence.period.months == {3}
-    has_money = any(one.kind == "money" and one.end <= len(sentence.main_clause) for one in sentence.amounts)
+    has_figures = any(one.kind != "number" and one.end <= len(sentence.main_clause) for one in sentence.amounts)
     is_explained = sentence.scope or sentence.period.named or is_of_a_quarter
-    return (has_money or link.item.is_a(*_HEADLINES)) and not is_explained
+    return (has_figures or link.item.is_a(*_HEADLINES)) and not is_explained
 
 
 def _heading_suffices(sentence: Sentence) -> bool:
@@ -103,19 +98,25 @@ def label_of(run: Sequence[Sentence]) -> str:
     first = run[0]
     said = set(key_words(first.main_clause))
     parts = []
-    for name in (*first.scope, *_subject_label(first)):
+    owners = [_short(name, first) for name in first.scope]
+    for name in (*owners, *_subject_label(first)):
         words = first.reading.parts.own_words(name) or key_words(name)
-        if 2 * len(words & said) < len(words) + (name in first.scope):
+        if 2 * len(words & said) < len(words) + (name in owners):
             parts.append(_plain(name, first))
             said |= words
     label = ", ".join((*parts, *_period_label(run)))
     return label[:1].upper() + label[1:]
 
 
+def _short(heading: str, sentence: Sentence) -> str:
+    """Return a part's own name for a long heading that holds it."""
+    return (len(heading.split()) > _LONGEST_NAME and sentence.reading.parts.named_in(heading)) or heading
+
+
 def _subject_heading(sentence: Sentence) -> Heading | None:
     """Return the nearest heading that names an item or a thing, and not just a period or "results"."""
     parts = sentence.reading.parts
-    for heading in reversed(sentence.heading.path if sentence.heading else ()):
+    for heading in reversed(sentence.heading.path[-2:] if sentence.heading else ()):
         subject, text = subject_of(heading.text), heading.text
         if subject is not Subject.COMPARISON and parts.own_words(text):
             names = subject in (Subject.LINE_ITEM, Subject.FUNDING) or parts.is_a_name(text)
@@ -128,7 +129,8 @@ def _subject_label(sentence: Sentence) -> Iterator[str]:
     """Yield its subject's heading, unless the sentence names a subject of its own."""
     if not (heading := _subject_heading(sentence)):
         return
-    is_near = sentence.paragraph - heading.paragraph < _HEADING_REACH * (2 if sentence.place == "roo" else 1)
+    is_of_a_line = sentence.place == "roo" and subject_of(heading.text) is Subject.LINE_ITEM
+    is_near = sentence.paragraph - heading.paragraph < _HEADING_REACH * (2 if is_of_a_line else 1)
     own_terms = terms_of(sentence.main_clause) & TERMS
     own_terms &= terms_of(heading.text) if sentence.paragraph - heading.paragraph <= _SURE_REACH else own_terms
     has_a_subject = sentence.link.item or own_terms or sentence.kind in ("event", "forecast")

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from findsum.language.sentences import tokens
+from findsum.language.terms import key_words
 from findsum.reading.dating import is_after_the_period
 from findsum.reading.sentence import Sentence
 from findsum.reading.wording_model import TOPICS
@@ -39,6 +41,7 @@ ORDER = {
 }
 
 _FORECAST = 0.3  # A forecast that gives its reasons also reads like a cause.
+_PAYOUTS = key_words("dividend repurchase repurchased buyback distribution returned")
 _BY_WORDING = dict(zip(TOPICS, (REASONS, EVENTS, MEASURES, GUIDANCE, FUNDING, PAYOUTS), strict=True))
 
 
@@ -50,8 +53,13 @@ def topic_of(run: Sequence[Sentence]) -> str:
     if first.kind == "event" and is_after_the_period(first):
         return LATER
     if topic in (FUNDING, PAYOUTS) and not (item and item.statement == "income"):
-        return FUNDING if "activities" in first.main_clause else topic
-    if first.chances["forecast"] > _FORECAST or (topic == GUIDANCE and run[-1].kind == "forecast"):
+        is_a_payout = _PAYOUTS & key_words(first.main_clause) and "activities" not in first.main_clause
+        return PAYOUTS if is_a_payout else FUNDING
+    if (
+        first.chances["forecast"] > _FORECAST
+        or "expect" in tokens(first.text)[:4]
+        or (topic == GUIDANCE and run[-1].kind == "forecast")
+    ):
         return GUIDANCE
     if first.kind == "event" and (topic == EVENTS or first.place != "roo"):
         return EVENTS
