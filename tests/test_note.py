@@ -151,6 +151,11 @@ DUE = "The increase was due to a fair."
             [NORTHLAND, "Revenue grew 20% due to a fair."],
             "Northland Segment: “Revenue grew 20% due to a fair.”",
         ),
+        (
+            ["<p><b>Made-Up Mills’s Results of Operations</b></p>", FAIR],
+            f"Made-Up Mills’s Results of Operations: “{FAIR}”",
+        ),
+        (["Revenue was $33.0 million, up from $30.0 million.", "Freight rose $1.5 million due to a fair."], None),
         ([DUE], None),
         (["Revenue decreased due to a fair."], None),
         (["Revenue increased $3.3 million due to a fair."], None),

@@ -64,6 +64,8 @@ class Parts:
 
     def _is_part(self, heading: str) -> bool:
         """Whether a heading in the discussion of results names a part."""
+        if RULES.of_an_entity.match(heading):
+            return bool(self.own_words(heading))
         if self.is_segment(heading):
             return len(heading.split()) <= 2 * _LONGEST_NAME
         is_unknown = subject_of(heading) is Subject.UNKNOWN and len(heading.split()) <= _LONGEST_NAME
@@ -106,7 +108,8 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
 def _reaches(name: str, sentence: "Sentence") -> bool:
     """Whether a part's heading still holds. A product's is often set so that all that follows seems its own."""
     parts, path = sentence.reading.parts, sentence.heading.path if sentence.heading else ()
-    if RULES.a_part.search(name) or any(one.name == parts.named_in(name) for one in sentence.reading.business_segments):
+    is_reported = any(one.name == parts.named_in(name) for one in sentence.reading.business_segments)
+    if is_reported or RULES.a_part.search(name) or RULES.of_an_entity.match(name):
         return True
     innermost = next((one for one in reversed(path) if parts.is_part(one.text)), None)
     return not innermost or (innermost.text == name and sentence.paragraph - innermost.paragraph <= _REACH)
@@ -114,9 +117,7 @@ def _reaches(name: str, sentence: "Sentence") -> bool:
 
 def _follows_the_companys_own(sentence: "Sentence") -> bool:
     """Whether its heading opens with the whole company's figures, and so stands under no part, however it is set."""
-    first = sentence
-    while first.previous and first.previous.heading is sentence.heading:
-        first = first.previous
+    first = sentence.first_under_heading
     names_a_part = sentence.heading and sentence.reading.parts.is_part(sentence.heading.text)
     return first.link.is_company_wide and len(first.link.states) > 1 and not names_a_part
 

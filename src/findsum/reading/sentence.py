@@ -65,6 +65,13 @@ class Sentence:
         """Those that it stands under, the outermost first."""
         return tuple(heading.text for heading in self.heading.path) if self.heading else ()
 
+    @property
+    def first_under_heading(self) -> "Sentence":
+        first = self
+        while first.previous and first.previous.heading is self.heading:
+            first = first.previous
+        return first
+
     @cached_property
     def quantities(self) -> list[Quantity]:
         return quantities(self.text)

@@ -70,7 +70,15 @@ def _can_stand(sentence: Sentence) -> bool:
     if not sentence.quotable or sentence.period.implied:
         return False
     is_unclear = sentence.chances["unclear"] > _UNCLEAR
-    return not (is_unclear or has_slip(sentence) or lacks_its_scale(sentence))
+    return not (is_unclear or _is_of_an_unnamed_part(sentence) or has_slip(sentence) or lacks_its_scale(sentence))
+
+
+def _is_of_an_unnamed_part(sentence: Sentence) -> bool:
+    """Whether its heading opens with a revenue or a profit that is not the company's, and nothing says whose."""
+    first = sentence.first_under_heading
+    if sentence.place != "roo" or sentence.scope or sentence.link.is_company_wide or not first.amounts:
+        return False
+    return bool(first.link.item and first.link.item.is_a(*_HEADLINES)) and _passes_for_the_whole(first)
 
 
 def _passes_for_the_whole(sentence: Sentence) -> bool:
