@@ -77,6 +77,8 @@ def _quote(document: Document, index: int, promise: float, number_chance: float)
         return None
     kept = takewhile(lambda one: _can_follow(one) or one is first, passage.sentences)
     content = join(" ", (quoted(one.quotable, one.segment) for one in kept))
+    if scope and quantities(scope[-1]):
+        return None  # A heading's number has no source here.
     if scope:
         content = quoted(f"{scope[-1]}: ", first.segment) + content
         topic, link = topics.SEGMENTS if section == "roo" else topic, link if link.states else Link()
