@@ -23,10 +23,10 @@ from findsum.selection.points import salience_of
 
 # Tuned on the validation labels.
 MAIN_WEIGHT = 1.0
-LEAST_GAIN = 0.0022  # Expected points for a word.
+LEAST_GAIN = 0.0024  # Expected points for a word.
 LEAST_POINT = 0.12
 LEAST_WORTH = 0.3
-MOST_WORDS = 760
+MOST_WORDS = 730
 OVERHEAD = 8  # Words that a quote is charged besides its own: its label, and its reader's change of subject.
 REPEATS = 0.75  # The share of a sentence's words that another has.
 _SAME_FIGURES_REPEAT = 0.4
