@@ -4,7 +4,9 @@ import math
 import re
 
 from findsum.checking.numbers import Number
+from findsum.language.labels import tidy
 from findsum.language.quantities import quantities
+from findsum.records import GROUP_SEPARATOR
 
 OPPOSITES = {"increased": "decreased", "increase": "decrease", "increases": "decreases", "rose": "fell"}
 OPPOSITES |= {"grew": "declined", "higher": "lower", "up": "down", "widened": "narrowed", "growth": "decline"}
@@ -109,25 +111,60 @@ def swap(text, number, start, end, random):
     return others and other_value(text, number, random.choice(others).value, own[0].value)
 
 
-def neighbour(filing, same):
+def part(names):
+    """A mutation that gives a number to another part of the company, or to a part where it was the whole's."""
+
+    def mutation(text, number, start, end, random):
+        if not names:
+            return None
+        if found := _last_before("|".join(map(re.escape, names)), text, number, start, 90):
+            others = [name for name in names if not set(name.lower().split()) & set(found[1].lower().split())]
+            return *found.span(1), random.choice([*others, "Consolidated"])
+        found = _last_before(r"\b(?:(?:total |net )?(?:revenues?|sales)|operating income)\b", text, number, start, 40)
+        return found and (*found.span(1), f"{random.choice(names)} {found[1].lower().removeprefix('total ')}")
+
+    return mutation
+
+
+def near_item(tables):
+    """A mutation that puts the name of a row nearby in place of the number's own row's."""
+    cells = {table.id: table.cells for table in tables}
+
+    def mutation(text, number, start, end, random):
+        source = number.sources[0] if number.sources else None
+        if not source or source.table is None:
+            return None
+        labels = {one.row: tidy(one.row_name.rpartition(GROUP_SEPARATOR)[2]) for one in cells[source.table]}
+        own = labels[source.row]
+        others = [name for row, name in labels.items() if abs(row - source.row) <= 4 and name[4:] and name != own]
+        found = own[4:] and others and _last_before(re.escape(own), text, number, start, 90)
+        return found and (*found.span(1), random.choice(others).lower())
+
+    return mutation
+
+
+def neighbour(example, same):
     """A mutation that gives a number another value of the filing.
 
-    It is from the same `row`, `column` or `sentence`; or from a row with the same `label`; or it is the row's `change`.
+    It is from the same `row`, `column`, `sentence` or `page`; or from a row with the same `label`; or it is the row's
+    `change`.
     """
-    tables = {table.id: table for table in filing.tables}
+    tables, segments = {table.id: table for table in example.tables}, {one.id: one.text for one in example.segments}
 
     def mutation(text, number, start, end, random):
         source = number.sources[0] if len(number.sources) == 1 else None
-        if source and source.sentence and same == "sentence":
-            own, theirs = quantities(number.text)[:1], quantities(source.sentence)
+        if source and source.sentence and same in ("sentence", "page"):
+            at = max(0, segments[source.segment].find(source.sentence[:60]) - 600)
+            around = source.sentence if same == "sentence" else segments[source.segment][at : at + 1500]
+            own, theirs = quantities(number.text)[:1], quantities(around)
             others = [one for one in theirs if own and one.kind == own[0].kind != "number"]
             return others and other_value(text, number, random.choice(others).value, own[0].value)
-        if not source or source.table is None or same == "sentence":
+        if not source or source.table is None or same in ("sentence", "page"):
             return None
         cells = tables[source.table].cells
         own = next(one for one in cells if (one.row, one.column) == (source.row, source.column))
         if same == "label":
-            cells = [one for table in filing.tables for one in table.cells if one.date == own.date]
+            cells = [one for table in example.tables for one in table.cells if one.date == own.date]
             others = [one for one in cells if one.row_name.lower() == own.row_name.lower()]
         else:
             axis = "column" if same == "column" else "row"

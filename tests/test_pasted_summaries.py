@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import FERRIES, KETTLES, path_of, read_markup, report, table
 
 import findsum
-from findsum.checking.checker import checker_of
+from findsum.checking.checker import _bar, checker_of
 from findsum.checking.company import other_company
 from findsum.checking.fixing import fixed
 from findsum.checking.pages import as_text
@@ -72,6 +72,12 @@ def test_true_claims_pass(text, count):
         ("Revenue was 819.3 million Canadian dollars.", "unit"),
         ("| €m | 2023 |\n|---|---|\n| Revenue | 819.3 |", "unit"),
         ("Operating income: ($104.8M)", "direction"),
+        ("Revenue fell to $819.3 million.", "direction"),
+        ("European revenue was $819.3 million.", "item"),
+        ("Revenue in Ruritania was $819.3 million.", "item"),
+        ("The Teapots segment had revenue of $819.3 million.", "item"),
+        ("Northland's revenue was $819.3 million.", "item"),
+        ("Northland's net income was $73.1 million.", "item"),
         ("Revenue doubled to $819.3 million.", "value"),
         ("Net income more than halved.", "value"),
         ("| $m | 2023 |\n|---|---|\n| Revenue | 2019 |", "value"),
@@ -81,6 +87,14 @@ def test_true_claims_pass(text, count):
 )
 def test_false_claims_are_wrong(text, reason):
     assert [(one.reason, one.wrong) for one in CHECKER.check(text) if not one.supported] == [(reason, True)]
+
+
+def test_a_figure_does_not_pass_for_an_item_that_the_filing_lacks():
+    assert [one.supported for one in CHECKER.check("Goodwill was $197.0 million.")] == [False]
+
+
+def test_in_a_summary_that_mostly_fails_a_number_needs_better_evidence():
+    assert _bar([5.0] * 8 + [-5.0] * 2) == 0 < _bar([5.0] * 2 + [-5.0] * 8)
 
 
 def test_each_number_of_a_list_has_its_own_item():

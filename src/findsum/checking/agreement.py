@@ -98,6 +98,8 @@ def same_unit(claim: Claim, evidence: Evidence) -> bool:
     if "percent" in (quantity.kind, evidence.unit):
         is_growth = evidence.fact is not None and evidence.fact.measure == "growth"
         return quantity.kind == evidence.unit and not (is_growth and quantity.in_points)
+    if claim.duration and quantity.kind == "number":
+        return evidence.unit is None
     if evidence.unit == "per_share":
         return quantity.power <= 0
     if claim.per_share and evidence.unit == "money" and evidence.size > 1000:

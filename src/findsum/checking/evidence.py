@@ -8,7 +8,7 @@ from typing import Literal
 from findsum.checking import candidates
 from findsum.checking.candidates import Candidate, sign_of_a_change
 from findsum.checking.names import Names
-from findsum.checking.numbers import Source, sources_of
+from findsum.checking.numbers import Number, Source, sources_of
 from findsum.facts.derivations import Fact, comparisons, level
 from findsum.facts.values import Value
 from findsum.periods import Calendar, Period
@@ -56,6 +56,10 @@ class Evidence:
     @property
     def formula(self) -> str | None:
         return self.fact.value.formula if self.fact else None
+
+    def as_support(self) -> Number:
+        status: Literal["found", "derived"] = "derived" if self.formula or self.origin == "derived" else "found"
+        return Number("", 0, 0, status, self.sources, self.formula)
 
 
 def source_of(sentence: Sentence) -> Source:

@@ -28,7 +28,7 @@ _CAN_MEAN = {
     for word in words
 }
 # A name with one of these is another item than the name without it.
-_QUALIFIERS = terms_of("adjusted forma organic noncontrolling discontinued accumulated")
+QUALIFIERS = terms_of("adjusted forma organic organically noncontrolling discontinued accumulated")
 _PAIRS = (terms_of("basic diluted"), terms_of("current noncurrent"), terms_of("domestic international"))
 _FITTERS_KEPT = 3
 _OFTEN_ADDED = frozenset({"REVENUE", "SELLING"})
@@ -104,7 +104,7 @@ class Vocabulary:
 
     def _scope(self, claim: Claim, names: Names) -> int:
         if claim.scope:
-            return 1 if claim.scope & names.around else -1
+            return 1 if claim.scope & (names.own | names.scope) else 0 if claim.scope & names.around else -1
         if names.scope:
             return 1 if names.scope & claim.name else 0 if names.scope & claim.context and not claim.total else -1
         return 0
@@ -129,7 +129,7 @@ def _concept(claim: Claim, names: Names) -> int:
 
 def _qualifier(claim: Claim, names: Names) -> int:
     own = names.own | names.scope
-    if own & _QUALIFIERS - claim.context or claim.name & _QUALIFIERS - names.around:
+    if own & QUALIFIERS - claim.context or claim.name & QUALIFIERS - names.around:
         return -1
     for pair in _PAIRS:
         if len(claim.name & pair) == len(own & pair) == 1:

@@ -111,9 +111,14 @@ def _spelled_out(acronym: str, before: str) -> str:
 
 
 def _changes_between(first: Evidence, second: Evidence) -> Iterator[Evidence]:
-    """Yield the change and the growth rate that follow from two levels of one item in a sentence."""
+    """Yield the change and the growth rate that follow from two figures of one item in a sentence."""
     if not (first.quote and second.quote and second.quote.link in ("same item", "listed")):
         return
+    change, level = (first, second) if first.measure == "change" else (second, first)
+    if change.quote and level.quote and (change.measure, level.measure) == ("change", "level"):
+        before = level.size if level.quote.earlier else level.size - change.quote.direction * change.size
+        if change.quote.direction and before > 0 and change.unit == level.unit != "percent":
+            yield replace(change, origin="derived", size=100 * change.size / before, step=0, unit="percent")
     now, then = sorted(
         (first, second), key=lambda one: (bool(one.quote and one.quote.earlier), min(one.years_back, default=0))
     )

@@ -58,6 +58,7 @@ class Case:
     quantity: Quantity  # With the scale that the summary has declared.
     findings: list[Finding]
     rivals: list[Finding]
+    namesakes: list[Finding]  # Like rivals, but of any period and measure.
     copy: Sentence | None  # The filing's sentence, where the claim's is a copy of it.
     occurs: bool  # The number is somewhere in the filing.
     absent: float = 0.0  # The share of its sentence's other numbers that nothing in the filing gives.
@@ -113,7 +114,8 @@ class Search:
             )
             for at, one in enumerate(numbers)
         ]
-        return _among_each_other(cases, is_a_row=not statement.text)
+        copy = next((one.copy for one in cases if one and one.copy), None)
+        return _among_each_other([one and replace(one, copy=copy) for one in cases], is_a_row=not statement.text)
 
     def case(self, claim: Claim, quantity: Quantity, sentence: str = "", others: Sequence[set[object]] = ()) -> Case:
         """`others` are the rows and lines that have each of the numbers beside it."""
@@ -136,8 +138,9 @@ class Search:
                 findings, rivals = findings + more, rivals + more_rivals
         copy = next((source for at in lines if sentence and (source := self.prose.copied(sentence, at))), None)
         occurs = bool(findings) or any(map(self.prints, readings))
-        findings = [one for one in findings if not _is_overruled(one, rivals)]
-        case = Case(claim, quantity, _best(findings), _best(rivals), copy, occurs)
+        namesakes, rivals = _best(rivals), _best([one for one in rivals if _is_a_rival(claim, one)])
+        findings = _best([one for one in findings if not _is_overruled(one, rivals)])
+        case = Case(claim, quantity, findings, rivals, namesakes, copy, occurs)
         return replace(case, scale_is_unknown=self._scale_is_unknown)
 
     def prints(self, quantity: Quantity) -> bool:
@@ -235,7 +238,7 @@ class Search:
                 finding = Finding(evidence, match, fit, verdicts(claim, evidence, self.calendar), company)
                 if match:
                     findings.append(finding)
-                elif _is_a_rival(claim, finding):
+                else:
                     rivals.append(finding)
         return findings, rivals
 

@@ -10,8 +10,7 @@ RULES = Rules(__file__, month=MONTH)
 
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _FRACTIONS = {"half": "0.5", "three": "0.75", "quarter": "0.25", "a": "1"}
-# What each stem says of the size after, in times the size before.
-MULTIPLES = {"doubl": 2.0, "tripl": 3.0, "quadrupl": 4.0, "halv": 0.5}
+_MULTIPLES = {"doubl": 2.0, "tripl": 3.0, "quadrupl": 4.0, "halv": 0.5}
 
 
 def in_full(words: Words) -> Words:
@@ -26,9 +25,9 @@ def with_commas(digits: str) -> str:
     return f"{int(digits):,}"
 
 
-def _as_growth(verb: str) -> str:
-    times = next(times for stem, times in MULTIPLES.items() if stem in verb.lower())
-    return f"{'rose' if times > 1 else 'fell'} {100 * abs(times - 1):.0f}%"
+def times_of(verb: str) -> float:
+    """Return the size after a verb such as "doubled", in times the size before."""
+    return next(times for stem, times in _MULTIPLES.items() if stem in verb.lower())
 
 
 _REWRITERS: dict[str, Callable[[str], str]] = {
@@ -40,5 +39,5 @@ _REWRITERS: dict[str, Callable[[str], str]] = {
     "scale_letter": lambda mark: f" {_SCALES[mark[0].lower()]}",
     "fraction": lambda words: _FRACTIONS[next(word for word in _FRACTIONS if word in words.lower())],
     "count_like_a_year": with_commas,
-    "multiple": _as_growth,
+    "multiple": lambda verb: "fell 50%" if times_of(verb) < 1 else f"rose {times_of(verb) - 1:.0%}",
 }

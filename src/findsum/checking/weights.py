@@ -1,61 +1,46 @@
-"""The fitted weights that turn a finding's features into the odds that it supports its claim."""
+"""The fitted model that turns a finding's features into the odds that it supports its claim."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.errors import FindsumError
+from findsum.model_files import Arrays, ModelFile
 
-FORMAT = 1
-PATH = Path(__file__).with_name("weights.json")
-
-Array = NDArray[np.float64]
+FILE = ModelFile("checker's model", "findsum_checker", 1, "python benchmarks/fit_checker.py")
+DEFAULT = Path(__file__).with_name("defaults") / "weights.safetensors"
 
 
 @dataclass(frozen=True)
 class Weights:
-    """A linear model, and one small hidden layer for what features mean together.
+    """A linear term and boosted trees. The trees' nodes are numbered through, and a leaf is its own child."""
 
-    A claim whose best finding scores under 0 is unsupported. Under `wrong_below` it is wrong, if the filing says why.
-    """
+    version: ClassVar[str] = "4"  # It is in the signature of scores, so raise it with any change to the checker.
 
-    version: str
-    columns: Mapping[str, int]
-    first: Array  # A row for each feature and one for the bias; a column for the linear part, then one a hidden unit.
-    second: Array
-    wrong_below: float
+    features: Sequence[str]
+    depth: int
+    arrays: Arrays
 
     def scores(self, findings: Sequence[Mapping[str, float]]) -> list[float]:
-        sums = matrix(findings, self.columns) @ self.first
-        return list((sums[:, 0] + np.maximum(sums[:, 1:], 0) @ self.second).tolist())
+        """Return each finding's score. One of 0 or more supports its claim."""
+        rows, arrays = matrix(findings, self.features), self.arrays
+        nodes = np.tile(arrays["roots"], (len(rows), 1))
+        for _ in range(self.depth):
+            goes_right = np.take_along_axis(rows, arrays["tested"][nodes], 1) >= arrays["values"][nodes]
+            nodes = arrays["children"][nodes, goes_right.astype(int)]
+        return list((rows @ arrays["linear"] + arrays["values"][nodes].sum(axis=1) + arrays["bias"]).tolist())
 
-    def as_json(self) -> str:
-        head = {"format": FORMAT, "version": self.version, "wrong_below": self.wrong_below}
-        rows = zip([*self.columns, "bias"], self.first.round(3).tolist(), strict=True)
-        lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(row)}" for name, row in rows)
-        return f'{json.dumps(head | {"second": self.second.round(3).tolist()})[:-1]}, "first": {{\n{lines}\n}}}}\n'
 
-
-def matrix(findings: Sequence[Mapping[str, float]], columns: Mapping[str, int]) -> Array:
-    """A row for each finding, with a last column of ones."""
-    rows = np.zeros((len(findings), len(columns) + 1))
-    rows[:, -1] = 1
-    for row, features in zip(rows, findings, strict=True):
-        for name in features.keys() & columns.keys():
-            row[columns[name]] = features[name]
-    return rows
+def matrix(findings: Sequence[Mapping[str, float]], features: Sequence[str]) -> NDArray[np.float32]:
+    return np.array([[one.get(name, 0) for name in features] for one in findings], np.float32).reshape(
+        -1, len(features)
+    )
 
 
 @cache
 def default_weights() -> Weights:
-    stored = json.loads(PATH.read_text("utf-8"))
-    if stored["format"] != FORMAT:
-        raise FindsumError(f"{PATH}: these weights have format {stored['format']}, not {FORMAT}")
-    columns = {name: at for at, name in enumerate(list(stored["first"])[:-1])}
-    first, second = np.array(list(stored["first"].values())), np.array(stored["second"])
-    return Weights(stored["version"], columns, first, second, stored["wrong_below"])
+    return FILE.load(DEFAULT, lambda arrays, header: Weights(header["features"], header["depth"], arrays))

@@ -6,9 +6,7 @@ from findsum.language.rules import Rules
 
 RULES = Rules(__file__)
 
-UP, DOWN, EITHER_WAY, AGAINST, BECAUSE = map(RULES.source, ("up", "down", "either_way", "comparison", "because"))
-MOVE, CAUSE, CHANGE_HEADER = RULES.move, RULES.cause, RULES.change_header
-COMPARES = re.compile(rf"(?i)\b(?:{UP}|{DOWN}|{AGAINST})\b")
+MOVE, CAUSE, CHANGE_HEADER, COMPARES = RULES.move, RULES.cause, RULES.change_header, RULES.compares
 
 
 def lowered(text: str) -> str:

@@ -66,6 +66,7 @@ def _without_hedge(claim: Claim, left: str) -> str:
 def _clause(left: str) -> tuple[str, bool]:
     """Return the words of its own clause before a number, and whether another clause has come between."""
     *others, before = wording.RULES.clause_break.split(left)
+    before = RULES.earlier_clause.sub("", before)
     resumed = RULES.resumes.search(before) if others else None
     return f"{others[0]}{before[resumed.end() :]}" if resumed else before, bool(others)
 
@@ -116,7 +117,7 @@ def _link(claim: Claim, earlier: Sequence[Claim], left: str) -> Claim | None:
         claim.link, previous.name = "restated", terms  # As in "a $5 million (10%) fall in loans".
         previous.concept = min(terms & TERMS, default=None)
         return previous
-    if left in (", or ", " or ") and is_another_kind:
+    if left in ("-", "–") or (left in (", or ", " or ") and is_another_kind):
         claim.link = "restated"
         return previous
     compares = lexicon.RULES.comparison.search(left) or RULES.since.search(left)

@@ -26,6 +26,7 @@ def read(claim: Claim, before: str, after: str, linked: Claim | None, moving: in
     is_compared = against and not RULES.only_a_date.search(before, against.end())
     claim.earlier = bool(linked and (is_compared or RULES.dated_aside.search(before)))
     is_from = RULES.start.search(before) and (last or linked or RULES.then_to.match(after))
+    is_from = is_from and not RULES.a_range.search(before)
     if move := _move_after(before, after):
         claim.measure, claim.direction = "change", _direction(move, claim)
         claim.earlier = linked.earlier if linked and claim.link == "restated" else claim.earlier
@@ -63,7 +64,7 @@ def _read_verb(claim: Claim, before: str, linked: Claim | None, moving: int, mov
             not (is_adjective and move[0] in ("higher", "lower")) if move else linked and linked.measure != "change"
         )
         claim.measure, claim.direction = "level", moving if is_its_own else 0
-    elif move and (adjacent or RULES.by.search(before)):
+    elif move and (adjacent or RULES.by.search(before[move.end() :])):
         # "Higher sales of $3 million" can give either the rise or the sales.
         is_vague = not adjacent and is_adjective and before.rstrip().endswith(" of")
         claim.measure, claim.direction = "unknown" if is_vague else "change", moving
