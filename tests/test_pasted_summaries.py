@@ -78,6 +78,13 @@ def test_true_claims_pass(text, count):
         ("The Teapots segment had revenue of $819.3 million.", "item"),
         ("Northland's revenue was $819.3 million.", "item"),
         ("Northland's net income was $73.1 million.", "item"),
+        ("European revenue rose 7.4%.", "item"),
+        ("Zorbia's revenue was $819.3 million.", "item"),
+        ("The cloud segment had revenue of $819.3 million.", "item"),
+        ("## Europe\n\n- Revenue: $819.3M", "item"),
+        ("Revenue was ₹819.3 million.", "unit"),
+        ("Revenue was cut in half.", "value"),
+        ("Revenue: $819.3M (vs. $763.0M in FY22). Operating income: $129.6M", "year"),
         ("Revenue doubled to $819.3 million.", "value"),
         ("Net income more than halved.", "value"),
         ("| $m | 2023 |\n|---|---|\n| Revenue | 2019 |", "value"),
@@ -89,8 +96,9 @@ def test_false_claims_are_wrong(text, reason):
     assert [(one.reason, one.wrong) for one in CHECKER.check(text) if not one.supported] == [(reason, True)]
 
 
-def test_a_figure_does_not_pass_for_an_item_that_the_filing_lacks():
-    assert [one.supported for one in CHECKER.check("Goodwill was $197.0 million.")] == [False]
+@pytest.mark.parametrize("text", ["It carries $197.0 million of goodwill.", "Adjusted net income was $73.1 million."])
+def test_a_figure_does_not_pass_for_an_item_that_the_filing_lacks(text):
+    assert [one.supported for one in CHECKER.check(text)] == [False]
 
 
 def test_in_a_summary_that_mostly_fails_a_number_needs_better_evidence():

@@ -88,7 +88,11 @@ class Checker:
         reason, evidence = sure or faults.disagreement(case, best) or self._misread(case) or faults.other_item(case)
         rival, fact = faults.instead(case, reason), replacement(case, reason, evidence)
         is_refuted = faults.is_refuted(case, reason, rival)
-        wrong = (is_refuted or reason == "item") if sure else is_refuted and score < _WRONG_BELOW
+        wrong = (
+            (is_refuted or (reason == "item" and bool(case.claim.scope)))
+            if sure
+            else is_refuted and score < _WRONG_BELOW
+        )
         shown = [one for one in (rival, evidence) if one]
         hint = "; ".join(described(one, self.reading.accounts) for one in shown).replace("; the filing has", ", and")
         sources, formula = (shown[0].sources, shown[0].formula) if shown else ((), None)

@@ -1,11 +1,12 @@
 """Why a number is unsupported, and whether the filing surely says otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from findsum.checking.agreement import rescaled
 from findsum.checking.corrections import only_fact
 from findsum.checking.evidence import Evidence
+from findsum.checking.names import QUALIFIERS
 from findsum.checking.numbers import Reason
 from findsum.checking.search import EXACT, TELLING_DIGITS, Case, Finding
 from findsum.facts.concepts import terms_of
@@ -23,18 +24,29 @@ def contradiction(case: Case) -> tuple[Reason, Evidence] | None:
     claim, exact = case.claim, [one for one in case.findings if one.match in EXACT and one.verdicts.year >= 0]
     if exact and (claim.contradicts_itself or all(one.verdicts.currency < 0 for one in exact)):
         return "direction" if claim.contradicts_itself else "unit", exact[0].evidence
-    names_a_part = claim.scope & terms_of(claim.words) and not any(one.fit.scope > 0 for one in exact)
     points: dict[str, Reason] = {"direction": "direction", "sign": "direction"}
     points |= {"length": "year", "quarter": "year"} if claim.measured else {}
     for finding in exact:
         row, fit = finding.evidence.candidate, finding.fit
-        if row and row.company_wide and names_a_part and fit.concept > 0 and case.quantity.digits >= TELLING_DIGITS:
+        if row and row.company_wide and _names_another(case, finding, exact):
             return "item", finding.evidence
         if row and (row.company_wide or row.stated) and fit.score >= 0.8 and finding.verdicts.measure >= 0:
             for point in (one for one in points if getattr(finding.verdicts, one) < 0):
                 if not any(getattr(one.verdicts, point) > 0 and one.fit.score >= SAME_ITEM for one in exact):
                     return points[point], finding.evidence
     return None
+
+
+def _names_another(case: Case, whole: Finding, exact: Sequence[Finding]) -> bool:
+    """Whether the claim gives one of the company's own figures to a part, to an adjusted measure or to another item."""
+    claim = case.claim
+    if whole.fit.concept <= 0:
+        is_telling = case.quantity.digits > TELLING_DIGITS and not (claim.borrowed or claim.subordinate)
+        return is_telling and not any(one.fit.said or one.partners for one in exact)
+    is_sure = claim.scope & terms_of(claim.words) or not claim.sentence.reading.part_terms.among(claim.scope)
+    is_a_part = claim.scope and is_sure and not any(one.fit.scope > 0 for one in exact)
+    is_adjusted = all(claim.name & QUALIFIERS - one.evidence.names.around for one in exact)
+    return bool(is_a_part or is_adjusted) and case.quantity.digits > 1
 
 
 def disagreement(case: Case, best: Finding | None) -> tuple[Reason, Evidence] | None:

@@ -125,7 +125,7 @@ def _row(cells: Sequence[Words], header: Sequence[Words], unit: Unit, like: Sent
     for index, cell in enumerate(cells[1:], 1):
         names, column = f"{label} {columns[index]}", columns[index]
         own_unit = _declared(names, unit)
-        if own_unit.power and not RULES.a_date.search(names if header else label):
+        if (header or own_unit.power) and not RULES.a_date.search(names):
             cell = cell.replaced(RULES.amount_like_a_year, with_commas)
         if CHANGE_HEADER.search(column):
             rising = cell.text.lstrip("$€£ ")[:1].isdigit() and not RULES.only_falls.search(column)

@@ -10,7 +10,7 @@ RULES = Rules(__file__, month=MONTH)
 
 _SCALES = {"k": "thousand", "m": "million", "b": "billion", "t": "trillion"}
 _FRACTIONS = {"half": "0.5", "three": "0.75", "quarter": "0.25", "a": "1"}
-_MULTIPLES = {"doubl": 2.0, "tripl": 3.0, "quadrupl": 4.0, "halv": 0.5}
+_MULTIPLES = {"doubl": 2.0, "tripl": 3.0, "quadrupl": 4.0, "twofold": 2.0, "threefold": 3.0, "hal": 0.5}
 
 
 def in_full(words: Words) -> Words:

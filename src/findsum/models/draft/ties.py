@@ -180,8 +180,7 @@ def _is_its_fact(claim: Claim, finding: Finding, score: float) -> bool:
 def _cases(checker: Checker, sentence: Sentence, claims: Sequence[Claim]) -> list[list[tuple[float, Finding]]]:
     located = [Located(one.quantity.start, one.quantity.end, one, 0) for one in claims]
     cases = filter(None, checker.search.cases(Statement(sentence.text, located)))
-    calendar = checker.reading.calendar
-    return [list(zip(checker.weights.scores(features_of(one, calendar)), one.findings, strict=True)) for one in cases]
+    return [list(zip(checker.weights.scores(features_of(one)), one.findings, strict=True)) for one in cases]
 
 
 def _a_year_older(claim: Claim) -> Claim:

@@ -123,7 +123,8 @@ def _link(claim: Claim, earlier: Sequence[Claim], left: str) -> Claim | None:
     compares = lexicon.RULES.comparison.search(left) or RULES.since.search(left)
     is_another = not terms & previous.name and (terms & TERMS or left.endswith(" of "))
     is_a_margin = terms == {"margin"} and previous.concept == "REVENUE"
-    if is_a_margin or (_is_named(claim.words) and (is_another or not compares)):
+    names_both = left == " and " and not terms_of(previous.words) and "respectively" in claim.sentence.text
+    if is_a_margin or (_is_named(claim.words) and (is_another or not compares) and not names_both):
         return None
     peer = earlier[0] if previous.link == "restated" else previous
     if RULES.lists.fullmatch(RULES.of_a_whole.sub("", left)) and peer.quantity.kind == quantity.kind:
@@ -174,7 +175,7 @@ def _read_unit(claim: Claim, linked: Claim | None, left: str, gap: str) -> None:
     text = claim.sentence.text
     code = RULES.currency_before.search(text, max(0, quantity.start - 5), quantity.start)
     name = RULES.currency_after.match(text, quantity.end)
-    claim.currency = currency_in(f"{code[0] if code else ''}{quantity.text} {name[0] if name else ''}")
+    claim.currency = currency_in(f"{code[0] if code else ''}{quantity.text[:3]} {name[0] if name else ''}")
 
 
 def _name_lists(claims: Sequence[Claim], said: wording.Wording) -> None:
@@ -185,8 +186,11 @@ def _name_lists(claims: Sequence[Claim], said: wording.Wording) -> None:
         runs = [one.run for one in said.mentions]
         if len(listed) < 2 or len(listed) in map(runs.count, runs):
             continue  # The list may run through years.
-        names = _list_of(listed[0].words.partition("@")[0], len(listed))
-        if not (names and ("respectively" in said.text or all(terms_of(name) & TERMS for name in names))):
+        after = said.text[listed[-1].quantity.end :][:_REACH].partition(", respectively")[0]
+        names = _list_of(listed[0].words.partition("@")[0], len(listed)) or _list_of(after, len(listed))
+        if not (
+            names and ("respectively" in said.text or all(terms_of(name) & TERMS & listed[0].name for name in names))
+        ):
             continue
         # A part without a concept shares the last one, as in "domestic and foreign sales".
         shared = [term for term in terms_in_order(" ; ".join(names)) if term in TERMS][-1:]

@@ -26,13 +26,12 @@ def read(claim: Claim, before: str, after: str, linked: Claim | None, moving: in
     is_compared = against and not RULES.only_a_date.search(before, against.end())
     claim.earlier = bool(linked and (is_compared or RULES.dated_aside.search(before)))
     is_from = RULES.start.search(before) and (last or linked or RULES.then_to.match(after))
-    is_from = is_from and not RULES.a_range.search(before)
     if move := _move_after(before, after):
         claim.measure, claim.direction = "change", _direction(move, claim)
         claim.earlier = linked.earlier if linked and claim.link == "restated" else claim.earlier
     elif linked and claim.link in ("listed", "restated"):
         claim.measure, claim.earlier, claim.direction = linked.measure, linked.earlier, linked.direction
-    elif is_from or RULES.then_an_arrow.match(after):
+    elif (is_from and not RULES.a_range.search(before)) or RULES.then_an_arrow.match(after):
         claim.measure, claim.earlier = "level", True
         if linked and last and linked.measure != "change":
             linked.measure, linked.direction = "level", moving

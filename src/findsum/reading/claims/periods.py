@@ -25,7 +25,7 @@ _JOINED = 24  # Characters between two lengths of one phrase, as in "three and n
 def date(claims: Sequence[Claim], sentence: "Sentence", above: Sequence["Sentence"]) -> None:
     """Give the claims their periods. `above` are the sentences that theirs may lean on, the nearest first."""
     text, named, calendar = sentence.wording.lower, sentence.wording.mentions, sentence.reading.calendar
-    unnamed = frozenset({time.heading_years_back(sentence.headings, calendar) or 0, sentence.period.implied})
+    unnamed = frozenset({time.heading_years_back(sentence.headings, calendar) or 0, _implied(sentence)})
 
     def years_of(run: int) -> Years:
         """ "The prior year" can count from the report's year, or from the one under discussion."""
@@ -47,6 +47,15 @@ def date(claims: Sequence[Claim], sentence: "Sentence", above: Sequence["Sentenc
             claim.years_back = before.years_back | {max(before.years_back, default=0) + 1}
     _measure(claims, sentence)
     _doubt(claims, sentence, above[0].wording.unread if above and sentence.position else "")
+
+
+def _implied(sentence: "Sentence") -> int:
+    """Return the year of the text above. A summary's bullets do not take it, nor one that is only compared with."""
+    before = sentence.previous.wording if sentence.previous and sentence.period.implied else None
+    is_compared = (
+        before and before.mentions and lexicon.RULES.comparison.search(before.lower, 0, before.mentions[0].start)
+    )
+    return sentence.period.implied if (sentence.place or sentence.position) and not is_compared else 0
 
 
 def _groups(claims: Sequence[Claim]) -> Iterator[Sequence[Claim]]:

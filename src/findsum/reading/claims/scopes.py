@@ -40,7 +40,8 @@ def assign(claims: Sequence[Claim], sentence: "Sentence", label: Terms) -> None:
     says_whole = not terms_of(heading) - ANY_HEADING and bool(RULES.the_company.search(heading))
     # A filing's figures show whose they are. A summary's are what is in question.
     above = sentence.scope or [heading] if sentence.place else [heading]
-    named = _parts_named(sentence.text) - parts.company
+    named = _parts_named(sentence) - parts.company
+    in_heading = terms_of(heading) if RULES.region.fullmatch(heading.strip(" :")) else frozenset[str]()
     for before, claim in zip([None, *claims], claims, strict=False):
         linked = before if claim.link != "new" else None
         claim.company_wide = bool(RULES.the_company.search(claim.words) or (linked and linked.company_wide))
@@ -49,12 +50,17 @@ def assign(claims: Sequence[Claim], sentence: "Sentence", label: Terms) -> None:
         claim.scope = parts.among(claim.name) or named & claim.name
         if not claim.scope and (label or not claim.total):
             claim.label = label if claim.name & TERMS and not (label & TERMS or claim.total) else frozenset()
-            claim.scope = parts.among(label) or claim.label & named or parts.among(terms_of(" ; ".join(above)))
+            claim.scope = (
+                parts.among(label) or claim.label & named or parts.among(terms_of(" ; ".join(above))) or in_heading
+            )
 
 
-def _parts_named(text: str) -> Terms:
+def _parts_named(sentence: "Sentence") -> Terms:
     """Return the terms of the regions and segments that a text names, whether or not the filing has them."""
-    names = [*RULES.region.findall(text), *RULES.place.findall(text)]
+    text, reading = sentence.text, sentence.reading
+    names = [*RULES.region.findall(text), *RULES.place.findall(text), *RULES.plain_part.findall(text)]
+    owners = [] if sentence.place else RULES.owner.findall(text)
+    names += (name for name in map("".join, owners) if not reading.sentences_with(name.lower()))
     names += (name for noun in (" segment", " division", " region", " unit") for name in _called_parts(text, noun))
     return terms_of(" ; ".join(names)) - TERMS - GENERIC - _NO_PART
 
