@@ -36,7 +36,7 @@ class Sample(NamedTuple):
 
 
 def labelled_summaries(data):
-    return [one for read in (real_summaries, chat_summaries) for split in ("dev", "test") for one in read(data, split)]
+    return [*real_summaries(data), *chat_summaries(data, "dev")]
 
 
 def jobs(data, dataset, rows):

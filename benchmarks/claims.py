@@ -1,12 +1,13 @@
 """How `findsum check` judges the labelled numbers of real summaries, and chat-style summaries with planted mistakes.
 
-python benchmarks/claims.py DATA [--split test] [--only chat] [--show]
+python benchmarks/claims.py DATA [--on test] [--show]
 
-DATA has the folders `llm-summaries`, `edgar` and `edgar-10q`.
+DATA has the folders `llm-summaries`, `edgar` and `edgar-10q`. The model was fitted on all but `test`, which is
+chat-style: `fit_checker.py` cross-validates the others.
 """
 
 import argparse
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from claims_data import HEADERS, Tally, chat_summaries, groups_of, outcomes, real_summaries
@@ -16,7 +17,11 @@ import findsum
 from findsum.checking.checker import checker_of
 from findsum.checking.numbers import complaint
 
-SETS = {"real": real_summaries, "chat": chat_summaries}
+SETS = {
+    "real": real_summaries,
+    "chat": partial(chat_summaries, split="dev"),
+    "test": partial(chat_summaries, split="test"),
+}
 
 
 def checked(summaries):
@@ -41,12 +46,10 @@ def table(results, show=False):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--split", choices=("dev", "test"), default="test")
-    parser.add_argument("--only", choices=SETS)
+    parser.add_argument("--on", choices=SETS, default="test")
     parser.add_argument("--show", action="store_true", help="print each false alarm and each miss")
     options = parser.parse_args()
-    sets = [SETS[options.only]] if options.only else SETS.values()
-    print(table(checked(one for read in sets for one in read(options.data, options.split)), options.show))
+    print(table(checked(SETS[options.on](options.data)), options.show))
 
 
 if __name__ == "__main__":

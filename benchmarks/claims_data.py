@@ -24,9 +24,9 @@ def read_lines(path):
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
-def real_summaries(data, split):
+def real_summaries(data):
     labels = defaultdict(dict)
-    for one in read_lines(LABELS / f"claims-{split}.jsonl"):
+    for one in read_lines(LABELS / "claims-dev.jsonl"):
         labels[one["id"], one["model"]][one["start"], one["end"]] = None if one["true"] else "false"
     for row in read_lines(data / "llm-summaries/summaries.jsonl"):
         if own := labels.get((row["id"], row["model"])):

@@ -143,6 +143,7 @@ def quarterly_report():
     [
         ("Q2 revenue rose 11.7% to $212.4M. First-half revenue was $415.9M.", []),
         ("Year to date: net income was $43.5M, up from $37.1M.", []),
+        ("||3 months to June 30, 2023|3 months to June 30, 2022|Change|\n|-|-|-|-|\n|Revenue|||+11.7%|", []),
         ("Revenue for the quarter was $415.9M.", ["$212.4M"]),
         ("## First half\n\n- Net income: $22.8M", ["$43.5M"]),
     ],

@@ -60,7 +60,7 @@ def _parts_named(sentence: "Sentence") -> Terms:
     text, reading = sentence.text, sentence.reading
     names = [*RULES.region.findall(text), *RULES.place.findall(text), *RULES.plain_part.findall(text)]
     owners = [] if sentence.place else RULES.owner.findall(text)
-    names += (name for name in map("".join, owners) if not reading.sentences_with(name.lower()))
+    names += (name for name in map("".join, owners) if terms_of(name) and not reading.sentences_with(name.lower()))
     names += (name for noun in (" segment", " division", " region", " unit") for name in _called_parts(text, noun))
     return terms_of(" ; ".join(names)) - TERMS - GENERIC - _NO_PART
 
