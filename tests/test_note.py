@@ -156,6 +156,8 @@ DUE = "The increase was due to a fair."
             f"Made-Up Mills’s Results of Operations: “{FAIR}”",
         ),
         (["Revenue was $33.0 million, up from $30.0 million.", "Freight rose $1.5 million due to a fair."], None),
+        (["<p><b>Segment Results</b></p>", FAIR], None),
+        (["Increase of $2.0 million due to a fair."], None),
         ([DUE], None),
         (["Revenue decreased due to a fair."], None),
         (["Revenue increased $3.3 million due to a fair."], None),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from findsum.facts.concepts import terms_of
 from findsum.facts.derivations import comparisons, level
 from findsum.facts.items import LineItem
 from findsum.language.lexicon import directions_in
@@ -53,6 +54,8 @@ class ItemIndex:
         self._names = [(item, name) for item in items if (name := key_words(item.name.plus) - {"segment"})]
         whole = (item for item in reversed(items) if not item.name.activity and not item.name.within)
         self._by_subject = {subject_words(item.name.plus): item for item in whole}
+        own = (item for item in items if item.statement == "income" and not item.scope)
+        self._by_term = {frozenset({one.concept.term}): one for one in own if one.concept and one.concept.term}
         self.figures = cache(_figures)
 
     def named_by(self, words: frozenset[str]) -> Iterator[LineItem]:
@@ -65,7 +68,7 @@ class ItemIndex:
         if "activity" in words and "cash" in words:
             totals = (pair for pair in self._names if pair[0].name.plus.startswith("net cash provided"))
             return next((item for item, name in totals if name - {"provided"} <= words), None)
-        return self._by_subject.get(words) if words else None
+        return self._by_subject.get(words) or self._by_term.get(terms_of(subject)) if words else None
 
 
 def link_of(sentence: "Sentence") -> Link:
@@ -151,6 +154,6 @@ def has_slip(sentence: "Sentence") -> bool:
         if any(one.states(value * slip) for one in unmatched for value in values for slip in _SCALE_SLIPS):
             return True
     rate, growths = RULES.amount_or_rate.match(sentence.main_clause), [one.get("growth") for one in _figures(item)]
-    if not (rate and len(sentence.link.states) > 1 and all(growths)):
+    if not (rate and sentence.link.states - {"growth"} and all(growths)):
         return False
     return all(abs(float(rate[1]) - abs(growth)) > 1 + 0.05 * abs(growth) for growth in growths if growth)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from findsum.dates import is_period
-from findsum.facts.concepts import CONCEPTS
+from findsum.facts.concepts import CONCEPTS, label_pattern
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.rules import Rules
 from findsum.language.terms import key_words
@@ -90,7 +90,13 @@ class Parts:
 def scope_of(sentence: "Sentence") -> tuple[str, ...]:
     """Return the names of the sentence's part, the outermost first: by its headings, or else by its paragraph."""
     parts = sentence.reading.parts
-    if sentence.link.is_company_wide:
+    # A charge may be all one segment's, and so equal the company's.
+    item, is_in_a_segment = sentence.link.item, any(map(parts.is_segment, sentence.headings[-2:]))
+    if (
+        sentence.link.is_company_wide
+        and item
+        and not (is_in_a_segment and label_pattern("one_time").search(item.name.plus))
+    ):
         return ()
     headings = part_headings(sentence.place, sentence.heading, parts)
     if names := tuple(name for name in headings if _reaches(name, sentence)):

@@ -59,7 +59,7 @@ def _asserts(sentence: Sentence, matter: _Matter) -> bool:
     match = RULES[matter.name].search(text) if len(text) < _LONGEST else None
     if not match or RULES[f"{matter.name}_unless"].search(text):
         return False
-    if sentence.place == "item1A" and not matter.in_risk_factors:
+    if sentence.place in ("item1A", "front") and not matter.in_risk_factors:
         return False
     recent = matter.stays_true or is_recent(text, sentence.reading.calendar)
     return recent and not RULES[f"{matter.name}_unless_before"].search(text[: match.start()].replace("May ", ""))

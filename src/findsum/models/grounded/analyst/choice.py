@@ -179,11 +179,13 @@ def _is_news(sentence: Sentence) -> bool:
     if sentence.kind != "event":
         return sentence.chances["policy"] + sentence.chances["risk"] < _BACKGROUND
     own = _OURS | set(tokens(sentence.reading.example.company or "")[:1])
-    return bool(sentence.amounts) or not own.isdisjoint(tokens(sentence.text))
+    return bool(sentence.scope) or sentence.place == "liquidity" or not own.isdisjoint(tokens(sentence.text))
 
 
 def _can_open(quote: Quote) -> bool:
     first = quote.run[0]
+    if first.link.item and first.link.item.statement in ("balance", "cash_flow") and first.kind != "event":
+        return False
     return (
         topics.topic_of(quote.run) in _STORY_TOPICS
         and first.kind not in ("policy", "risk")
@@ -205,6 +207,7 @@ def _repeats_the_table(quote: Quote) -> bool:
     """Whether it gives a figure that the tables have, and nothing on why that moved."""
     item = quote.run[0].link.item if quote.run[0].link.states else None
     in_table = item and (item.statement == "income" or item.scope or item.is_a("operating_cash_flow", "total_debt"))
+    in_table = in_table or (item and item.is_a("cash") and len(quote.run[0].amounts) == 1)
     return bool(in_table) and all(one.kind == "result" for one in quote.run)
 
 

@@ -74,11 +74,15 @@ def _can_stand(sentence: Sentence) -> bool:
 
 
 def _is_of_an_unnamed_part(sentence: Sentence) -> bool:
-    """Whether its heading opens with a revenue or a profit that is not the company's, and nothing says whose."""
+    """Whether nothing says whose it is, under a heading on segments or one that opens with some part's figures."""
     first = sentence.first_under_heading
-    if sentence.place != "roo" or sentence.scope or sentence.link.is_company_wide or not first.amounts:
+    if sentence.place != "roo" or sentence.scope or sentence.link.is_company_wide:
         return False
-    return bool(first.link.item and first.link.item.is_a(*_HEADLINES)) and _passes_for_the_whole(first)
+    if sentence.kind in ("result", "cause") and any("segment" in one.lower() for one in sentence.headings):
+        return not sentence.reading.parts.named_in(sentence.text) and "segment" not in sentence.text.lower()
+    return bool(first.amounts and first.link.item and first.link.item.is_a(*_HEADLINES)) and _passes_for_the_whole(
+        first
+    )
 
 
 def _passes_for_the_whole(sentence: Sentence) -> bool:

@@ -18,7 +18,6 @@ from findsum.reading.sentence import Sentence
 RULES = Rules(__file__)
 
 _LONGEST_RUNWAY = 48  # Months.
-_OPENING = 2  # Quoted sentences.
 _FLAT = 0.005
 
 
@@ -38,8 +37,7 @@ def _on_results(sources: Sources, quoted: Sequence[Sentence], has_table: bool) -
     headlines = [one for one in (top, sources.item(bottom_line(sources))) if one and not one.is_nil]
     opening = [Text("The company had no revenue.")] if sources.accounts.has_no_revenue else []
     if has_table:
-        story = [one.link.item for one in quoted[:_OPENING] if one.link.is_company_wide]
-        opening.append(_directions([one for one in headlines if one not in story], sources))
+        opening.append(_directions(headlines, sources, must_surprise=bool(quoted)))
     else:
         opening += [sources.statement(item, named=not at) for at, item in enumerate(headlines)]
     yield from (Remark(topics.STORY, one, leads=True) for one in opening)
@@ -52,10 +50,16 @@ def _on_results(sources: Sources, quoted: Sequence[Sentence], has_table: bool) -
         yield Remark(topics.STORY, Text("This period is shorter than a year."), leads=True)
 
 
-def _directions(items: Sequence[LineItem], sources: Sources) -> Text:
-    """Return which way the headlines went. Their figures are the table's to give."""
+def _directions(items: Sequence[LineItem], sources: Sources, must_surprise: bool) -> Text:
+    """Return which way the headlines went. Their figures are the table's to give.
+
+    With `must_surprise`, it is empty unless they went different ways, or earnings changed sign.
+    """
     moves = [move for item in items if (move := _direction(sources.named(item)))]
-    if len(moves) > 1 and moves[0][1] == moves[1][1]:
+    verbs = {verb for _, verb in moves}
+    if must_surprise and len(verbs) < 2 and not any(verb.startswith("turned") for verb in verbs):
+        return Text()
+    if len(moves) > len(verbs):
         moves = [(f"{moves[0][0]} and {moves[1][0]}", f"both {moves[0][1]}")]
     is_a_quarter = len(sources.calendar.lengths) > 1 and all(one.period and one.period.length == 3 for one in items)
     sentence = f"{'in the quarter, ' if is_a_quarter else ''}{', while '.join(map(' '.join, moves))}."

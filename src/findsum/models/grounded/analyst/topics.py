@@ -63,9 +63,9 @@ def topic_of(run: Sequence[Sentence]) -> str:
         return GUIDANCE
     if first.kind == "event" and (topic == EVENTS or first.place != "roo"):
         return EVENTS
-    if item and item.statement == "balance" and first.place != "liquidity":
+    if item and item.statement == "balance" and first.place != "liquidity" and not item.is_a("cash"):
         return MEASURES
-    if first.place == "liquidity":
+    if first.place == "liquidity" or (item and item.is_a("cash", "capex", "operating_cash_flow")):
         return FUNDING
     if first.period.is_year_to_date(calendar):
         return YEAR_TO_DATE
