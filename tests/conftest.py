@@ -1,4 +1,6 @@
 import csv
+import functools
+import gc
 import os
 import subprocess
 import sys
@@ -26,8 +28,23 @@ settings.register_profile("seeded", derandomize=True, max_examples=100, deadline
 settings.load_profile("seeded")
 
 
+def freeze_heap():
+    """Each training ends with a full collection, which would otherwise walk all that torch and transformers hold."""
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def frozen_heap():
+    freeze_heap()
+
+
 @pytest.fixture(autouse=True)
 def fresh_accelerator():
+    reset_accelerator()
+
+
+def reset_accelerator():
     """Accelerate keeps one precision for a whole process."""
     if state := sys.modules.get("accelerate.state"):
         state.AcceleratorState._reset_state(reset_partial_state=True)
@@ -37,6 +54,7 @@ def fresh_accelerator():
 def pretrained():
     """A public model's folder, with its tokenizer only. This is the one fixture that uses the network."""
 
+    @functools.cache
     def fetch(name):
         code = "import sys, huggingface_hub as h; print([h.hf_hub_download(sys.argv[1], f) for f in sys.argv[2:]][0])"
         command = [sys.executable, "-c", code, name, "config.json", "tokenizer.json"]
@@ -82,7 +100,34 @@ def backbones(dataset, tmp_path_factory):
         tokenizer.chat_template = tiny.CHAT_TEMPLATE if kind == "chat" else None
         tiny.make_model(kind, len(tokenizer)).save_pretrained(folder / kind)
         tokenizer.save_pretrained(folder / kind)
+    (folder / "led" / "README.md").write_text("---\nlicense: mit\n---\n")
+    freeze_heap()
     return folder
+
+
+@pytest.fixture(scope="session")
+def train_once(dataset, backbones, tmp_path_factory):
+    """Returns the folder of a tiny run, which is trained the first time that it is asked for. Copy it to change it."""
+    import tiny
+
+    from findsum.selection.storage import DEFAULT
+
+    @functools.cache
+    def train(method, kind, **settings):
+        reset_accelerator()
+        folder = tmp_path_factory.mktemp(method)
+        recipe = tiny.write_recipe(folder / "recipe.toml", method=method, backbone=backbones / kind, **settings)
+        arguments = ["--recipe", recipe, "--dataset", dataset, "--selectors", DEFAULT, "--output", folder / "run"]
+        assert main(["train", *map(str, arguments)]) == 0
+        return folder / "run"
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def trained(train_once):
+    """A finished run of `command()`."""
+    return train_once("cg", "led")
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 import tiny
 import torch
 import transformers
+from stock import assert_snippet_is_what_was_scored
 from support import KETTLES, income, path_of, read_markup, report
 
 import findsum
@@ -182,9 +183,9 @@ def test_train_save_push_download_and_generate(run, command, backbones, hub, tmp
     )
     status, out, _ = run("summarize", FILING, "--model", "me/model", "--format", "json")
     assert status == 0
-    assert (
-        json.loads(out)["text"] == findsum.load_summarizer(tmp_path / "run").summarize(findsum.read_filing(FILING)).text
-    )
+    model = findsum.load_summarizer(tmp_path / "run")
+    assert json.loads(out)["text"] == model.summarize(findsum.read_filing(FILING)).text
+    assert_snippet_is_what_was_scored(tmp_path / "run", (*model.networks, model.generator)[0])
     stock = transformers.AutoModelForCausalLM if kind == "chat" else transformers.AutoModelForSeq2SeqLM
     _, loading = stock.from_pretrained(tmp_path / "run", output_loading_info=True)
     assert not loading["missing_keys"]

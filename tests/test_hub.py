@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-import tiny
 from fake_hub import FULL, Repo, error
 from huggingface_hub import constants
 from huggingface_hub.utils import are_progress_bars_disabled, disable_progress_bars
@@ -14,22 +13,6 @@ from support import FILINGS, KETTLES, ROOT, path_of
 
 import findsum
 from findsum.models.checkpoint import locate, read_manifest, write_manifest
-from findsum.selection.storage import DEFAULT
-
-
-@pytest.fixture
-def checkpoint(run, dataset, backbones, tmp_path):
-    def train(name, **settings):
-        recipe = tiny.write_recipe(tmp_path / "recipe.toml", method="cg", backbone=backbones / "led", **settings)
-        assert (
-            run("train", "--recipe", recipe, "--dataset", dataset, "--selectors", DEFAULT, "--output", tmp_path / name)[
-                0
-            ]
-            == 0
-        )
-        return tmp_path / name
-
-    return train
 
 
 @pytest.fixture
@@ -49,16 +32,15 @@ def python(code, tmp_path):
     return done.stdout.strip()
 
 
-def test_revisions_load_and_the_cache_serves_offline(run, refusal, hub, checkpoint, monkeypatch):
-    old = json.loads(run("push", checkpoint("old", models="per-segment"), "me/model", "--format", "json")[1])[
-        "revision"
-    ]
-    assert run("push", checkpoint("new", seed=1), "me/model")[0] == 0
+def test_revisions_load_and_the_cache_serves_offline(run, refusal, hub, train_once, trained, monkeypatch):
+    segmented = train_once("cg", "led", models="per-segment", seed=1)
+    old = json.loads(run("push", segmented, "me/model", "--format", "json")[1])["revision"]
+    assert run("push", trained, "me/model")[0] == 0
     assert not any(name.startswith("segment-2") for name in hub.repos["model", "me/model"].files)
     assert "no such revision" in refusal("summarize", path_of(KETTLES), "--model", "me/model", "--revision", "v9")
     for offline in (False, True):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", offline)
-        assert findsum.load_summarizer("me/model").recipe.seed == 1
+        assert findsum.load_summarizer("me/model").recipe.seed == 0
         assert len(findsum.load_summarizer("me/model", revision=old).networks) == 2
     assert "cannot be reached" in refusal("summarize", path_of(KETTLES), "--model", "me/uncached")
 

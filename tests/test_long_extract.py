@@ -3,6 +3,7 @@ import json
 import pytest
 import tiny
 from madeup.uk import write_fns
+from stock import assert_snippet_is_what_was_scored
 from support import KETTLES, path_of
 
 import findsum
@@ -50,5 +51,7 @@ def test_train_push_download_and_extract(fns, backbones, hub, run, refusal, tmp_
     assert b"R-SU4" in hub.repos["model", "me/model"].files["README.md"]
     report = next(fns.glob("validation/annual_reports/*"))
     text = json.loads(run("narrative", report, "--model", "me/model", "--format", "json")[1])["text"]
-    assert text in report.read_text("utf-8") and text == findsum.load_extractor(tmp_path / "run").extract(report).text
+    model = findsum.load_extractor(tmp_path / "run")
+    assert text in report.read_text("utf-8") and text == model.extract(report).text
+    assert_snippet_is_what_was_scored(tmp_path / "run", model.network)
     assert "findsum narrative" in refusal("summarize", path_of(KETTLES), "--model", tmp_path / "run")

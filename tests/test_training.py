@@ -13,6 +13,7 @@ import tiny
 import torch
 import transformers
 from safetensors.torch import load_file
+from stock import assert_snippet_is_what_was_scored
 from support import KETTLES, ROOT, path_of
 
 import findsum
@@ -33,12 +34,8 @@ FILING = path_of(KETTLES)
 
 
 @pytest.fixture(scope="module")
-def generator(dataset, backbones, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("generator")
-    recipe = tiny.write_recipe(folder / "recipe.toml", method="tuples", backbone=backbones / "t5", target_tokens=8)
-    arguments = ["--recipe", recipe, "--dataset", dataset, "--selectors", DEFAULT, "--output", folder / "run"]
-    assert findsum.cli.main(["train", *map(str, arguments)]) == 0
-    return folder / "run"
+def generator(train_once):
+    return train_once("tuples", "t5", target_tokens=8)
 
 
 def weights(folder):
@@ -67,7 +64,9 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
     status, out, _ = run("summarize", FILING, "--model", "me/model", "--format", "json")
     summary = json.loads(out)
     assert (status, summary["section"], summary["hidden"]) == (0, "roo", "roo")
-    assert summary["text"] == findsum.load_summarizer(tmp_path / "run").summarize(findsum.read_filing(FILING)).text
+    model = findsum.load_summarizer(tmp_path / "run")
+    assert summary["text"] == model.summarize(findsum.read_filing(FILING)).text
+    assert_snippet_is_what_was_scored(tmp_path / "run", (*model.networks, model.generator)[0], "me/model")
     _, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "run", output_loading_info=True)
     assert not report["missing_keys"]
     assert not report["unexpected_keys"]
@@ -76,7 +75,7 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
 @pytest.mark.parametrize("kind", ["led", "bigbird"])
 @pytest.mark.parametrize("method", ["text", "cg", "gcg", "gc", "tuples"])
 def test_each_method_learns_a_small_set_by_heart(dataset, backbones, generator, tmp_path, method, kind):
-    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 200, "learning_rate": 4e-3}
+    settings = {"method": method, "backbone": str(backbones / kind), "dropout": 0, "steps": 100, "learning_rate": 8e-3}
     settings |= {"batch_size": 4, "micro_batch_size": 4, "target_tokens": 48, "no_repeat_ngram": 0}
     recipe = make_recipe(tiny.RECIPE | settings | ({"generator": "x"} if method in ("gc", "gcg") else {}), "test")
     network, pairs = network_from_backbone(recipe), list(open_dataset(dataset).pairs("roo", "train"))[:2]
@@ -134,7 +133,7 @@ def test_a_run_fits_selectors_trains_its_generator_and_makes_led_from_bart(run, 
 
 
 def test_a_killed_run_resumes_to_the_same_weights(run, command, tmp_path):
-    settings = {"steps": 150, "save_every": 3, "validate_every": 50, "micro_batch_size": 1}
+    settings = {"steps": 60, "save_every": 3, "validate_every": 20, "micro_batch_size": 1}
     arguments = [str(one) for one in command(output="killed", **settings)]
     with subprocess.Popen([sys.executable, ROOT / "train.py", *arguments[1:]], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (tmp_path / "killed/.work/cg/last.safetensors").exists():
@@ -305,9 +304,8 @@ def test_benchmark_gives_the_papers_studies(run, refusal, command, generator, da
     assert "takes checkpoints of gc" in refusal("benchmark", "ratios", "--dataset", dataset, "--models", generator)
 
 
-def test_a_damaged_or_too_new_checkpoint_gets_one_line(run, refusal, command, tmp_path):
-    assert run(*command())[0] == 0
-    folder = tmp_path / "run"
+def test_a_damaged_or_too_new_checkpoint_gets_one_line(refusal, trained, tmp_path):
+    folder = shutil.copytree(trained, tmp_path / "run")
     manifest = json.loads((folder / "findsum.json").read_text())
     for change, message in [({"format": 99}, "upgrade findsum"), ({"files": {"../run.toml": 1}}, "damaged")]:
         (folder / "findsum.json").write_text(json.dumps(manifest | change))

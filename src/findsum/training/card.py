@@ -13,43 +13,64 @@ from findsum.files import read_text
 from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
 from findsum.metrics.results import with_warnings
-from findsum.metrics.score_table import Estimate, one_systems_table
+from findsum.metrics.score_table import Columns, Estimate, one_systems_table, score_table
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
 from findsum.text_tables import escape_markdown, format_table
+from findsum.training.stock_use import stock_section
 
-_METHODS = {
-    "text": "from the filing's selected text",
-    "cg": "from the filing's selected text and table tuples (CG)",
-    "gcg": "from the filing's selected text and generated descriptions of its table tuples (GCG)",
-    "gc": "by joining a summary of the text to generated descriptions of table tuples (GC)",
-    "tuples": "by describing selected table tuples. It is the tuple-to-text generator of GC and GCG",
+_TEXT = "passages that findsum's selectors pick from the rest of the filing"
+_SENTENCES = "sentences that it picks from the rest of the filing"
+_FACTS = "line items that findsum reads from the tables, with their changes worked out"
+# By the method, and whether it works on facts.
+_READS = {
+    ("text", False): _TEXT,
+    ("cg", False): f"{_TEXT}, and selected table tuples (CG)",
+    ("gcg", False): f"{_TEXT}, and a generator's descriptions of selected table tuples (GCG)",
+    ("gc", False): f"{_TEXT}. findsum then appends a generator's descriptions of selected table tuples (GC)",
+    ("tuples", False): "the selected tuples of one table row",
+    ("cg", True): f"a brief: {_FACTS}, and {_SENTENCES} (CG)",
+    ("gcg", True): f"a brief: a generator's descriptions of {_FACTS}, and {_SENTENCES} (GCG)",
+    ("tuples", True): "one line item that findsum reads from the tables, with its change worked out",
 }
-_NARRATIVE = (
-    "# findsum: narrative",
-    "Finds where the narrative of a UK annual report begins, and copies up to 1,000 words from there. The method is "
-    "from Orzhenovskii (2021), *T5-LONG-EXTRACT at FNS-2021 Shared Task*. The FNS data is by El-Haj et al.",
-    "```console\nfindsum narrative report.pdf --model FOLDER_OR_HUB_ID\n```",
-)
 _LABELS = {**LABELS, **METRICS, "bleu": "BLEU"}
 _CONSTRAINED = (
-    "Decoding is constrained: each number is in the filing or derived from its cells. "
-    "A true number can still be put on the wrong item or year."
+    "findsum's decoding is constrained: each number is in the filing or derived from its cells. That comes from the "
+    "decoding, and not from these weights. A true number can still be put on the wrong item or year."
 )
 _HELD = (
-    "Decoding is held to the input: a sentence gives one line item's own figures, periods and direction in a set "
-    "wording, or quotes the filing. A misread table or a quote out of its context can still mislead."
+    "**The figures are true to the input because of findsum's decoding, and not because of these weights.** It lets "
+    "the network write only a line item's own figures, periods and direction in a set wording, or one of the input's "
+    "sentences. The network chooses among those, and writes nothing new. A misread table or a quote out of its "
+    "context can still mislead, so a supported number does not make its sentence true."
+)
+_TRAINING_ADDS_LITTLE = (
+    "**Training was measured to add next to nothing under this decoding.** In findsum's trial of CG, on a small LED "
+    "with a shortlist of 4, the untrained backbone scored as well as the trained one, and no network beat findsum's "
+    "`grounded`, which needs none (see Training in its `docs/results.md`). These weights were not compared with "
+    "their own backbone."
 )
 _FREE = "Decoding is free, so this model can invent numbers."
+# The Hub refuses a card whose licence it does not know, and a local folder's card may name any.
+_COMMON_LICENCES = ("apache-2.0", "mit", "bsd-3-clause", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "gemma")
 
 
 def scores_table(test: dict[str, Any], style: str) -> str:
-    scores = {_LABELS[name]: Estimate(**one) if "low" in one else one["mean"] for name, one in test["scores"].items()}
-    return one_systems_table(scores, style)
+    """Return the test scores, with those of stock `generate` beside them where they were measured."""
+    ours = _estimates(test["scores"])
+    if "stock_scores" not in test:
+        return one_systems_table(ours, style)
+    columns = {"findsum's decoding": ours, "stock generate": _estimates(test["stock_scores"])}
+    rows = {name: {column: one[name] for column, one in columns.items() if name in one} for name in ours}
+    return score_table("metric", rows, style)
+
+
+def _estimates(scores: dict[str, Any]) -> Columns:
+    return {_LABELS[name]: Estimate(**one) if "low" in one else one["mean"] for name, one in scores.items()}
 
 
 def render_card(manifest: Manifest) -> str:
-    return "\n\n".join(_paragraphs(manifest))
+    return "\n\n".join(filter(None, _paragraphs(manifest)))
 
 
 def rescored_card(path: Path, before: Manifest, after: Manifest) -> str:
@@ -57,10 +78,13 @@ def rescored_card(path: Path, before: Manifest, after: Manifest) -> str:
     card = read_text(path).replace("\r\n", "\n")
     if card == render_card(before):
         return render_card(after)
-    changes = [(old, new) for old, new in zip(_paragraphs(before), _paragraphs(after), strict=True) if old != new]
-    lost = [new for old, new in changes if old.strip() not in card]
-    for old, new in changes:
-        card = card.replace(old.strip(), new.strip(), 1)
+    lost, is_earlier_release = [], "saved" not in before.training  # Its card lacks paragraphs that today's has.
+    # The header is left out, since at the card's end it would be no header.
+    for old, new in zip(_paragraphs(before)[1:], _paragraphs(after)[1:], strict=True):
+        if old and old.strip() in card:
+            card = card.replace(old.strip(), new.strip(), 1)
+        elif new and (old != new or is_earlier_release):
+            lost.append(new)
     outcome = "the new scores and settings are at its end" if lost else "only its scores and settings are renewed"
     warnings.warn(f"{path} may have been edited, so its text is kept, and {outcome}", FindsumWarning, 2)
     return "\n\n".join((card, "## Scored again", *lost)) if lost else card
@@ -68,9 +92,6 @@ def rescored_card(path: Path, before: Manifest, after: Manifest) -> str:
 
 def _paragraphs(manifest: Manifest) -> tuple[str, ...]:
     recipe, training, test = manifest.recipe, manifest.training, manifest.test
-    backbone = recipe["backbone"]
-    on_hub = is_repo_id(backbone) and not Path(backbone).exists()
-    header = {"language": "en", "library_name": "transformers", "tags": ["findsum", "summarization", "finance"]}
     networks = (
         [
             one["samples"],
@@ -83,35 +104,99 @@ def _paragraphs(manifest: Manifest) -> tuple[str, ...]:
     columns = ["samples", "steps", "step kept", "validation loss before", "at that step"]
     settings = "\n".join(f"{key} = {json.dumps(value)}" for key, value in recipe.items() if value is not None)
     return (
-        f"---\n{yaml.safe_dump(header | ({'base_model': backbone} if on_hub else {}), sort_keys=False)}---",
-        *(_NARRATIVE if recipe["method"] == "narrative" else _introduction(recipe)),
+        _header(manifest),
+        *_introduction(recipe),
+        stock_section(recipe, training["saved"]) if "saved" in training else "",
         "## Scores",
-        _scores(test, training["rows"]["test"]) if test else "Not measured.",
+        _scores(test, training["rows"]["test"], recipe["method"]) if test else "Not measured.",
         "## Training",
-        f"From {escape_markdown(backbone if on_hub else Path(backbone).name)}, on {training['rows']['train']:,} "
+        f"From {_name(recipe['backbone'])}, on {training['rows']['train']:,} "
         f"train rows, with findsum {__version__}. Each line is one network.",
         format_table(
             ([f"{one:.3f}" if isinstance(one, float) else one for one in row] for row in networks),
             columns,
             "markdown",
         ),
+        _licences(manifest),
         f"```toml\n{settings}\n```\n",
     )
 
 
-def _scores(test: dict[str, Any], rows: int) -> str:
+def _header(manifest: Manifest) -> str:
+    recipe, training = manifest.recipe, manifest.training
+    summarizes = recipe["method"] != "tuples" and not training.get("saved", {}).get("chats")
+    licence = training.get("licences", {}).get(recipe["backbone"])
+    header = {
+        "language": "en",
+        "library_name": "transformers",
+        "pipeline_tag": "summarization" if summarizes else "text-generation",
+        "tags": ["findsum", "summarization", "finance"],
+        "base_model": recipe["backbone"] if _is_on_hub(recipe["backbone"]) else None,
+        "license": licence if licence in _COMMON_LICENCES else None,
+    }
+    return f"---\n{yaml.safe_dump({key: one for key, one in header.items() if one}, sort_keys=False)}---"
+
+
+def _is_on_hub(backbone: str) -> bool:
+    return is_repo_id(backbone) and not Path(backbone).exists()
+
+
+def _name(backbone: str) -> str:
+    return escape_markdown(backbone if _is_on_hub(backbone) else Path(backbone).name)
+
+
+def _licences(manifest: Manifest) -> str:
+    known = manifest.training.get("licences", {})
+    backbones = {"backbone": manifest.recipe, "generator's backbone": manifest.generator_recipe}
+    return " ".join(
+        f"The licence of the {role}, {_name(recipe['backbone'])}, is "
+        f"{escape_markdown(known.get(recipe['backbone']) or 'not known')}."
+        for role, recipe in backbones.items()
+        if recipe
+    )
+
+
+def _scores(test: dict[str, Any], rows: int, method: str) -> str:
     text = f"On {rows:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
+    if "stock_scores" in test:
+        text += (
+            "\n\nBoth columns have findsum's inputs; brackets hold 95% intervals. The second scores the raw outputs of "
+            "the snippet above"
+        )
+        text += ", so it lacks the generator's descriptions." if method == "gc" else "."
     return with_warnings(text, test.get("warnings", []))
 
 
 def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
-    on_facts = recipe.get("tuple_source") == "facts"
-    decoding = _FREE if not recipe["constrained"] else _HELD if on_facts else _CONSTRAINED
+    method, section, on_facts = recipe["method"], recipe["section"], recipe.get("tuple_source") == "facts"
+    if method == "narrative":
+        return (
+            "# findsum: narrative",
+            f"The network reads the first {recipe['input_tokens']:,} tokens of a UK annual report, and writes the "
+            f"first {recipe['target_tokens']} of its narrative. findsum finds those in the report, and copies up to "
+            "1,000 words from there. The method is from Orzhenovskii (2021), *T5-LONG-EXTRACT at FNS-2021 Shared "
+            "Task*. The FNS data is by El-Haj et al.",
+            "```console\nfindsum narrative report.pdf --model FOLDER_OR_HUB_ID\n```",
+        )
+    does = (
+        f"Describes figures for the `{section}` section of a 10-K: it is the tuple-to-text generator of GC and GCG."
+        if method == "tuples"
+        else f"Writes the `{section}` section of a 10-K, without seeing that section's prose."
+    )
+    held = recipe["constrained"] and on_facts
+    decoding = _HELD if held else _CONSTRAINED if recipe["constrained"] else _FREE
+    if recipe["no_repeat_ngram"] and not held and not recipe.get("repeat_figures"):
+        decoding += " Its n-gram blocking, as in the paper, can force a wrong figure."
+    if recipe.get("mend"):
+        decoding += " findsum then corrects the numbers that its checker calls wrong, or drops their sentences."
+    decoding += " `findsum summarize` marks the figures that the filing does not support."
+    if held and method != "tuples":
+        decoding += f"\n\n{_TRAINING_ADDS_LITTLE}"
     return (
-        f"# findsum: {recipe['method']}, {recipe['section']}",
-        f"Summarizes the `{recipe['section']}` section of a 10-K {_METHODS[recipe['method']]}. The method is from "
-        "Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
+        f"# findsum: {method}, {section}",
+        f"{does} The network never reads a whole filing. It reads {_READS[method, on_facts]}. The method is "
+        f"{'adapted ' if on_facts else ''}from Liu et al. (2022), *Long Text and Multi-Table Summarization: Dataset "
+        "and Method*.",
         "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
-        f"{decoding} `findsum summarize` marks the figures that the filing "
-        "does not support. Stock transformers loads the weights, but does not select the input.",
+        decoding,
     )

@@ -23,6 +23,7 @@ from findsum.errors import FindsumError
 from findsum.files import write_atomically, writing
 from findsum.models import checkpoint
 from findsum.models.checkpoint import GENERATOR, MANIFEST, SELECTORS, Manifest, read_manifest, write_manifest
+from findsum.models.neural.backbones import licence_of
 from findsum.models.neural.network import Network
 from findsum.models.neural.storage import load_network, network_from_backbone
 from findsum.models.recipes import Recipe, is_recipe, load_recipe, make_recipe
@@ -33,10 +34,12 @@ from findsum.training.chunks import SAMPLE_SCHEMA, Samples, in_chunks
 from findsum.training.launch import describe_launch
 from findsum.training.narrative_task import NarrativeTask
 from findsum.training.state import disk_needed
+from findsum.training.stock_use import saved_settings
 from findsum.training.tasks import SummaryTask, Task, TupleTask
 from findsum.training.workspace import MAY_CHANGE, WORK, claimed
 
 _STAGED = "staged"
+_SCORES_VERSION = 2  # Of a row's record. A run that was killed in an earlier release scores its rows again.
 _JSON_SCHEMA = pa.schema({"json": pa.string()})
 
 
@@ -91,7 +94,7 @@ class Run:
             stored.test is None
             or make_recipe(stored.recipe, str(self.folder)).model_dump(include=set(scoring)) != scoring
         ):
-            training = stored.training | {"rows": self._row_counts()}
+            training = stored.training | {"rows": self._row_counts(), "saved": saved_settings(self.folder)}
             test = self._score(accelerator, scoring)
             manifest = replace(stored, recipe=stored.recipe | scoring, training=training, test=test)
         accelerator.wait_for_everyone()
@@ -194,10 +197,13 @@ class Run:
                 os.fsync(file.fileno())
             (self.folder / name).parent.mkdir(exist_ok=True)
             path.replace(self.folder / name)
+        backbones = [self.recipe.backbone, *([generator.recipe.backbone] if generator else [])]
         training = {
             "identity": self.identity,
             "rows": self._row_counts(),
             "networks": [asdict(one) for one in trained],
+            "saved": saved_settings(self.folder),
+            "licences": {name: licence_of(name) for name in backbones},
         }
         of_generator = generator.recipe.model_dump() if generator else None
         self._describe(Manifest(self.recipe.model_dump(), sizes, of_generator, training))
@@ -223,7 +229,8 @@ class Run:
             if accelerator.mixed_precision == "bf16":
                 network.to_bf16()
         size = self.recipe.decoding_batch_size
-        folder = self.work / hashlib.sha256(json.dumps([settings, size]).encode()).hexdigest()[:8] / "test"
+        key = json.dumps([settings, size, _SCORES_VERSION])
+        folder = self.work / hashlib.sha256(key.encode()).hexdigest()[:8] / "test"
         table = in_chunks(
             accelerator, folder, self.ids["test"], partial(self.task.rows, "test"), records, _JSON_SCHEMA, size
         )

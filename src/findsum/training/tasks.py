@@ -51,7 +51,7 @@ class Task(ABC, Generic[Row]):
 
     @abstractmethod
     def scores(self, judged: Sequence[Record]) -> Record:
-        """`scores`, by name, each with a `mean`; and their `signature`."""
+        """`scores`, by name, each with a `mean`; their `signature`; and any `stock_scores`, of stock `generate`."""
 
 
 class SummaryTask(Task[Pair]):
@@ -83,25 +83,40 @@ class SummaryTask(Task[Pair]):
         return [*self.model.networks, *filter(None, [self.model.generator])]
 
     def judge(self, rows: Sequence[Pair]) -> Iterator[Record]:
-        for row, parts in zip(rows, self.model.parts_of([row.example for row in rows]), strict=True):
-            text = "\n\n".join(filter(None, parts))
-            yield {"company": row.company_id, "scores": scoring.Scorer(row, dates=False)(text)}
+        examples = [row.example for row in rows]
+        for row, *both in zip(rows, self.model.parts_of(examples), self.model.stock_parts_of(examples), strict=True):
+            score = scoring.Scorer(row, dates=False)
+            ours, stock = (score("\n\n".join(filter(None, parts))) for parts in both)
+            yield {"company": row.company_id, "scores": ours, "stock_scores": stock}
 
     def scores(self, judged: Sequence[Record]) -> Record:
-        found = scoring.estimates([one["scores"] for one in judged], [one["company"] for one in judged])
-        signature = scoring.signature(False, self.dataset)
-        warnings = scoring.too_few(len({one["company"] for one in judged}))
+        companies = [one["company"] for one in judged]
+
+        def estimated(key: str) -> Record:
+            found = scoring.estimates([one[key] for one in judged], companies)
+            return {name: asdict(one) for name, one in found.items()}
+
         return {
-            "scores": {name: asdict(one) for name, one in found.items()},
-            "signature": signature,
-            "warnings": warnings,
+            "scores": estimated("scores"),
+            "stock_scores": estimated("stock_scores"),
+            "signature": scoring.signature(False, self.dataset),
+            "warnings": scoring.too_few(len(set(companies))),
         }
 
 
 class TupleTask(SummaryTask):
     def judge(self, rows: Sequence[Pair]) -> Iterator[Record]:
-        return ({"written": written, "wanted": wanted} for row in rows for written, wanted in self.model.described(row))
+        for row in rows:
+            for (written, wanted), stock in zip(
+                self.model.described(row), self.model.stock_described(row), strict=True
+            ):
+                yield {"written": written, "stock": stock, "wanted": wanted}
 
     def scores(self, judged: Sequence[Record]) -> Record:
         found, signature = description_scores([(one["written"], one["wanted"]) for one in judged])
-        return {"scores": {name: {"mean": mean} for name, mean in found.items()}, "signature": signature}
+        stock, _ = description_scores([(one["stock"], one["wanted"]) for one in judged])
+        return {
+            "scores": {name: {"mean": mean} for name, mean in found.items()},
+            "stock_scores": {name: {"mean": mean} for name, mean in stock.items()},
+            "signature": signature,
+        }

@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import hf_hub_download, metadata_load
 from safetensors import SafetensorError
 
 from findsum.errors import FindsumError
@@ -62,6 +63,17 @@ def load_pretrained(
 def load_tokenizer(source: str | Path) -> Any:
     with _loading(source):
         return transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+
+
+def licence_of(source: str) -> str | None:
+    """The licence that a model's card states, if the card can be had."""
+    # A card may be missing, out of reach or malformed, and none of that may cost a finished run.
+    with contextlib.suppress(Exception), showing_transfers():
+        card = Path(source, "README.md") if Path(source).is_dir() else hf_hub_download(source, "README.md")
+        header = metadata_load(card) or {}
+        licence = header.get("license_name") or header["license"]
+        return ", ".join(licence) if isinstance(licence, list) else str(licence or "") or None
+    return None
 
 
 @contextlib.contextmanager

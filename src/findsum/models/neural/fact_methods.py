@@ -41,6 +41,9 @@ class FactNeural(Neural):
     def source(self, brief: Brief) -> Tokens:
         return self.networks[0].source(self._task + brief.text)
 
+    def sources(self, document: Document) -> list[Tokens]:
+        return [self.source(self.brief(document))]
+
     def samples(self, pair: Pair) -> Iterator[tuple[int, Tokens, Tokens]]:
         network = self.networks[0]
         if self.recipe.method == "tuples":
@@ -53,6 +56,9 @@ class FactNeural(Neural):
     def described(self, pair: Pair) -> list[tuple[str, str]]:
         told = self._told(pair)
         return list(zip(self._fact_descriptions([one.fact for one in told]), (one.text for one in told), strict=True))
+
+    def _generator_sources(self, generator: Network, pair: Pair) -> list[Tokens]:
+        return [_describing(generator, one.fact) for one in self._told(pair)]
 
     def _told(self, pair: Pair) -> list[Told]:
         return list(facts_told(brief_of(Document(pair.example), self.selectors), sentences(pair.reference)))

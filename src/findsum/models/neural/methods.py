@@ -1,6 +1,6 @@
 """The paper's methods behind the summarizer interface: text only, CG, GCG, GC, and the tuple-to-text generator."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TypeVar
@@ -63,6 +63,11 @@ class Neural(Summarizer):
             return drafts
         return [mended(draft, Checker(example)) for draft, example in zip(drafts, hidden, strict=True)]
 
+    def stock_parts_of(self, examples: Sequence[Example]) -> list[list[str]]:
+        """Each example's segments as stock `generate` writes them from the same inputs, with nothing mended or cut."""
+        documents = [Document(self._as_in_training(hiding(one, self.recipe.section))) for one in examples]
+        return self._by_network(documents, lambda network, sources, _: network.stock_generate(sources))
+
     def _drafts(self, documents: Sequence[Document], words: int | None) -> list[list[str]]:
         recipe, drafts = self.recipe, []
         total, text_to_tables = words or REFERENCE_WORDS[recipe.section], int(recipe.ratio[0])
@@ -87,6 +92,15 @@ class Neural(Summarizer):
         sources = self.sources(Document(pair.example))
         for index, (source, target) in enumerate(zip(sources, pair.reference_segments, strict=True)):
             yield index, source, network.target(target)
+
+    def stock_described(self, pair: Pair) -> list[str]:
+        """What stock `generate` writes for the inputs of `described`."""
+        assert self.generator
+        batches = batched(self._generator_sources(self.generator, pair), rows_a_batch(self.generator))
+        return [text for batch in batches for text in self.generator.stock_generate(batch)]
+
+    def _generator_sources(self, generator: Network, pair: Pair) -> list[Tokens]:
+        return [describing(generator, cells) for cells, _ in tuple_pairs(pair)]
 
     def described(self, pair: Pair) -> list[tuple[str, str]]:
         """What the generator writes for each of a row's tuple sets, beside the sentence that it should."""
@@ -118,14 +132,23 @@ class Neural(Summarizer):
         self, documents: Sequence[Document], rules: Sequence[AllowedNumbers | None], share: float
     ) -> list[list[str]]:
         """Each document's generated segments."""
-        sources = [self.sources(one) if share and (one.passages or one.cells) else [] for one in documents]
+
+        def write(network: Network, sources: list[Tokens], rows: list[int]) -> list[str]:
+            return network.generate(sources, [rule for row in rows if (rule := rules[row])], share)
+
+        return self._by_network(documents, write) if share else [[] for _ in documents]
+
+    def _by_network(
+        self, documents: Sequence[Document], write: Callable[[Network, list[Tokens], list[int]], list[str]]
+    ) -> list[list[str]]:
+        """Each document's segments. `write` gets a network, a batch of its inputs, and their documents' indexes."""
+        sources = [self.sources(one) if one.passages or one.cells else [] for one in documents]
         places = [(row, segment) for row, own in enumerate(sources) for segment in range(len(own))]
         written: dict[tuple[int, int], str] = {}
         for index, network in enumerate(self.networks):
             own = [place for place in places if place[1] % len(self.networks) == index]
             for batch in batched(own, self.recipe.decoding_batch_size):
-                allowed = [rule for row, _ in batch if (rule := rules[row])]
-                texts = network.generate([sources[row][segment] for row, segment in batch], allowed, share)
+                texts = write(network, [sources[row][segment] for row, segment in batch], [row for row, _ in batch])
                 written |= zip(batch, texts, strict=True)
         return [[written[row, segment] for segment in range(len(own))] for row, own in enumerate(sources)]
 

@@ -42,7 +42,9 @@ class Network:
         self._start, self._end = self._marks()
         self._pad: int = self._end if tokenizer.pad_token_id is None else tokenizer.pad_token_id
         self._piece = cache(partial(self._text_after, self.tokens("a")))
-        # The backbone's own settings are for another task. These are saved, for stock `generate`.
+        self._loaded_generation = model.generation_config
+        # The backbone's own settings are for another task. These are saved, for stock `generate`. They have no n-gram
+        # blocking, which forces wrong figures, and no least length, which forces text after all has been said.
         model.generation_config = GenerationConfig(  # type: ignore[no-untyped-call]
             decoder_start_token_id=getattr(model.config, "decoder_start_token_id", None),
             pad_token_id=self._pad,
@@ -51,9 +53,8 @@ class Network:
             bad_words_ids=[[token, token] for token in self._start] or None,
             suppress_tokens=sorted(set(tokenizer.all_special_ids) - {self._end, *self._start}),
             max_new_tokens=recipe.target_tokens,
-            min_new_tokens=recipe.min_tokens,
             num_beams=recipe.beams,
-            no_repeat_ngram_size=recipe.no_repeat_ngram,
+            no_repeat_ngram_size=0,
             **({"length_penalty": recipe.length_penalty} if recipe.beams > 1 else {}),
         )
 
@@ -67,6 +68,8 @@ class Network:
         return self._start, [self._end], [self._end]
 
     def save(self, folder: Path) -> None:
+        # The backbone's limit would have stock truncation cut the input short, or not at all.
+        self.tokenizer.model_max_length = self.recipe.input_tokens + (self.recipe.target_tokens if self.chats else 0)
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
@@ -147,29 +150,41 @@ class Network:
         processors += [Constraint(numbers, self._piece, self._end, recipe.beams, prompt)] if numbers else []
         if of_beams := [grammar for grammar in grammars for _ in range(recipe.beams)]:
             processors.append(HeldToGrammar(of_beams, self.tokens, self._piece, self._end, prompt + len(self._start)))
+        return self._texts(
+            batch,
+            recipe.beams,
+            max_new_tokens=max(2, round(recipe.target_tokens * share)),
+            min_new_tokens=int(recipe.min_tokens * share),
+            length_penalty=recipe.length_penalty if recipe.beams > 1 else None,
+            logits_processor=LogitsProcessorList(processors),
+        )
+
+    def stock_generate(self, sources: Sequence[Tokens]) -> list[str]:
+        """What stock `generate` writes with the generation config that was loaded, whatever the recipe now says."""
+        ours, self.model.generation_config = self.model.generation_config, self._loaded_generation
+        try:
+            return self._texts(self.batch(sources), self._loaded_generation.num_beams or 1)
+        finally:
+            self.model.generation_config = ours
+
+    def _texts(self, batch: dict[str, Tensor], beams: int, **settings: Any) -> list[str]:
+        rows, width = batch["input_ids"].shape
         self.model.eval()
         with advice_on_memory("lower decoding_batch_size or beams"), torch.no_grad(), contextlib.ExitStack() as faster:
             if not self.chats:
-                faster.enter_context(sharing_inputs(self.model, recipe.beams))
-                faster.enter_context(packed_weights(self.model, len(sources) * recipe.beams))
-            written = self.model.generate(
-                **batch,
-                max_new_tokens=max(2, round(recipe.target_tokens * share)),
-                min_new_tokens=int(recipe.min_tokens * share),
-                num_beams=recipe.beams,
-                length_penalty=recipe.length_penalty if recipe.beams > 1 else None,
-                no_repeat_ngram_size=0,
-                logits_processor=LogitsProcessorList(processors),
-            )
-        return [self._decode(tokens).strip() for tokens in written[:, prompt:].tolist()]
+                faster.enter_context(sharing_inputs(self.model, beams))
+                faster.enter_context(packed_weights(self.model, rows * beams))
+            written = self.model.generate(**batch, num_beams=beams, **settings)
+        return [self._decode(tokens).strip() for tokens in written[:, width if self.chats else 1 :].tolist()]
 
     def sample(self, source: Tokens) -> str:
         """The start of an output, with no constraint and with its special tokens, to show how training goes."""
-        plain = {"num_beams": 1, "min_new_tokens": 0, "no_repeat_ngram_size": 0, "length_penalty": None}
         most = min(_SAMPLE_TOKENS, self.recipe.target_tokens)
         self.model.eval()
         with torch.no_grad():
-            (written,) = self.model.generate(**self.batch([source]), max_new_tokens=most, **plain)
+            (written,) = self.model.generate(
+                **self.batch([source]), max_new_tokens=most, num_beams=1, length_penalty=None
+            )
         return str(self.tokenizer.decode(written[len(source) if self.chats else 1 :]))
 
     def _text_after(self, word: Tokens, token: int) -> str:

@@ -43,6 +43,6 @@ def description_scores(pairs: Sequence[tuple[str, str]]) -> tuple[dict[str, floa
         raise FindsumError("no sentence of these rows states a cell, so there is nothing to score")
     rouge = [fast_rouge.score(wanted, written) for written, wanted in pairs]
     scores = {name: 100 * fmean(one[name].fmeasure for one in rouge) for name in ("rouge1", "rouge2", "rougeL")}
-    bleu = BLEU(lowercase=True, force=True)
+    bleu = BLEU(lowercase=True, force=True, smooth_method="none")  # As NLTK's, which the paper used.
     scores["bleu"] = bleu.corpus_score([written for written, _ in pairs], [[wanted for _, wanted in pairs]]).score
     return scores, f"findsum:{__version__}|rouge:f1,nostem|pairs:{len(pairs)}|bleu:{bleu.get_signature()}"
