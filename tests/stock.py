@@ -7,18 +7,18 @@ import re
 import torch
 
 
-def run_snippet(folder, name=None):
-    """Run the card's snippet on the folder, or on the Hub id `name`. Returns its variables, and what it `printed`."""
+def run_snippet(folder):
+    """Run the card's snippet on the folder. Returns its variables, and what it `printed`."""
     (code,) = re.findall(r"```python\n(.*?)```", (folder / "README.md").read_text("utf-8"), re.S)
     variables, out = {}, io.StringIO()
     with contextlib.redirect_stdout(out):
-        exec(code.replace('"FOLDER_OR_HUB_ID"', repr(str(name or folder))), variables)
+        exec(code.replace('"FOLDER_OR_HUB_ID"', repr(str(folder))), variables)
     return variables | {"printed": out.getvalue()}
 
 
-def assert_snippet_is_what_was_scored(folder, network, name=None):
+def assert_snippet_is_what_was_scored(folder, network):
     """The snippet gives the network what findsum would, and prints what the card's second column scores."""
-    found = run_snippet(folder, name)
+    found = run_snippet(folder)
     inputs, model = found["inputs"], found["model"]
     source = inputs["input_ids"][inputs["attention_mask"].bool()].tolist()
     for key, tensor in network.batch([source]).items():

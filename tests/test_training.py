@@ -66,7 +66,7 @@ def test_train_save_push_download_and_generate(run, command, hub, generator, tmp
     assert (status, summary["section"], summary["hidden"]) == (0, "roo", "roo")
     model = findsum.load_summarizer(tmp_path / "run")
     assert summary["text"] == model.summarize(findsum.read_filing(FILING)).text
-    assert_snippet_is_what_was_scored(tmp_path / "run", (*model.networks, model.generator)[0], "me/model")
+    assert_snippet_is_what_was_scored(tmp_path / "run", (*model.networks, model.generator)[0])
     _, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(tmp_path / "run", output_loading_info=True)
     assert not report["missing_keys"]
     assert not report["unexpected_keys"]
