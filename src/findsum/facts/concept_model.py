@@ -83,7 +83,7 @@ def row_features(rows: Sequence[Row], sums: Mapping[int, Addends]) -> list[NDArr
         ]
         neighbours = {"above": index - 1, "below": index + 1, "total": totals.get(index, -1)}
         found.append(
-            np.unique(
+            _distinct(
                 np.concatenate(
                     [
                         _hashed(shape),
@@ -165,3 +165,8 @@ def _model(arrays: Arrays, header: Header) -> ConceptModel:
         kind: Ranker(tuple(header["concepts"][kind]), arrays[f"{kind}.features"], arrays[f"{kind}.weights"])
         for kind in STATEMENTS
     }
+
+
+def _distinct(ids: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Return what `np.unique` does. That imports `numpy.ma`, which is a fortieth of a cold start."""
+    return np.array(sorted(set(ids.tolist())), np.uint32)

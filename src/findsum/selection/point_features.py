@@ -72,7 +72,8 @@ class Candidates:
     def _similarity(self) -> Floats:
         """The cosine of each two sentences' rare words, with those of the headings that name their part."""
         grams = Grams.of(" ".join((*one.scope, one.text)) for one in self.sentences)
-        words, columns = np.unique(grams.words, return_inverse=True)
+        words = np.flatnonzero(np.bincount(grams.words))  # `np.unique` would import `numpy.ma`, which is slow.
+        columns = words.searchsorted(grams.words)
         vectors = np.zeros((grams.count, len(words)), np.float32)
         vectors[grams.word_owners, columns] = self._rarity[grams.words]
         vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
