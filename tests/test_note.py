@@ -213,6 +213,30 @@ def test_an_alert_is_the_filings_own_sentence(paragraph, alert):
     assert alert in said if alert else not said
 
 
+def test_a_negative_cost_keeps_its_brackets():
+    rows = (
+        "Cost of revenue|70,000|60,000",
+        "Transaction and other costs, net|(9,000)|(500)",
+        "Total costs|61,000|59,500",
+    )
+    text = note(income(REVENUE, *rows, "Operating income|59,000|40,500", "Net income|59,000|40,500"))
+    assert row(text, "Transaction and other costs, net") == ["(9,000)", "(500)"]
+
+
+def test_a_total_after_a_segment_is_not_that_segments():
+    sentence = "Backlog was $71.0 million at the end of 2023, up 12% due to a fair."
+    text = note(
+        EARNINGS,
+        results(
+            NORTHLAND,
+            "This made-up segment sold kettles through the whole of the year.",
+            "<p><i>Total Revenue</i></p>",
+            sentence,
+        ),
+    )
+    assert sentence in text and "Northland" not in text
+
+
 def test_a_gain_or_loss_among_the_costs_takes_its_sign_from_the_sum():
     rows = (
         "Cost of revenue|70,000|60,000",

@@ -28,7 +28,7 @@ def quotable(sentence: "Sentence") -> str:
     if RULES.may_point.search(text):
         if RULES.rests_on_pointer.search(text):
             return ""
-        text = RULES.aside.sub("", text).strip()
+        text = RULES.aside.sub("", text).strip().replace(",,", ",").replace(",.", ".")
         text = text[:1].upper() + text[1:] if sentence.text[0].isupper() else text
     # Imported rows are in lower case.
     capitalized = text[:1].upper() + text[1:] if sentence.place.startswith("part") else text
@@ -100,5 +100,6 @@ def is_completed_by(sentence: "Sentence", following: "Sentence") -> bool:
     if antecedent(following) is not sentence:
         return False
     explains = sentence.kind == "result" and following.kind == "cause" and following.leans_on is sentence
-    explains |= following.kind == "cause" and RULES.in_part.search(sentence.text) is not None
+    goes_on = RULES.in_part.search(sentence.text) or (following.position and RULES.the_change.match(following.text))
+    explains |= following.kind == "cause" and bool(goes_on)
     return explains or RULES.qualifies.match(following.text) is not None

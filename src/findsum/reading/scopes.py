@@ -98,6 +98,12 @@ def scope_of(sentence: "Sentence") -> tuple[str, ...]:
         and not (is_in_a_segment and label_pattern("one_time").search(item.name.plus))
     ):
         return ()
+    # Where a segment's heading was not seen, its sentences stand under the last one's.
+    own = parts.named_in(" ".join(sentence.main_clause.split()[:_OPENING_WORDS]))
+    above = {parts.named_in(one) for one in sentence.headings} - {""}
+    reported = {one.name for one in sentence.reading.business_segments}
+    if own in reported - above and above & reported:
+        return (own,)
     headings = part_headings(sentence.place, sentence.heading, parts)
     if names := tuple(name for name in headings if _reaches(name, sentence)):
         return () if _follows_the_companys_own(sentence) else names
@@ -143,7 +149,7 @@ def _segment_before(heading: "Heading", parts: Parts) -> list[str]:
     """Return the segment whose heading is set like those of its own lines, and so is not their parent."""
     first = heading
     while (earlier := first.previous) and subject_of(first.text) in (Subject.LINE_ITEM, Subject.COMPARISON):
-        if earlier is heading.parent or RULES.unallocated.search(first.text):
+        if earlier is heading.parent or RULES.unallocated.search(first.text) or "total" in first.text.lower():
             break
         if _is_a_bare_segment(earlier.text, parts):
             # A segment's own lines begin as a statement's do.

@@ -111,7 +111,7 @@ def _as_named(item: LineItem) -> Line:
     assert item.names
     (now, then), (plus, minus) = item.names, (item.name.plus, item.name.minus)
     name = now if now == then else f"{plus} ({minus})"
-    sign = -1 if now == then and min(value.amount for value in (item.current, item.prior) if value) < 0 else 1
+    sign = -1 if now == then != plus else 1
     return capitalized(f"{item.name.within}: {name}" if item.name.within else name), replace(item, sign=sign)
 
 
