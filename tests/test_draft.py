@@ -70,6 +70,14 @@ def draft(*results, last_notes=(), notes=(), lines=LINES, **options):
             "Net income was $41.0 million in 2022, compared to $31.5 million in 2021.",
             "Net loss was $1.9 million in 2023, compared to net income of $41.0 million in 2022.",
         ),
+        (
+            "Revenue increased to $120.7 million in 2022, up from $100.4 million in 2021.",
+            "Revenue decreased to $111.3 million in 2023, down from $120.7 million in 2022.",
+        ),
+        (
+            "Research and development expenses totaled $9.3 million in 2022 and related principally to our ovens.",
+            "Research and development expenses totaled $12.6 million in 2023.",
+        ),
         (POLICY, POLICY),
     ],
 )
@@ -103,6 +111,73 @@ def test_one_verb_does_not_serve_two_years_that_moved_apart():
     filing, previous = map(read_markup, filings)
     text = SUMMARIZER.summarize(filing, "roo", hide="roo", previous=previous).text
     assert "Revenue decreased 7.8%" in text and "and by" not in text
+
+
+def test_a_list_of_all_the_parts_is_not_cut_short():
+    last = (
+        "Revenue was $120.7 million in 2022 and consisted of cost of revenue of $70.4 million, and fees of $7 million."
+    )
+    text = draft(last).text
+    assert "$111.3 million" in text and "consisted" not in text
+
+
+def test_nothing_is_said_twice():
+    text = draft("The $20.3 million increase in revenue in 2022 was due to Lisbon.", f"{REVENUE}.", POLICY, POLICY).text
+    assert text.count("$9.4 million") == text.count(POLICY) == 1
+
+
+def test_a_cross_reference_to_another_note_is_not_taken_for_its_twin():
+    pointer = "See Note {} to the consolidated financial statements in this Annual Report for more information."
+    assert "See Note" not in draft(f"{REVENUE}.", pointer.format(7), notes=[pointer.format(13)]).text
+
+
+def test_a_loan_does_not_get_the_balance_of_another_years_loan():
+    balance = "At December 31, {}, ${} million was outstanding under the {} Secured Facility."
+    last = balance.format(2022, 30.5, 2019)
+    assert "44.5" in draft(f"{REVENUE}.", last, notes=[balance.format(2023, 44.5, 2019)]).text
+    assert "44.5" not in draft(f"{REVENUE}.", last, notes=[balance.format(2023, 44.5, 2021)]).text
+
+
+def test_a_sentence_with_a_former_name_is_dropped():
+    last = "Revenue of our Garden Tools segment consists primarily of sales of rakes and spades to retailers."
+    assert last in draft(f"{REVENUE}.", last, notes=["Our Garden Tools segment is in Lisbon."]).text
+    assert last not in draft(f"{REVENUE}.", last, notes=["We renamed our Garden Tools segment as Outdoors."]).text
+
+
+@pytest.mark.parametrize(
+    ("other", "reason"),
+    [
+        (
+            -100,
+            "was primarily due to an increase in purchases of equipment, partially offset by an increase in proceeds",
+        ),
+        (-9_000, None),  # A line with no name moved it more.
+    ],
+)
+def test_a_net_cash_flow_gets_the_lines_that_moved_it(other, reason):
+    flows = {
+        "Purchases of equipment": (-4_100, -5_200, -9_700),
+        "Proceeds from sale of land": (300, 400, 1_900),
+        "Other": (-100, -100, other),
+    }
+    flows["Net cash used in investing activities"] = tuple(map(sum, zip(*flows.values(), strict=True)))
+    operating = {
+        "Net income": (5_000, 6_000, 7_000),
+        "Depreciation and amortization": (1_000, 1_100, 1_200),
+        "Net cash provided by operating activities": (6_000, 7_100, 8_200),
+    }
+    financing = dict.fromkeys(("Repayments of debt", "Net cash used in financing activities"), (-500, -600, -700))
+    flows = operating | flows | financing
+
+    def filing(year, *results):
+        page = markup(year, *results, lines=flows).replace("Statements of Operations", "Statements of Cash Flows")
+        return read_markup(page.replace("Results of Operations", "Liquidity and Capital Resources"))
+
+    last = "Net cash used in investing activities was $4.9 million in 2022, compared to $3.9 million in 2021."
+    previous = filing(2022, f"{last} The increase was primarily due to our new mill in Lisbon.")
+    text = SUMMARIZER.summarize(filing(2023), "liquidity", hide="liquidity", previous=previous).text
+    assert "compared to $4.9 million in 2022" in text and "Lisbon" not in text
+    assert reason in text if reason else "due to" not in text
 
 
 def test_a_paragraphs_reasons_are_one_gap():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from findsum.checking.evidence import Evidence
 from findsum.checking.numbers import Number
+from findsum.checking.search import TELLING_DIGITS
 from findsum.facts.concepts import terms_of
 from findsum.facts.formatting import SCALE_NAMES, Form, in_form
 from findsum.language import lexicon
@@ -85,6 +86,7 @@ def cited(text: str, evidence: Evidence) -> Text:
 def _is_a_sentence(kept: str, rest: str) -> bool:
     parts_a_list = "respectively" in rest and not lexicon.RULES.turn.search(rest.partition("respectively")[0])
     is_closed = kept.count("(") == kept.count(")") and not RULES.unfinished.search(kept)
+    parts_a_list |= bool(rest.strip(".") and RULES.lists_all.search(kept))
     return is_closed and not parts_a_list and RULES.verb.search(kept) is not None
 
 
@@ -105,13 +107,16 @@ def _edits(sentence: Sentence, ties: Sequence[Tie], start: int, end: int, now: C
 
 def _names_only(sentence: Sentence, ties: Sequence[Tie], start: int, end: int) -> bool:
     """Whether the facts account for its words. Any others may tell of last year's events."""
-    known = GENERIC.union(*(one.names.around for tie in ties for one in (tie.old, tie.new) if one))
+    # A lone, short rate may match the whole's by chance, where a word beyond the item's own name says a part.
+    is_chance = len(ties) == 1 and ties[0].new.unit == "percent" and ties[0].claim.quantity.digits < TELLING_DIGITS
+    names = [one.names for tie in ties for one in (tie.old, tie.new) if one]
+    known = GENERIC.union(*(one.own | one.scope if is_chance else one.around for one in names))
     said = terms_of(sentence.wording.text[start:end])
     own = (ties[0].new.names.own - GENERIC) or ties[0].new.names.own
     is_named = 2 * len(own & said.union(*map(terms_of, sentence.headings))) >= len(own) or ties[0].fit >= _SURE_FIT
     is_named &= not (own and said.isdisjoint(own | ties[0].new.names.scope))
     known = known.union(*map(terms_of, sentence.headings), sentence.reading.part_terms.company)
-    return is_named and len(said - known) <= (0 if sentence.kind == "event" else _MOST_OTHER_TERMS)
+    return is_named and len(said - known) <= (0 if sentence.kind == "event" or is_chance else _MOST_OTHER_TERMS)
 
 
 def _keeps_its_sign(tie: Tie) -> bool:
@@ -157,7 +162,7 @@ def _figure(tie: Tie) -> Edit | None:
         decimals = -1  # Basis points, from rates with one decimal.
     if quantity.kind == "percent" and new.size < quantity.step / 2:
         decimals += 1
-    if quantity.step == 1000 and not power and new.size >= 10_000:
+    if tie.is_in_thousands and new.size >= 10_000:
         decimals = -3
     while decimals > 0 and 10.0 ** (power - decimals) < 0.99 * new.step:
         decimals -= 1  # No finer than the filing.
@@ -201,9 +206,12 @@ def _moved(sentence: Sentence, ties: Sequence[Tie], move: re.Match[str]) -> Tie 
         return before[-1]
     if not after:
         return before[0] if before and len({one.new.place for one in before}) == 1 and not terms_of(between) else None
-    own = [one for one in after if one.new.place == after[0].new.place][:2]
-    # In "rose from 5 to 6", the later figure has the direction.
-    return own[-1] if own[0].claim.earlier and own[0].new.measure == "level" else own[0]
+    first = after[0]
+    if first.new.measure != "level" or not (first.claim.earlier or RULES.from_next.match(sentence.text, move.end())):
+        return first
+    # In "rose from 5 to 6" and in "was 6, up from 5", the figure of the year after has the direction.
+    later = frozenset(one - 1 for one in first.new.years_back)
+    return next((one for one in ties if (one.new.place, one.new.years_back) == (first.new.place, later)), None)
 
 
 def _trend(evidence: Evidence) -> int:

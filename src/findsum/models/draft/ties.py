@@ -13,7 +13,8 @@ from findsum.checking.features import features_of
 from findsum.checking.search import TELLING_DIGITS, Finding
 from findsum.checking.sentences import Located, Statement
 from findsum.facts.derivations import value_in
-from findsum.models.draft.twins import Twins
+from findsum.facts.values import Value
+from findsum.models.draft.twins import Twins, name_other_things
 from findsum.models.draft.years import Years
 from findsum.reading.claims.record import Claim
 from findsum.reading.sentence import Sentence
@@ -24,6 +25,7 @@ _SAME_PLACE = 0.8
 _LEAST_FIT = 0.3
 _AS_GOOD = 0.1  # A fit that is this near to the best may be the one meant.
 _TWIN = 0.6
+_MOST_RECAST = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,13 @@ class Tie:
     new: Evidence
     power: int
     fit: float  # How well the claim names it, from 0 to 1.
+
+    @property
+    def is_in_thousands(self) -> bool:
+        """Whether its "$5,000" is rounded to thousands, and is not an exact amount that happens to be round."""
+        quantity, fact = self.claim.quantity, self.old or self.new
+        is_exact = fact.step < quantity.step and fact.size == quantity.value
+        return quantity.step == 1000 and not self.power and not is_exact
 
 
 class Ties:
@@ -56,6 +65,11 @@ class Ties:
         for claim, recent, earlier in zip(claims, in_now, in_last, strict=True):
             options = [(one, new) for one in recent for new in self._after_comparative(one.evidence)]
             options += [(one, new) for one in earlier for new in self._after_last_years(one.evidence)]
+            options = [
+                (one, new)
+                for one, new in options
+                if not (new.quote and name_other_things(new.quote.sentence, sentence))
+            ]
             printed = [one for one in (*recent, *earlier) if one.evidence.candidate and one.fit.score >= _GOOD_FIT]
             best = max(map(_worth, printed or (*recent, *earlier)), default=0)
             if tie := _only_tie(claim, [pair for pair in options if _worth(pair[0]) >= best - _AS_GOOD]):
@@ -65,14 +79,19 @@ class Ties:
         return ties
 
     def standing(self, sentence: Sentence) -> dict[Claim, Evidence]:
-        """Return, for each claim that this year's prose makes again with the same number, where it does."""
+        """Return, for each claim that one sentence of this year's makes again with the same number, where it does."""
         claims = [replace(one, years_back=frozenset(), dated=False) for one in sentence.claims]
         found = zip(sentence.claims, _findings(self._now, sentence, claims), strict=True)
-        return {claim: one.evidence for claim, own in found for one in reversed(own) if one.evidence.quote}
+        by_sentence: dict[Sentence, dict[Claim, Evidence]] = defaultdict(dict)
+        for claim, evidence in ((claim, one.evidence) for claim, own in found for one in own):
+            if evidence.quote and not name_other_things(evidence.quote.sentence, sentence):
+                by_sentence[evidence.quote.sentence].setdefault(claim, evidence)
+        return max(by_sentence.values(), key=len, default={})
 
     def comparatives(self, sentence: Sentence) -> dict[Claim, Evidence]:
         """Return, for each claim that this year's filing repeats as one about an earlier year, where it does."""
-        found = _findings(self._now, sentence, [_a_year_older(one) for one in sentence.claims])
+        scored = _cases(self._now, sentence, [_a_year_older(one) for one in sentence.claims])
+        found = ([one for _, one in sorted(own, key=lambda pair: -pair[0]) if _repeats(one)] for own in scored)
         return {claim: own[0].evidence for claim, own in zip(sentence.claims, found, strict=True) if own}
 
     def _after_comparative(self, old: Evidence) -> Iterator[Evidence]:
@@ -126,6 +145,7 @@ class Ties:
         repeating = [one for one in named if (own := value_in(one.item, period)) and own.agrees_with(old.item.current)]
         is_stated = old.stated and not old.names.scope
         recast = [one for one in named if is_stated or _likeness(one, old) >= _SAME_PLACE]
+        recast = [one for one in recast if not _is_redefined(value_in(one.item, period), old.item.current)]
         fitting = [one for one in repeating or recast if one.item.period]
         return [one for one in fitting if _likeness(one, old) == max(_likeness(other, old) for other in fitting)]
 
@@ -150,6 +170,7 @@ class Ties:
             is_alike = claim.quantity.kind == anchor.claim.quantity.kind and claim.per_share == anchor.claim.per_share
             is_growth = is_change and is_rate and anchor.new.unit != "percent" and not claim.of_a_whole
             is_another_year = years_back not in anchor.new.years_back and (claim.earlier or claim.dated)
+            is_gone |= claim.earlier and not is_change and claim.name == anchor.claim.name  # It may have been recast.
             if is_gone and (is_growth or (is_alike and (is_change or is_another_year))):
                 like = replace(anchor.new, unit="percent" if is_growth else anchor.new.unit)
                 if is_change:
@@ -175,6 +196,12 @@ def _is_its_fact(claim: Claim, finding: Finding, score: float) -> bool:
     if is_telling and finding.evidence.candidate and finding.fit.score >= _GOOD_FIT:
         return True
     return score >= 0 and finding.fit.score >= _LEAST_FIT and min(verdicts) >= 0
+
+
+def _repeats(finding: Finding) -> bool:
+    """Whether it has the number for that year. Less is asked than of a tie, since no figure is changed by it."""
+    is_its_item = finding.fit.score >= (_LEAST_FIT if min(finding.verdicts) >= 0 else _GOOD_FIT)
+    return finding.match in _MATCHES and finding.verdicts.period >= 0 and is_its_item
 
 
 def _cases(checker: Checker, sentence: Sentence, claims: Sequence[Claim]) -> list[list[tuple[float, Finding]]]:
@@ -209,6 +236,12 @@ def _only_tie(claim: Claim, options: list[tuple[Finding, Evidence]]) -> Tie | No
         if all(abs(one.size - new.size) <= slack for _, one in options)
         else None
     )
+
+
+def _is_redefined(comparative: Value | None, was: Value) -> bool:
+    """Whether a row's figure for last year has moved so far that the row holds something else, as gross for net."""
+    sizes = sorted((abs(comparative.amount), abs(was.amount))) if comparative else (0, 0)
+    return sizes[1] > _MOST_RECAST * sizes[0]
 
 
 def _name_of(candidate: Candidate) -> object:

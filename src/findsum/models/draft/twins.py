@@ -9,6 +9,7 @@ from findsum.language.terms import GENERIC
 from findsum.reading.sentence import Sentence
 
 _WORD = re.compile(r"[a-z]+|\d[\d,.]*")
+_DATED_NAME = re.compile(r"\b(?:[Tt]he|[Oo]ur|[Ii]ts) ((?:19|20)\d\d) [A-Z]")
 _COMMON = 150  # Sentences. A pair of words that more have finds no twin.
 _TRIED = 12
 _SAME_TERMS = 0.6
@@ -34,10 +35,17 @@ class Twins:
         return sorted(alike, key=lambda pair: -pair[0])
 
 
+def name_other_things(one: Sentence, other: Sentence) -> bool:
+    """Whether they differ in a year that is part of a name, as "the 2019 Facility" and "the 2022 Facility" do."""
+    first, second = (set(_DATED_NAME.findall(own.text)) for own in (one, other))
+    return bool(first and second) and first.isdisjoint(second)
+
+
 def _has_its_subject(one: Sentence, other: Sentence) -> bool:
     """Sentences on different items can share most of their words, such as "for the year ended"."""
     first, second = one.wording.terms - GENERIC, other.wording.terms - GENERIC
-    return 2 * len(first & second) >= _SAME_TERMS * (len(first) + len(second))
+    is_alike = 2 * len(first & second) >= _SAME_TERMS * (len(first) + len(second))
+    return is_alike and not name_other_things(one, other)
 
 
 def _pairs_of(text: str) -> Pairs:
