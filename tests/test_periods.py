@@ -92,3 +92,11 @@ def test_a_sentences_period():
     assert [one.years_back for one in mentions("at June 30, 2023 and December 31, 2022", THIRD_QUARTER)] == [0, 1]
     said = "for the three and nine months, and over the next twelve months"
     assert [months for _, months in lengths_in(said, THIRD_QUARTER)] == [3, 9]
+
+
+@pytest.mark.parametrize(("this", "last", "name"), [(2025, 2024, 2025), (2024, 2023, 2024)])
+def test_the_prose_names_a_year_that_ends_in_january_though_its_tag_differs(this, last, name):
+    prose = Segment(
+        "roo.0", f"Sales rose in fiscal {this} from fiscal {last}. " * 12 + "We expect more in fiscal 2025."
+    )
+    assert Calendar.of(Example("roo", None, "Made-Up Co.", 2024, "2025-01-31", (prose,), ())).fiscal_year == name

@@ -415,14 +415,19 @@ def _period_end(example: Example, days: Counter[date]) -> date | None:
 
 
 def _fiscal_year(example: Example, end: date | None) -> int | None:
-    """A year that ends early in 2019 is 2018 if the company's prose compares it with 2017, and seldom says 2019."""
+    """A year that ends early in 2019 is 2018 if the company's prose compares it with 2017, and seldom says 2019.
+
+    It is 2019, whatever its tag says, if the prose says that often and 2017 hardly ever.
+    """
     year = example.fiscal_year or (end.year if end else None)
-    if not end or year != end.year or end.month > 3 or is_quarterly(example.form):
+    if not end or year not in (end.year, end.year - 1) or end.month > 3 or is_quarterly(example.form):
         return year
     prose = " ".join(one.text for one in example.segments if one.place.startswith(MDA_PLACES))
     named = Counter(
         int(one) for one in re.findall(r"\b(?:[Ff]iscal(?: [Yy]ear)?|[Ii]n|[Dd]uring|to|with) (\d{4})\b", prose)
     )
+    if named[end.year] > max(10, 4 * named[end.year - 2], 0.6 * named[end.year - 1]):
+        return end.year
     return end.year - 1 if named[end.year - 2] > max(4, 1.5 * named[end.year]) else year
 
 

@@ -8,7 +8,7 @@ from findsum.records import TABLE_TOKEN
 _BOUNDARY = re.compile(r"[.!?][\"”’)]* +(?=[\"“(]?[A-Z$\d])|(?:(?<=[^.] )|(?<= (?:19|20)\d\d))\. (?=[a-z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:Inc|Corp|Co|Ltd|Nos?|Mr|Mrs|Ms|Dr|St|vs|approx|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov"
-    r"|Dec|Jr|Sr|Fig|sq|ft)"
+    r"|Dec|Jr|Sr|Bros|Fig|sq|ft)"
     r"|(?:^|[\s.(])[A-Za-z]|\bItem \d[AB]?)$"
 )
 _AFTER_A_NAME = re.compile(r"(?:The|This|These|We|Our|In|As|It|For|During|At|On)\b")

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from findsum.reading.sentence import Sentence
 
 _LEAST_MATCHES = 5
+_FEW_SHARES = 1e5  # Beside $100 million, so few are counted in thousands.
 _LARGE_COMPANY = 1e9  # Its prose has no use for single dollars.
 
 
@@ -52,6 +53,9 @@ def lacks_its_scale(sentence: "Sentence") -> bool:
     if sentence.reading.power and any(
         one.kind == "number" and not one.power and one.value >= 1000 for one in sentence.amounts
     ):
+        return True
+    few_shares = (one for one in sentence.amounts if text.startswith(" shares", one.end) and one.value < _FEW_SHARES)
+    if is_large and any(few_shares) and any(one.kind == "money" and one.value > 1e8 for one in sentence.amounts):
         return True
     return any(one.step == 0.1 or (is_large and one.value >= 1000 and " per " not in text) for one in bare)
 

@@ -62,7 +62,6 @@ _ROWS = {
 _ONLY_WITHOUT = {
     "loss_ratio": ("combined_ratio", "medical_care_ratio"),
     "rental_income": ("revenue",),
-    "capex": ("total_capital_spending",),
     "eps_basic": ("eps_diluted",),
 }
 
