@@ -15,6 +15,7 @@ from statistics import fmean
 from accelerate import Accelerator
 
 from findsum.dataset.store import open_dataset
+from findsum.display.text_tables import format_table
 from findsum.language.quantities import quantities
 from findsum.language.sentences import sentences
 from findsum.metrics.scoring import METRICS, Scorer
@@ -26,7 +27,6 @@ from findsum.models.neural.studies import with_settings
 from findsum.models.neural.targets import facts_told, supported_target
 from findsum.selection.document import Document
 from findsum.selection.evaluation import rows_with_progress
-from findsum.text_tables import format_table
 from findsum.train import train_network
 
 RUNS = Path("runs")

@@ -15,7 +15,7 @@ from statistics import fmean
 
 from findsum.checking.checker import Checker
 from findsum.dataset.store import open_dataset
-from findsum.files import write_atomically
+from findsum.display.text_tables import format_table
 from findsum.language.quantities import quantities
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
 from findsum.models.base import summarize_example
@@ -27,7 +27,7 @@ from findsum.models.neural.studies import with_settings
 from findsum.models.recipes import load_recipe
 from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.storage import DEFAULT, load_selectors
-from findsum.text_tables import format_table
+from findsum.storage.files import write_atomically
 
 ROWS, BATCH = 30, 10
 RUNS, SCORES = Path("runs"), Path(__file__).with_suffix(".json")

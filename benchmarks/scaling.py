@@ -51,7 +51,7 @@ def build_copies(folder, workers):
     """Each copy's rows are marked as its own, or they would be dropped as duplicates and never written."""
     from findsum.dataset.build import build
     from findsum.dataset.inputs import find_inputs
-    from findsum.workers import Processes
+    from findsum.runtime.workers import Processes
 
     def marking(work, jobs):
         for index, (parsed, rows) in Processes(workers)(work, jobs):

@@ -13,13 +13,14 @@ import safetensors
 import safetensors.numpy
 from support import FILINGS, KETTLES, ROOT, path_of
 
-from findsum import FindsumError, files
+from findsum import FindsumError
 from findsum.dataset.store import open_dataset
 from findsum.facts import concept_model
-from findsum.model_files import ModelFile
 from findsum.models.checkpoint import MANIFEST, locate, read_manifest, verify, write_manifest
 from findsum.models.narrative import ranker
 from findsum.selection import storage
+from findsum.storage import files
+from findsum.storage.model_files import ModelFile
 
 RELEASED = ROOT / "tests" / "released"
 MODELS = {

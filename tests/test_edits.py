@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from support import FERRIES, FILINGS, KETTLES, ROOT, path_of
 
 from findsum.dataset.store import open_dataset, split_card
-from findsum.edits import SEAL, is_edited, is_intact, sealed
 from findsum.errors import FindsumWarning
 from findsum.models.checkpoint import read_manifest
+from findsum.storage.edits import SEAL, is_edited, is_intact, sealed
 from findsum.training.card import render_card, rescored_card
 
 RELEASED = ROOT / "tests" / "released"

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import KETTLES, path_of
 
-from findsum.files import decode, is_binary, replacing, require_ours, write_atomically
+from findsum.storage.files import decode, is_binary, replacing, require_ours, write_atomically
 
 PIECES = [
     "Revenue ",

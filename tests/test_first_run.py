@@ -61,7 +61,8 @@ def test_a_bin_backbone_starts_no_second_download(backbones, hub, monkeypatch, t
     torch.save(
         tiny.make_model("bart", len(load_pretrained(backbones / "bart")[1])).state_dict(), folder / "pytorch_model.bin"
     )
-    findsum.hub.push({one.name: one for one in folder.iterdir()}, "me/old", findsum.models.checkpoint.KIND, False)
+    files = {one.name: one for one in folder.iterdir()}
+    findsum.storage.hub.push(files, "me/old", findsum.models.checkpoint.KIND, False)
     start = threading.Thread.start
     monkeypatch.setattr(threading.Thread, "start", lambda one: started.append(one.name) or start(one))
     assert isinstance(load_pretrained("me/old")[0], transformers.BartForConditionalGeneration)

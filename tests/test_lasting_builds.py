@@ -13,13 +13,13 @@ import fsspec
 import pytest
 from support import FERRIES, FILINGS, KETTLES, SEEDS, path_of, relative_path, snapshot
 
-from findsum import workers
-from findsum.cluster import Cluster
 from findsum.dataset import collect
 from findsum.dataset.build import build
+from findsum.dataset.cluster import Cluster
 from findsum.dataset.inputs import find_inputs
 from findsum.dataset.store import open_dataset
-from findsum.workers import Processes
+from findsum.runtime import workers
+from findsum.runtime.workers import Processes
 
 
 class Counting(list):

@@ -18,7 +18,7 @@ from support import (
 )
 
 import findsum
-from findsum.language.references import acronyms_in, explained
+from findsum.language.acronyms import acronyms_in, explained
 
 SUMMARIZER = findsum.load_summarizer()
 REVENUE = "Revenue|$120,000|$100,000"

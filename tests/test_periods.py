@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from findsum.dates import date_in
 from findsum.language.time import lengths_in, mentions, named_years_back
-from findsum.periods import Calendar, Period, add_months, length_in
+from findsum.periods.calendar import Calendar, Period, add_months, length_in
+from findsum.periods.dates import date_in
 from findsum.records import Cell, Example, Segment, Table
 
 YEAR = Calendar(2023, date(2023, 12, 31))

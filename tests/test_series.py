@@ -9,7 +9,7 @@ from support import COVER, FILLER, read_markup, report, table
 import findsum
 from findsum.dataset.statements import read_report
 from findsum.facts.series import series_of
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 
 def titled(title, *rows):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import KETTLES, cells_of, path_of, read_markup, report, table
 
 import findsum
-from findsum.dates import date_in
 from findsum.filings.tables.scales import Scale, scale_in
+from findsum.periods.dates import date_in
 from findsum.records import CELL_FIELDS, Cell
 
 THOUSANDS = "<p>(in thousands, except per share data)</p>"

@@ -9,13 +9,13 @@ import pytest
 from support import FERRIES, FILINGS, KETTLES, ROOT, path_of
 
 import findsum
-from findsum import progress
 from findsum.dataset.document import document_of
 from findsum.dataset.rows import make_row
 from findsum.dataset.store import open_dataset
 from findsum.metrics import scoring
 from findsum.metrics.number_metrics.number_sets import numbers_in
 from findsum.records import Cell, Example, Segment, Table
+from findsum.runtime import progress
 
 pytestmark = pytest.mark.filterwarnings("ignore:too few companies", "ignore:.*have no ids")
 

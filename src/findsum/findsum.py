@@ -19,7 +19,7 @@ from findsum.edgar.download import download
 from findsum.edgar.wanted import make_wanted
 from findsum.errors import FindsumError
 from findsum.records import SECTION_TITLES
-from findsum.workers import Processes
+from findsum.runtime.workers import Processes
 
 
 class Findsum(datasets.GeneratorBasedBuilder):  # type: ignore[misc]

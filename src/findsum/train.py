@@ -18,7 +18,7 @@ from tqdm import tqdm
 from findsum.errors import FindsumError
 from findsum.models.neural.network import Network, Tokens, advice_on_memory
 from findsum.models.recipes import Recipe
-from findsum.progress import progress
+from findsum.runtime.progress import progress
 from findsum.training.state import Snapshots
 
 Sample = tuple[Tokens, Tokens]

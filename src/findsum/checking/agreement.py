@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from findsum.checking.evidence import Evidence
 from findsum.language.currencies import DEFAULT_CURRENCY, sign_of
 from findsum.language.quantities import Quantity
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.reading.claims.record import Claim
 
 # How a number can give a value, best first.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from findsum.checking.numbers import Number
 from findsum.errors import FindsumError
-from findsum.files import read_text
+from findsum.storage.files import read_text
 
 COUNTS = ("summaries", "failed", "numbers", "found", "derived", "unsupported", "wrong", "unjudged")
 

@@ -16,11 +16,11 @@ from findsum.checking.source_pages import with_pages
 from findsum.checking.weights import Weights, default_weights
 from findsum.dataset.example import Row, make_example, read_example, require_sections
 from findsum.errors import FindsumError
-from findsum.garbage import collector_paused
 from findsum.reading.claims.record import Claim
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 from findsum.records import Example, Filing
+from findsum.runtime.garbage import collector_paused
 
 _WRONG_BELOW = -1.5  # The score under which a number is wrong, if the filing says why.
 _SURELY_WRONG = -3.0  # The score under which it is corrected.

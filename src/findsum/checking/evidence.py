@@ -11,7 +11,7 @@ from findsum.checking.names import Names
 from findsum.checking.numbers import Number, Source, sources_of
 from findsum.facts.derivations import Fact, comparisons, level
 from findsum.facts.values import Value
-from findsum.periods import Calendar, Period
+from findsum.periods.calendar import Calendar, Period
 from findsum.reading.claims.record import Claim, Measure
 from findsum.reading.sentence import Sentence
 

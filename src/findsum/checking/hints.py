@@ -4,7 +4,7 @@ from findsum.checking.evidence import Evidence
 from findsum.facts.accounts import Accounts
 from findsum.facts.concepts import STATEMENTS
 from findsum.facts.formatting import exact_form, written
-from findsum.periods import Calendar, in_words
+from findsum.periods.calendar import Calendar, in_words
 from findsum.records import MDA_PLACES
 
 _QUOTED_CHARACTERS = 160

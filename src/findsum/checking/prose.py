@@ -8,7 +8,7 @@ from typing import Literal
 
 from findsum.checking import grids
 from findsum.checking.grids import grid_at
-from findsum.language.passages import looks_like_a_heading
+from findsum.language.lines import looks_like_a_heading
 from findsum.language.rules import Rules
 
 RULES = Rules(__file__)

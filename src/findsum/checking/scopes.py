@@ -6,7 +6,7 @@ from datetime import date
 
 from findsum.checking.candidates import Candidate
 from findsum.facts.concepts import TERMS, terms_of
-from findsum.language.passages import lines_of
+from findsum.language.lines import lines_of
 from findsum.language.terms import Terms
 from findsum.reading.claims.scopes import PartTerms
 from findsum.reading.reading import Reading

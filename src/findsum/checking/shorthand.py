@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from findsum.checking.prose import Words
-from findsum.dates import MONTH, date_in
 from findsum.language.rules import Rules
+from findsum.periods.dates import MONTH, date_in
 
 RULES = Rules(__file__, month=MONTH)
 

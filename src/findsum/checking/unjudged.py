@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from findsum.checking.numbers import Number
 from findsum.checking.prose import paragraphs
-from findsum.dates import MONTH
 from findsum.language import lexicon, spelled
 from findsum.language.rules import Rules
+from findsum.periods.dates import MONTH
 from findsum.reading.claims import wording
 
 RULES = Rules(__file__, wording.RULES, month=MONTH)

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.model_files import Arrays, ModelFile
+from findsum.storage.model_files import Arrays, ModelFile
 
 FILE = ModelFile("checker's model", "findsum_checker", 1, "python benchmarks/fit_checker.py")
 DEFAULT = Path(__file__).with_name("defaults") / "weights.safetensors"

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findsum.charts import check_chart_path, save_chart
 from findsum.cli.output import add_context_argument, add_dataset_argument, natural, positive, warn
 from findsum.cli.score_tables import (
     add_metric_arguments,
@@ -16,9 +15,10 @@ from findsum.cli.score_tables import (
     print_narratives,
 )
 from findsum.dataset.splits import SPLITS, sampled
+from findsum.display.charts import check_chart_path, save_chart
 from findsum.errors import FindsumError
-from findsum.extras import require_extra
 from findsum.records import SECTIONS
+from findsum.runtime.extras import require_extra
 
 if TYPE_CHECKING:
     from findsum.dataset.rows import Pair

@@ -9,7 +9,7 @@ from findsum.cli.edgar import FOLDER, add_edgar_arguments, fetch
 from findsum.cli.output import positive, printable, warn
 from findsum.edgar.wanted import names_a_company
 from findsum.errors import FindsumError
-from findsum.extras import require_extra
+from findsum.runtime.extras import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
     from findsum.dataset.build import build
     from findsum.dataset.inputs import find_inputs, inputs_under
     from findsum.dataset.output import require_ours
-    from findsum.workers import Processes
+    from findsum.runtime.workers import Processes
 
     companies = [one for one in options.inputs if names_a_company(one)]
     from_edgar = companies or options.list or options.sample
@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
     if options.ray is None:
         report = build(inputs, options.output, Processes(options.workers), warn)
     else:
-        from findsum.cluster import Cluster
+        from findsum.dataset.cluster import Cluster
 
         report = build(inputs, options.output, Cluster(options.ray), warn)
     print_report(report, options)

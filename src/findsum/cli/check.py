@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from findsum.checking.numbers import MAX_CHARACTERS, Number, as_record, complaint, faults, verdict
 from findsum.cli.output import add_report_argument, printable, title_of, warn
+from findsum.display.text_tables import format_table
 from findsum.errors import FindsumError
-from findsum.files import decode, read_text
 from findsum.filings.reader import read_filing
 from findsum.records import SECTIONS, Filing
-from findsum.text_tables import format_table
+from findsum.storage.files import decode, read_text
 
 if TYPE_CHECKING:
     from findsum.checking.batch import Entry

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from findsum.cli.output import natural, positive, warn
 from findsum.edgar.wanted import FORMS, Wanted, company, make_wanted, names_a_company
 from findsum.errors import FindsumError
-from findsum.files import cache_folder
+from findsum.storage.files import cache_folder
 
 if TYPE_CHECKING:
     from findsum.edgar.download import Downloaded

@@ -9,10 +9,10 @@ from findsum.cli.edgar import add_ticker_arguments, filing_path
 from findsum.cli.output import add_report_argument, finish_report, for_each_file, printable, start_report, title_of
 from findsum.cli.spreadsheet import csv_writer
 from findsum.dataset.statements import files_in, read_report
+from findsum.display.text_tables import escape_markdown, format_table
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.records import Cell, Filing
-from findsum.text_tables import escape_markdown, format_table
 
 if TYPE_CHECKING:
     from findsum.facts.series import Report, Series

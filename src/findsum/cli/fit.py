@@ -44,7 +44,7 @@ def _concepts(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
     from findsum.facts.concept_model import check_output, save_model
     from findsum.facts.fitting import fit_concepts
-    from findsum.progress import progress
+    from findsum.runtime.progress import progress
 
     dataset = open_dataset(options.dataset)
     check_output(options.output)
@@ -72,9 +72,9 @@ def _narrative(options: argparse.Namespace) -> int:
 
 def _selectors(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
+    from findsum.runtime.workers import in_parallel
     from findsum.selection.fitting import Settings, fit_section
     from findsum.selection.storage import check_output, save_selectors
-    from findsum.workers import in_parallel
 
     if (options.features == "glove") != bool(options.vectors):
         raise FindsumError("--features glove and --vectors FILE go together")

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from findsum.cli.edgar import add_identity_argument
-from findsum.extras import require_extra
+from findsum.runtime.extras import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

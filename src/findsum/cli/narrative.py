@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from findsum.cli.output import for_each_file
-from findsum.edits import checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import read_text, write_atomically, writing
 from findsum.models.narrative.loading import DEFAULT_NAME, load_extractor
+from findsum.storage.edits import checksum, keep_if_changed
+from findsum.storage.files import read_text, write_atomically, writing
 
 _MARK = ".findsum.submission"
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from findsum.cli.output import for_each_file, warn
 from findsum.cli.spreadsheet import print_cells, table_of
+from findsum.display.text_tables import format_table
 from findsum.errors import FindsumError
 from findsum.filings.outline.places import explain_missing
 from findsum.filings.reader import read_filing
 from findsum.records import SECTION_TITLES, SECTIONS, Filing, Item, table_record
-from findsum.text_tables import format_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from findsum.cli.output import printable
 from findsum.errors import FindsumError
 
 if TYPE_CHECKING:
-    from findsum.hub import Kind
+    from findsum.storage.hub import Kind
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from findsum.hub import push
+    from findsum.storage.hub import push
 
     kind, files = _metric(options.repo) if options.source == "metric" else _folder(Path(options.source))
     revision = push(files, options.repo, kind, options.private)
@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _metric(repo: str) -> tuple["Kind", dict[str, Path]]:
     """Return the metric's files as a Space, where `evaluate.load` looks for a script with the Space's name."""
-    from findsum.hub import Kind
+    from findsum.storage.hub import Kind
 
     folder, mark = Path(NUMBER_METRICS), "number_sets.py"
     script = f"{repo.rpartition('/')[2]}.py"

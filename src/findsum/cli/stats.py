@@ -4,9 +4,9 @@ import argparse
 import json
 from pathlib import Path
 
-from findsum.charts import check_chart_path, save_chart
 from findsum.cli.output import add_dataset_argument
-from findsum.text_tables import format_table
+from findsum.display.charts import check_chart_path, save_chart
+from findsum.display.text_tables import format_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from findsum.dataset.store import open_dataset
     from findsum.metrics.statistics import TABLE_1, TABLE_2, fragment_figure, means, measure
-    from findsum.progress import progress
+    from findsum.runtime.progress import progress
 
     dataset = open_dataset(options.dataset)
     if options.chart:

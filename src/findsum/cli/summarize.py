@@ -20,12 +20,12 @@ from findsum.cli.output import (
 )
 from findsum.cli.previous import NoPrevious, PreviousFilings, add_previous_argument
 from findsum.cli.summary_files import SummaryFiles, filings_in
+from findsum.display.text_tables import escape_markdown
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.models.base import caveats, require_section
 from findsum.models.loading import NAMES, load_summarizer
 from findsum.records import SECTIONS, Filing
-from findsum.text_tables import escape_markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 from findsum import __version__
 from findsum.cli.output import printable, warn
 from findsum.dataset.statements import files_in
-from findsum.edits import SEAL, is_edited, write_sealed
 from findsum.errors import FindsumError
-from findsum.files import require_ours, writing
+from findsum.storage.edits import SEAL, is_edited, write_sealed
+from findsum.storage.files import require_ours, writing
 
 _SUFFIXES = {"text": ".summary.txt", "markdown": ".summary.md", "json": ".summary.json"}
 _MARK = "Written by findsum"

@@ -9,7 +9,7 @@ from typing import Any
 
 from findsum.cli.output import add_dataset_argument, printable, warn
 from findsum.errors import FindsumError
-from findsum.extras import require_extra
+from findsum.runtime.extras import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,8 +60,8 @@ def run(options: argparse.Namespace) -> int:
     if settings != dict(options.set) and not recipe.trains_generator:
         raise FindsumError("--set generator.KEY goes with a recipe that trains its own generator")
 
-    from findsum import hub
     from findsum.models.checkpoint import KIND, checkpoint_files
+    from findsum.storage import hub
     from findsum.training.card import scores_table
     from findsum.training.launch import make_accelerator
     from findsum.training.run import Inputs, Run

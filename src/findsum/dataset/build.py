@@ -11,7 +11,7 @@ from findsum.dataset.output import claimed
 from findsum.dataset.splits import SPLITS
 from findsum.errors import FindsumError
 from findsum.records import SECTIONS
-from findsum.workers import Runner
+from findsum.runtime.workers import Runner
 
 
 def build(inputs: Sequence[Input], location: str, runner: Runner, on_error: Callable[[str], None]) -> dict[str, Any]:

@@ -13,10 +13,10 @@ from findsum.dataset.card_edits import CHECKSUMS_KEY, SEAL_KEY
 from findsum.dataset.collect import Parsed, members
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import ACCESSIONS, FORMAT, FORMAT_KEY, IMPORTED_KEY, split_card
+from findsum.display.text_tables import format_table
 from findsum.edgar.wanted import ACCESSION, is_company
-from findsum.edits import SEAL, checksum
 from findsum.records import SECTIONS
-from findsum.text_tables import format_table
+from findsum.storage.edits import SEAL, checksum
 
 _COUNTS_MARK = "<!-- counts -->"
 _IMPORTED = f"""

@@ -4,8 +4,8 @@ import re
 import warnings
 
 from findsum.dataset.store import split_card
-from findsum.edits import checksum, is_intact, sealed
 from findsum.errors import FindsumWarning
+from findsum.storage.edits import checksum, is_intact, sealed
 
 SEAL_KEY = "findsum_seal"
 CHECKSUMS_KEY = "findsum_checksums"  # Of the folder's other text files, by name.

@@ -18,11 +18,11 @@ from findsum.dataset.previous import COLUMN, is_a_year_before
 from findsum.dataset.rows import SCHEMA, make_row
 from findsum.dataset.splits import company_ids, folder_identity, split_of
 from findsum.errors import FilingError
-from findsum.files import write_atomically
 from findsum.filings.reader import read_filing
 from findsum.language.sentences import tokens
 from findsum.records import SECTIONS
-from findsum.workers import Lost, Runner
+from findsum.runtime.workers import Lost, Runner
+from findsum.storage.files import write_atomically
 
 # Failures that may not recur. They are not cached, so the next build tries the file again.
 _PASSING = ("missing", "unreadable", "worker_died", "timed_out")
@@ -132,7 +132,7 @@ def _key(source: Input) -> str:
 def code_digest() -> str:
     """Return a digest of the code that makes rows. It is in the cache's keys, so an upgrade parses again."""
     package = Path(__file__).parent.parent
-    folders = (package / name for name in ("language", "filings", "dataset"))
+    folders = (package / name for name in ("storage", "periods", "language", "filings", "dataset"))
     paths = sorted(
         [
             *package.glob("*.py"),

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from findsum.errors import FindsumError
-from findsum.files import decode, read_text
 from findsum.filings.uk_reports import MAX_TEXT_BYTES, Report, read_report
+from findsum.storage.files import decode, read_text
 
 _OPENING_WORDS = 25
 

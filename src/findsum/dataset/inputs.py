@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from findsum.errors import FindsumError
-from findsum.files import file_digest
+from findsum.storage.files import file_digest
 
 # Archives and Word files cannot be read, but may hold filings: they are taken so that the build names them.
 _FILING_NAME = re.compile(

@@ -19,10 +19,10 @@ from findsum.dataset.card_edits import recorded_checksum, renewed_card
 from findsum.dataset.inputs import file_system, is_url, plain_errors
 from findsum.dataset.rows import SCHEMA
 from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, SHARD_NAME, shard_checksum, split_card
-from findsum.edits import checksum, copy_name, say_copied
 from findsum.errors import FindsumError
-from findsum.files import cache_folder, decode, write_atomically, writing
 from findsum.records import SECTIONS
+from findsum.storage.edits import checksum, copy_name, say_copied
+from findsum.storage.files import cache_folder, decode, write_atomically, writing
 
 _LOCK = ".findsum.lock"
 _STAGING = ".findsum.staging"

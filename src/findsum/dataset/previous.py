@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from findsum.errors import FindsumError
-from findsum.periods import parse_day
+from findsum.periods.calendar import parse_day
 
 if TYPE_CHECKING:
     from findsum.dataset.store import Dataset

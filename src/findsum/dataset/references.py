@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from findsum.dates import is_period
 from findsum.filings.tables.scales import without_scale
 from findsum.language.sentences import sentences, word_count
+from findsum.periods.dates import is_period
 from findsum.records import TABLE_TOKEN, Segment
 
 REFERENCE_VERSION = 2

@@ -13,8 +13,8 @@ import yaml
 from findsum.dataset.rows import Pair, read_row
 from findsum.dataset.splits import SPLITS
 from findsum.errors import FindsumError
-from findsum.files import file_digest, read_text
-from findsum.hub import Kind
+from findsum.storage.files import file_digest, read_text
+from findsum.storage.hub import Kind
 
 FORMAT = 4
 FORMAT_KEY = "findsum_format"

@@ -14,9 +14,9 @@ from findsum.edgar.gateway import Gateway, Incomplete, Refused
 from findsum.edgar.listing import NoReport, ciks_by_ticker, report_for, reports
 from findsum.edgar.wanted import ACCESSION, Wanted
 from findsum.errors import FindsumError
-from findsum.files import replacing
 from findsum.filings.containers import MAX_BYTES
 from findsum.filings.source import is_whole_submission
+from findsum.storage.files import replacing
 
 _NAME = "full-submission.txt"
 _EDGE = 5000  # Bytes at each end of a submission that show whether it is whole.

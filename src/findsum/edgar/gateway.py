@@ -13,7 +13,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from findsum.errors import FindsumError
-from findsum.files import cache_folder
+from findsum.storage.files import cache_folder
 
 PAUSE = 0.125  # Seconds before each request: eight a second, where EDGAR allows ten.
 TIMEOUT = 30.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from findsum.errors import FindsumError
-from findsum.files import read_text
+from findsum.storage.files import read_text
 
 FIRST_YEAR = 1993
 # Each report, and the forms that it is filed on.

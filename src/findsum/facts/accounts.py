@@ -24,7 +24,7 @@ from findsum.facts.tables import ReadTable, read_tables
 from findsum.facts.tags import SEGMENT_AXIS, concepts_of, is_a_part, members_of, scope_name
 from findsum.facts.top_line import has_no_revenue, summed_revenue
 from findsum.language.labels import tidy
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.records import SECTIONS, Example
 
 _NET_OF_COSTS = re.compile(r"income|loss|profit|earnings|margin|other")

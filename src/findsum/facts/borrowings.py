@@ -11,7 +11,7 @@ from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS, RULES, has_telling_tag, plain_label, standard_tag
 from findsum.facts.rows import Row
 from findsum.facts.values import Value
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 # An optional row is debt only if the filing's own total has it. An unsure one may be debt, or hold some.
 Verdict = Literal["debt", "unsure", "optional", "other"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from findsum.facts.rows import Row
 from findsum.facts.values import Value
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 _SUBTOTAL = re.compile(r"(?i)$|(?:sub-?)?total|net cash|cash .*activities")
 _DEDUCTION = re.compile(r"(?i)less\b")

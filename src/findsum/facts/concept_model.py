@@ -20,7 +20,7 @@ from findsum.facts.concepts import CONCEPTS, STATEMENTS, Concept, Statement, lab
 from findsum.facts.rows import Row
 from findsum.facts.sums import Addends
 from findsum.language.labels import tidy
-from findsum.model_files import Arrays, Header, ModelFile
+from findsum.storage.model_files import Arrays, Header, ModelFile
 
 FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "concepts.safetensors"

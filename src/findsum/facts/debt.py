@@ -14,7 +14,7 @@ from findsum.facts.row_kinds import ROW_KINDS
 from findsum.facts.rows import Row
 from findsum.facts.stated import Stated, confirms, values_in
 from findsum.facts.values import Value, sum_of
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 from findsum.records import GROUP_SEPARATOR, MDA_PLACES
 
 _TOTAL_DEBT = CONCEPTS["total_debt"]

@@ -8,7 +8,7 @@ from findsum.facts import values
 from findsum.facts.concepts import CONCEPTS, Concept
 from findsum.facts.items import LineItem, Name
 from findsum.facts.values import Value
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 Measure = Literal["level", "change", "growth", "share"]
 Operation = Callable[[Value, Value], Value | None]

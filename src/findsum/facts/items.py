@@ -7,7 +7,7 @@ from functools import cached_property
 from findsum.facts.concepts import Concept, label_pattern
 from findsum.facts.rows import Row
 from findsum.facts.values import Value
-from findsum.periods import Calendar, Period
+from findsum.periods.calendar import Calendar, Period
 from findsum.records import Unit
 
 _A_BALANCE = re.compile(

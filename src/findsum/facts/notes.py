@@ -16,7 +16,7 @@ from findsum.facts.tables import ReadTable
 from findsum.facts.tags import best_tagged, concepts_of, members_of, tag_of
 from findsum.facts.untagged_notes import MOST_OF, diluted_shares, tied_rows, with_all_digits
 from findsum.language.labels import tidy
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.records import GROUP_SEPARATOR
 
 _SURE_TAGS = 2  # A concept's later tags stand for it only in its own statement.

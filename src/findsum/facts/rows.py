@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from findsum.dates import MONTH
 from findsum.facts.values import Value
 from findsum.language.lexicon import CHANGE_HEADER
-from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, Period, length_in
+from findsum.periods.calendar import LENGTH, YEAR_TO_DATE, Calendar, Period, length_in
+from findsum.periods.dates import MONTH
 from findsum.records import GROUP_SEPARATOR, Cell, Table, Unit
 
 _DATE_WORDS = re.compile(

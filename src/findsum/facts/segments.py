@@ -14,7 +14,7 @@ from findsum.facts.signs import sign_of
 from findsum.facts.tags import SEGMENT_AXIS, concepts_of, members_of, printed_scope
 from findsum.facts.values import Value
 from findsum.language.labels import tidy
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 _MOST_SEGMENTS = 10
 _ROUNDING = 0.002

@@ -17,7 +17,7 @@ from findsum.facts.items import LineItem
 from findsum.facts.splits import ShareBasis, Split, factors_of
 from findsum.facts.values import Value
 from findsum.language.sentences import tokens
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 from findsum.records import Filing
 
 _SAME_DAY = timedelta(8)

@@ -8,10 +8,10 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from findsum.dates import NUMBER_WORDS
 from findsum.facts.items import LineItem
 from findsum.facts.values import Value
-from findsum.periods import Period
+from findsum.periods.calendar import Period
+from findsum.periods.dates import NUMBER_WORDS
 
 _COUNT = rf"\d{{1,4}}(?:\.\d\d?)?|(?:{'|'.join(NUMBER_WORDS)})(?:[- ](?:{'|'.join(list(NUMBER_WORDS)[:9])}))?"
 _STATED = rf"\b({_COUNT})(?:[-‑– ]+(?:for|to)[-‑– ]+|:)({_COUNT})\b"

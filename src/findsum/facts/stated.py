@@ -13,7 +13,7 @@ from findsum.facts.tags import members_of
 from findsum.facts.values import Value
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.sentences import sentences
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 from findsum.records import Segment
 
 _CARRYING = re.compile(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from findsum.facts.captions import Caption, captions_of
 from findsum.facts.concepts import STATEMENTS, title_pattern
 from findsum.facts.rows import Row, rows_of
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.records import Example, Table
 
 # Selector files store positions in this list.

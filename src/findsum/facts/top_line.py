@@ -12,7 +12,7 @@ from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS
 from findsum.facts.rows import Row
 from findsum.facts.stated import Stated, confirms, values_in
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 
 _RESULTS = ("gross_profit", "operating_income", "pretax_income", "net_income_including_noncontrolling", "net_income")
 _COST = re.compile(r"(?i)\bcosts?\b|expens|administrative|professional|research|depreciation")

@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 
 from findsum.errors import FilingError
-from findsum.files import decode, is_binary
+from findsum.storage.files import decode, is_binary
 
 MAX_BYTES = 500 * 10**6
 

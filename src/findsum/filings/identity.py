@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import chain, pairwise, takewhile
 
-from findsum.dates import MONTH, date_in
 from findsum.filings.source import Source
 from findsum.filings.xbrl import Xbrl
+from findsum.periods.dates import MONTH, date_in
 from findsum.records import is_quarterly
 
 _COVER_FORM = re.compile(r"(?i)\bform\s*(10\s*[-–—‑]?\s*[KQ](?:405|SB|T)?|8-K|20-F|40-F|6-K|11-K|S-\d+)\b(\s*/\s*A\b)?")

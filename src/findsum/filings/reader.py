@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from findsum.dates import date_in, is_period
 from findsum.errors import FilingError
 from findsum.filings.forms import form_named
 from findsum.filings.furniture import mark_furniture, without_furniture
@@ -24,8 +23,9 @@ from findsum.filings.tables.drafts import PlacedSheet
 from findsum.filings.tables.layout import Block, Sheet, resolve
 from findsum.filings.text.paragraphs import read_plain
 from findsum.filings.xbrl import Xbrl
-from findsum.garbage import collector_paused
+from findsum.periods.dates import date_in, is_period
 from findsum.records import SECTIONS, Filing, Item, Section, Segment, table_token
+from findsum.runtime.garbage import collector_paused
 
 SEGMENT_WORDS = 250
 

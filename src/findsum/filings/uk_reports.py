@@ -6,9 +6,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from findsum.errors import FilingError, FindsumError
-from findsum.files import read_text
 from findsum.filings.pdf.document import is_pdf, read_pdf
 from findsum.filings.pdf.prose import read_pages
+from findsum.storage.files import read_text
 
 MAX_TEXT_BYTES = 50 * 10**6
 MAX_PDF_BYTES = 10**9

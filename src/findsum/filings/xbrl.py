@@ -8,7 +8,7 @@ from functools import lru_cache
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from findsum.filings.parts import clean
-from findsum.periods import parse_day
+from findsum.periods.calendar import parse_day
 from findsum.records import Tag, Unit
 
 _COVER_FACTS = ("DocumentType", "DocumentFiscalYearFocus", "EntityRegistrantName", "EntityCentralIndexKey")

@@ -4,9 +4,9 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from findsum.dates import NUMBER_WORDS
 from findsum.filings.parts import clean
 from findsum.language.quantities import SCALE_WORDS
+from findsum.periods.dates import NUMBER_WORDS
 
 _USUAL_PREFIXES = {
     "ix": r"xbrl\.org/\d{4}/inlineXBRL",

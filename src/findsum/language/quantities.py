@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from findsum.dates import MONTH
 from findsum.language.rules import Rules
+from findsum.periods.dates import MONTH
 
 RULES = Rules(__file__, month=MONTH)
 

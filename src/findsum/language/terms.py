@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 
-from findsum.dates import MONTH
 from findsum.language import lexicon
 from findsum.language.rules import Rules
+from findsum.periods.dates import MONTH
 
 RULES = Rules(__file__, lexicon.RULES, month=MONTH)
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from findsum.dates import MONTH, month_number
 from findsum.language import lexicon
 from findsum.language.rules import Rules
-from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, length_of
+from findsum.periods.calendar import LENGTH, YEAR_TO_DATE, Calendar, length_of
+from findsum.periods.dates import MONTH, month_number
 
 RULES = Rules(__file__, lexicon.RULES, month=MONTH)
 

@@ -16,7 +16,7 @@ from findsum.dataset.inputs import filing_id
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
-from findsum.files import read_text
+from findsum.storage.files import read_text
 
 SUFFIXES = (".jsonl", ".json", ".txt")
 

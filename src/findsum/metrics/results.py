@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from findsum.display.text_tables import escape_markdown
 from findsum.metrics.score_table import Estimate, one_systems_table, score_table
 from findsum.metrics.scoring import HEADINGS, too_few
-from findsum.text_tables import escape_markdown
 
 LEVEL = 0.05
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from findsum.edits import SEAL, write_sealed
 from findsum.errors import FindsumError
-from findsum.files import require_ours
 from findsum.metrics.results import Benchmark
+from findsum.storage.edits import SEAL, write_sealed
+from findsum.storage.files import require_ours
 
 FORMAT = 1
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from findsum.text_tables import format_table
+from findsum.display.text_tables import format_table
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,7 +23,7 @@ from findsum.metrics.scoring import Scorer, estimates, metric_names, p_values, s
 from findsum.models.base import Summarizer, require_own_sections
 from findsum.models.summary import Summary
 from findsum.models.systems import System, make_system
-from findsum.progress import progress
+from findsum.runtime.progress import progress
 from findsum.selection.selectors import Selectors
 from findsum.selection.storage import DEFAULT, load_selectors
 

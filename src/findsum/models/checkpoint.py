@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from findsum import __version__, model_files
+from findsum import __version__
 from findsum.errors import FindsumError
-from findsum.files import file_digest, read_text, set_usual_permissions, write_atomically
-from findsum.hub import Kind, download, download_again, is_repo_id
+from findsum.storage import model_files
+from findsum.storage.files import file_digest, read_text, set_usual_permissions, write_atomically
+from findsum.storage.hub import Kind, download, download_again, is_repo_id
 
 FORMAT = 2  # Format 1 has fewer keys in its recipes, and no checksums.
 MANIFEST = "findsum.json"

@@ -18,9 +18,7 @@ from findsum.dataset.rows import Pair
 from findsum.dataset.splits import SPLITS
 from findsum.dataset.store import CARD, Dataset, split_card
 from findsum.dataset.tokenised import is_selected, own_segments
-from findsum.edits import SEAL, file_checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import read_text, replacing, writing
 from findsum.language.sentences import word_count
 from findsum.models.draft.writer import write_draft
 from findsum.models.neural.inputs import cell_pieces
@@ -32,6 +30,8 @@ from findsum.selection import mmrg
 from findsum.selection.document import Document
 from findsum.selection.evaluation import rows_with_progress
 from findsum.selection.selectors import Selectors
+from findsum.storage.edits import SEAL, file_checksum, keep_if_changed
+from findsum.storage.files import read_text, replacing, writing
 
 FORMAT = 1
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from findsum.errors import FindsumError
-from findsum.extras import require_extra
 from findsum.models.base import Summarizer
+from findsum.runtime.extras import require_extra
 
 if TYPE_CHECKING:
     from findsum.selection.selectors import Selectors
@@ -69,8 +69,8 @@ def _selectors(name: str) -> dict[str, "Selectors"]:
 
 
 def find_checkpoint(name: str, revision: str | None, other_choices: str) -> Path:
-    from findsum.hub import is_repo_id
     from findsum.models.checkpoint import locate
+    from findsum.storage.hub import is_repo_id
 
     if not (Path(name).is_dir() or is_repo_id(name)) or name.endswith(".safetensors"):
         raise FindsumError(f"{name}: no such summarizer; choose {other_choices}, or a checkpoint's folder or Hub id")

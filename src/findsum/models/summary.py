@@ -7,9 +7,9 @@ from typing import Literal
 
 from findsum.checking.numbers import Number, Source, placed
 from findsum.checking.source_pages import with_pages
+from findsum.display.text_tables import escape_markdown, format_table
 from findsum.language.quantities import quantities
 from findsum.records import Example
-from findsum.text_tables import escape_markdown, format_table
 
 GapKind = Literal["reason", "figure", "statement", "table"]
 

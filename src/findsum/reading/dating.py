@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from findsum.dates import month_number
 from findsum.language.rules import Rules
 from findsum.language.time import heading_years_back, named_years_back, still_holds
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
+from findsum.periods.dates import month_number
 
 if TYPE_CHECKING:
     from findsum.reading.sentence import Sentence

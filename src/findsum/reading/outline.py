@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from findsum.language.passages import lines_of
+from findsum.language.lines import lines_of
 from findsum.language.rules import Rules
 from findsum.reading.sentence import Heading
 from findsum.records import MDA_PLACES, TABLE_TOKEN, Segment

@@ -10,7 +10,7 @@ from findsum.facts.items import LineItem
 from findsum.facts.segments import BusinessSegment, segments_of
 from findsum.language.quantities import Quantity, quantities
 from findsum.language.time import lengths_in
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.reading.links import ItemIndex
 from findsum.reading.passages import Passage, passages_of
 from findsum.reading.prose_unit import prose_power

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from findsum.dates import is_period
 from findsum.facts.concepts import CONCEPTS, label_pattern
 from findsum.filings.outline.subjects import Subject, subject_of
 from findsum.language.rules import Rules
 from findsum.language.terms import key_words
+from findsum.periods.dates import is_period
 from findsum.reading.links import subject_words
 from findsum.records import MDA_PLACES
 

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.model_files import Arrays, Header, ModelFile
 from findsum.reading.quoting import RULES as QUOTING
 from findsum.reading.quoting import antecedent
+from findsum.storage.model_files import Arrays, Header, ModelFile
 
 if TYPE_CHECKING:
     from findsum.reading.sentence import Sentence

@@ -8,7 +8,7 @@ from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power
 from findsum.facts.series import Entry, Series
 from findsum.language.currencies import sign_of
 from findsum.language.labels import tidy
-from findsum.periods import Period, in_words, parse_day
+from findsum.periods.calendar import Period, in_words, parse_day
 from findsum.report.statements import marks_of, splits_in_words
 
 # Makes an entry's footnote, and returns its status, the footnote's id and its index.

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from findsum.dates import YEAR
 from findsum.facts.accounts import Accounts
 from findsum.facts.formatting import SCALE_NAMES
 from findsum.facts.rows import scope_of
-from findsum.periods import Calendar, Period, in_words
+from findsum.periods.calendar import Calendar, Period, in_words
+from findsum.periods.dates import YEAR
 from findsum.records import Cell, Table
 from findsum.report.outline import Outline
 from findsum.report.row_names import RowName, row_names

@@ -8,7 +8,7 @@ from html import escape
 from findsum.facts.derivations import comparisons
 from findsum.facts.formatting import Form, as_printed
 from findsum.facts.series import Entry, Series
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 from findsum.report.bars import CiteEntry
 from findsum.report.layout import link, table_of_figures
 from findsum.report.statements import (

@@ -8,9 +8,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findsum.edits import SEAL, write_sealed
-from findsum.files import require_ours
 from findsum.records import Filing
+from findsum.storage.edits import SEAL, write_sealed
+from findsum.storage.files import require_ours
 
 if TYPE_CHECKING:
     from findsum.report.contents import Contents, Page

@@ -7,7 +7,7 @@ from datetime import date
 from findsum.facts.concepts import CONCEPTS, STATEMENTS
 from findsum.facts.formatting import SCALE_NAMES, Form, as_printed, common_power, exact_form, in_column, written
 from findsum.facts.series import Entry, Series
-from findsum.periods import Period, in_words
+from findsum.periods.calendar import Period, in_words
 
 _TITLES = {**{str(kind): title for kind, title in STATEMENTS.items()}, "other": "Other tables"}
 _LENGTH_ORDER = {12: 0, 3: 1, None: 3}

@@ -15,11 +15,9 @@ from typing import Any, NamedTuple
 import xlsxwriter
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from findsum.edits import SEAL, is_intact, sealed
 from findsum.errors import FindsumError
 from findsum.facts.formatting import Form, as_printed
 from findsum.facts.series import Entry
-from findsum.files import is_stream, require_ours, write_atomically, writing
 from findsum.report.citations import Citation
 from findsum.report.sheet_formulas import Address, Formulas
 from findsum.report.shelf import Shelf
@@ -34,6 +32,8 @@ from findsum.report.statements import (
     split_notes,
     statements_of,
 )
+from findsum.storage.edits import SEAL, is_intact, sealed
+from findsum.storage.files import is_stream, require_ours, write_atomically, writing
 
 _SOURCES = "Sources"
 # Each with its width, in characters.

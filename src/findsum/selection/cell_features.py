@@ -9,7 +9,7 @@ import numpy as np
 from findsum.facts.concepts import label_pattern
 from findsum.facts.rows import Row, is_other_length, scope_of
 from findsum.facts.tables import KINDS
-from findsum.periods import Calendar, Period
+from findsum.periods.calendar import Calendar, Period
 from findsum.reading.reading import Cells
 from findsum.records import Cell
 from findsum.selection.document import Document, Stated, leading_digits, place_number

@@ -10,7 +10,7 @@ from findsum.dataset.rows import Pair
 from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
-from findsum.progress import progress
+from findsum.runtime.progress import progress
 from findsum.selection import mmrg
 from findsum.selection.choices import CLASSIFIERS
 from findsum.selection.classifiers import fit_classifier

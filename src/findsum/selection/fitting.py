@@ -12,8 +12,8 @@ from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.language.sentences import tokens, word_count
-from findsum.progress import progress
 from findsum.records import SECTIONS
+from findsum.runtime.progress import progress
 from findsum.selection.cell_features import row_label
 from findsum.selection.classifiers import fit_classifier, fit_trees
 from findsum.selection.document import Document

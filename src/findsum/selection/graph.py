@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.language.passages import looks_like_a_heading
+from findsum.language.lines import looks_like_a_heading
 from findsum.language.sentences import sentences as split_sentences
 from findsum.language.sentences import word_count
 from findsum.records import Segment

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from findsum.model_files import Arrays, Header, ModelFile
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 from findsum.reading.wording_model import default_model
@@ -16,6 +15,7 @@ from findsum.records import MDA_PLACES
 from findsum.selection.point_features import Candidates
 from findsum.selection.scorers import Scorer
 from findsum.selection.vocabulary import Floats
+from findsum.storage.model_files import Arrays, Header, ModelFile
 
 FILE = ModelFile("ranker of points", "findsum_points", 1, "python benchmarks/fit_note.py DATA")
 DEFAULT = Path(__file__).parent / "defaults" / "points.safetensors"

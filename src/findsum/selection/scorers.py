@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from findsum.model_files import Arrays, Header
 from findsum.selection.features import Columns, matrix
 from findsum.selection.vocabulary import Floats
+from findsum.storage.model_files import Arrays, Header
 
 _CHUNK_ROWS = 1024
 _ARRAYS = ("weights", "features", "thresholds", "leaves")

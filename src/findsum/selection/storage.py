@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from findsum.errors import FindsumError
-from findsum.model_files import Arrays, Header, ModelFile, checksum
 from findsum.selection.features import Lexicons
 from findsum.selection.paper_features import Vectors
 from findsum.selection.scorers import Scorer
 from findsum.selection.selectors import SCORERS, CellFeatures, Selectors
+from findsum.storage.model_files import Arrays, Header, ModelFile, checksum
 
 FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "selectors.safetensors"

@@ -8,15 +8,15 @@ from typing import Any
 import yaml
 
 from findsum import __version__
+from findsum.display.text_tables import escape_markdown, format_table
 from findsum.errors import FindsumWarning
-from findsum.files import read_text
-from findsum.hub import is_repo_id
 from findsum.metrics.narrative_scores import LABELS
 from findsum.metrics.results import with_warnings
 from findsum.metrics.score_table import Columns, Estimate, one_systems_table, score_table
 from findsum.metrics.scoring import METRICS
 from findsum.models.checkpoint import Manifest
-from findsum.text_tables import escape_markdown, format_table
+from findsum.storage.files import read_text
+from findsum.storage.hub import is_repo_id
 from findsum.training.stock_use import stock_section
 
 _TEXT = "passages that findsum's selectors pick from the rest of the filing"

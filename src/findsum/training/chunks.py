@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 from accelerate import Accelerator
 
-from findsum.files import file_digest, replacing, write_atomically
-from findsum.progress import progress
+from findsum.runtime.progress import progress
+from findsum.storage.files import file_digest, replacing, write_atomically
 from findsum.train import Sample
 
 Row = TypeVar("Row")

@@ -18,15 +18,15 @@ from safetensors import SafetensorError
 from findsum.dataset.inputs import filing_id
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.dataset.store import open_dataset
-from findsum.edits import checksum, keep_if_changed
 from findsum.errors import FindsumError
-from findsum.files import write_atomically, writing
 from findsum.models import checkpoint
 from findsum.models.checkpoint import GENERATOR, MANIFEST, SELECTORS, Manifest, read_manifest, write_manifest
 from findsum.models.neural.backbones import licence_of
 from findsum.models.neural.network import Network
 from findsum.models.neural.storage import load_network, network_from_backbone
 from findsum.models.recipes import Recipe, is_recipe, load_recipe, make_recipe
+from findsum.storage.edits import checksum, keep_if_changed
+from findsum.storage.files import write_atomically, writing
 from findsum.train import Trained, train_network
 from findsum.training import selection
 from findsum.training.card import render_card, rescored_card

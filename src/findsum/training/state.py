@@ -13,7 +13,7 @@ from accelerate import Accelerator
 from safetensors.torch import save_file
 
 from findsum.errors import FindsumError
-from findsum.files import replacing
+from findsum.storage.files import replacing
 
 _MOMENTS = ("step", "exp_avg", "exp_avg_sq")
 

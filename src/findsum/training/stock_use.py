@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
-from findsum.files import read_text
 from findsum.models.prompts import instruction
 from findsum.records import SECTION_TITLES
+from findsum.storage.files import read_text
 
 # A made-up company's input.
 _PASSAGE = "We opened 37 shops during 2023."

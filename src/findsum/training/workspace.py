@@ -10,9 +10,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from findsum.errors import FindsumError
-from findsum.files import read_text, write_atomically
 from findsum.models.checkpoint import MANIFEST, read_manifest
 from findsum.models.recipes import Recipe
+from findsum.storage.files import read_text, write_atomically
 
 WORK = ".work"
 MAY_CHANGE = ("micro_batch_size", "gradient_checkpointing", "save_every", "save_minutes", "decoding_batch_size")

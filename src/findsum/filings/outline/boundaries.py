@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from findsum.dates import is_period
 from findsum.filings.outline.mda import TITLES, Mda, Topic
 from findsum.filings.outline.subjects import Subject
+from findsum.periods.dates import is_period
 
 S = Subject
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 from findsum.filings.outline.boundaries import openers, opening, steps
 from findsum.filings.outline.mda import TITLES, Mda
 from findsum.filings.outline.subjects import Subject
-from findsum.model_files import ModelFile
+from findsum.storage.model_files import ModelFile
 
 DEFAULT = Path(__file__).with_name("defaults") / "sections.safetensors"
 # The weights are in its header, since reading an array would import numpy, which nothing else in a parse needs.

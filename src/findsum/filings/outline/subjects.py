@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from findsum.dates import YEAR, is_period
+from findsum.periods.dates import YEAR, is_period
 
 
 class Subject(Enum):

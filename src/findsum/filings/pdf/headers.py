@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from findsum.dates import YEAR, is_period
 from findsum.filings.pdf.columns import Columns
 from findsum.filings.pdf.pieces import Piece
 from findsum.filings.pdf.rows import Row
 from findsum.filings.pdf.wrapping import TableRow
 from findsum.filings.tables.scales import scale_in, without_scale
+from findsum.periods.dates import YEAR, is_period
 
 _MOST_LOWER = 100
 _MOST_WIDENING = 12  # In columns, on each side.

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from findsum.dates import MONTH, is_period
 from findsum.filings.furniture import is_page_number
 from findsum.filings.parts import is_footnote_mark
 from findsum.filings.pdf.gutters import in_columns
 from findsum.filings.pdf.page import Page, Rule, Run, Word, is_raised, main_word, runs_of
 from findsum.filings.pdf.pieces import Piece, pieces_of
+from findsum.periods.dates import MONTH, is_period
 
 _BEFORE_NUMBER = re.compile(rf"(?i){MONTH}\.?|level")
 _PROSE_WORDS = 8

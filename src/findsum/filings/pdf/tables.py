@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from findsum.dates import YEAR, is_period
 from findsum.filings.pdf.pieces import WIDE_GAP, Piece
 from findsum.filings.pdf.rows import Row
+from findsum.periods.dates import YEAR, is_period
 
 # From one row to the next, in type sizes.
 LEVEL = 0.85  # Rows that are closer stand beside each other.

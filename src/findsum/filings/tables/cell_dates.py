@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
-from findsum.dates import YEAR, date_in, is_period
 from findsum.filings.tables.structure import Slot
+from findsum.periods.dates import YEAR, date_in, is_period
 
 _BALANCE = re.compile(
     r"(?i)\bbalances?\b|\b(?:outstanding|(?:un|non-?)vested|exercisable)\b|\b(?:as of|at)\b|\bended\b"

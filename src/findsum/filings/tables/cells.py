@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain, takewhile
 
-from findsum.dates import is_period
 from findsum.filings.tables.amounts import Amount
 from findsum.filings.tables.cell_dates import dates_of
 from findsum.filings.tables.currencies import column_currency, currency_of_sign, reporting_currency, stated_currency
@@ -17,6 +16,7 @@ from findsum.filings.tables.structure import Slot, Structure, read_structure
 from findsum.filings.tables.units import is_unit_price, units_of
 from findsum.filings.xbrl import Tagged, Xbrl
 from findsum.language.currencies import DEFAULT_CURRENCY
+from findsum.periods.dates import is_period
 from findsum.records import GROUP_SEPARATOR, SECTIONS, Cell, Table, Unit, new_cell
 
 _IN_CURRENCY = ("money", "per_share")

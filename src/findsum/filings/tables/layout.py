@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from findsum.dates import YEAR, is_period
 from findsum.filings.parts import Grid, Paragraph
 from findsum.filings.tables.amounts import Entry, read_entries
 from findsum.filings.tables.scales import Scale, scale_in
+from findsum.periods.dates import YEAR, is_period
 
 _CONTENTS_ROW = re.compile(r"(?i)items? ?\d|part [iv]+\b|report of independent|notes to|signatures")
 _EXHIBIT_NUMBER = re.compile(r"[*†+#(]*\d{1,3}(?:\.\d{1,3}|\)?\(\w+\)|\.[A-Z]{3})\S{0,8}(?: \S{1,4})?")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from findsum.dates import date_in
 from findsum.filings.tables.amounts import Entry
+from findsum.periods.dates import date_in
 
 _FOOTNOTE = re.compile(r"(?:,? ?(?:\((?:\d{1,2}|[a-zA-Z])(?:, ?\w{1,2})*\)|\[\w{1,2}\]|[*†‡]))+(?=:?$)")
 _TOTAL = re.compile(r"(?i)(?:sub-?)?totals?\b|(?:net )?cash (?:flows? )?\(?(?:provided|used|from|generated)|$")

@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from findsum.dates import YEAR, date_in, is_period
 from findsum.filings.tables.amounts import CURRENCY_HEADER, Entry
 from findsum.filings.tables.layout import Sheet, figures
 from findsum.filings.tables.row_names import Groups, plain_label
 from findsum.filings.tables.scales import scale_in, without_scale
+from findsum.periods.dates import YEAR, date_in, is_period
 
 _NO_FIGURE = re.compile(r"(?i)n\.?/?[am]\.?%?|\*+ ?%?|none|nmf?|not meaningful|[-–—]+|\(\w\)")
 _UNFINISHED = re.compile(r"(?i)(?:\b(?:and|of|to|for|from|in|on|by|before|the|with|per|net of|or)|[,;]|\w-)$")

@@ -5,10 +5,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
-from findsum.dates import is_period
 from findsum.filings.tables.amounts import Amount
 from findsum.filings.tables.scales import without_scale
 from findsum.filings.tables.structure import Slot
+from findsum.periods.dates import is_period
 from findsum.records import Unit
 
 _RATE_IN_LABEL = re.compile(r"(?i)\$ ?[\d.]+[^;)]{0,30}per (?:\w+ ){0,2}(?:share|unit)|\d ?%|par value per share")

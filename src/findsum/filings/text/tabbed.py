@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from findsum.dates import YEAR, is_period
 from findsum.filings.parts import Box, Grid, Paragraph, clean
 from findsum.filings.styles import Look
 from findsum.filings.tables.amounts import Entry, read_entries
 from findsum.filings.tables.layout import figures
+from findsum.periods.dates import YEAR, is_period
 
 _FIGURE_AFTER_TAB = re.compile(r"\t[ $(]{0,4}\d")
 _PADDED = re.compile(r"\S {3,}[\d$(]|^[ \t]*-{5}")

@@ -16,7 +16,7 @@ from findsum.language.time import heading_years_back
 from findsum.models.draft.ties import Tie
 from findsum.models.draft.years import Edit, later_dates
 from findsum.models.summary import Text
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.reading.claims.record import Claim
 from findsum.reading.sentence import Sentence
 

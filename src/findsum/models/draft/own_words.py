@@ -19,7 +19,7 @@ from findsum.models.grounded.composition import composition
 from findsum.models.grounded.period_names import PeriodNames
 from findsum.models.grounded.wording import article_before, cite, line_sentences, without_preposition
 from findsum.models.summary import Text, join, quoted
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 from findsum.reading.claims.record import Claim
 from findsum.reading.quoting import opens_leaning
 from findsum.reading.reading import Reading

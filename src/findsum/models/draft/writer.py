@@ -12,7 +12,7 @@ from findsum.models.draft.filling import edited
 from findsum.models.draft.lines import Line, Roller
 from findsum.models.draft.years import Years, later_dates
 from findsum.models.summary import Block, Text, gap
-from findsum.periods import Calendar
+from findsum.periods.calendar import Calendar
 from findsum.reading.prose_unit import caveat
 from findsum.reading.sentence import Heading, Sentence
 from findsum.records import Example

@@ -6,9 +6,9 @@ from datetime import date
 
 from findsum.checking.checker import Checker
 from findsum.dataset.example import hiding
-from findsum.dates import days_in
 from findsum.models.summary import Text
-from findsum.periods import Calendar, add_months, in_words, parse_day
+from findsum.periods.calendar import Calendar, add_months, in_words, parse_day
+from findsum.periods.dates import days_in
 from findsum.reading.reading import Reading
 from findsum.reading.sentence import Sentence
 from findsum.records import Example, Segment

@@ -3,7 +3,7 @@
 import re
 
 from findsum.facts.items import LineItem
-from findsum.periods import Period, in_words, prints_months_only
+from findsum.periods.calendar import Period, in_words, prints_months_only
 from findsum.reading.reading import Reading
 from findsum.records import MDA_PLACES
 

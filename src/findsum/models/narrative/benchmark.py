@@ -12,7 +12,7 @@ from findsum.metrics.score_table import Estimate
 from findsum.metrics.span_overlap import span_rouge2
 from findsum.models.narrative.base import MOST_WORDS, Extractor, passage
 from findsum.models.narrative.loading import DEFAULT_NAME, load_extractor
-from findsum.progress import progress
+from findsum.runtime.progress import progress
 from findsum.selection.graph import best_within, lexrank, textrank
 
 SYSTEMS = ("lead", "lexrank", "textrank", DEFAULT_NAME, "oracle")

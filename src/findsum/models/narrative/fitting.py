@@ -14,7 +14,7 @@ from findsum.metrics.span_overlap import span_rouge2
 from findsum.models.narrative.cues import CHUNK, SLOTS, UNUSED, Cues
 from findsum.models.narrative.ranker import Ranker
 from findsum.models.narrative.spans import KINDS, ROLES, candidates_of, evidence_of
-from findsum.progress import progress
+from findsum.runtime.progress import progress
 from findsum.selection.classifiers import Sample, fit_trees
 from findsum.selection.features import matrix
 from findsum.selection.vocabulary import Floats

@@ -11,12 +11,12 @@ import numpy as np
 import safetensors.numpy
 
 from findsum.filings.uk_reports import Report
-from findsum.model_files import Arrays, Header, ModelFile
 from findsum.models.narrative.base import Extractor
 from findsum.models.narrative.cues import Cues
 from findsum.models.narrative.spans import candidates_of, evidence_of
 from findsum.selection.scorers import Scorer
 from findsum.selection.vocabulary import Floats
+from findsum.storage.model_files import Arrays, Header, ModelFile
 
 FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "ranker.safetensors"

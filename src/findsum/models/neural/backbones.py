@@ -13,10 +13,10 @@ from huggingface_hub import hf_hub_download, metadata_load
 from safetensors import SafetensorError
 
 from findsum.errors import FindsumError
-from findsum.hub import showing_transfers
 from findsum.models.neural.bigbird_attention import speed_up_bigbird
 from findsum.models.neural.led_attention import speed_up_led
 from findsum.models.neural.t5_attention import speed_up_t5
+from findsum.storage.hub import showing_transfers
 
 KINDS = ("led", "bigbird_pegasus", "bart", "pegasus", "t5")
 LED_POSITIONS = 16384

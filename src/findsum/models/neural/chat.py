@@ -10,8 +10,8 @@ from jinja2 import TemplateError
 from torch import Tensor
 
 from findsum.errors import FindsumError
-from findsum.extras import require_extra
 from findsum.models.neural.network import IGNORED, Network, Tokens, padded
+from findsum.runtime.extras import require_extra
 
 _QUESTION, _ANSWER = "findsum-question", "findsum-answer"
 

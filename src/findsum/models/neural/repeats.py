@@ -7,8 +7,8 @@ from typing import Any
 import torch
 from transformers import LogitsProcessor
 
-from findsum.dates import MONTH
 from findsum.language.quantities import SCALE_WORDS
+from findsum.periods.dates import MONTH
 
 LONGEST_REPEAT = 24  # Tokens. Stock's blocking, at this length, still ends a loop of figures.
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from findsum.errors import FindsumError
-from findsum.files import read_text
+from findsum.storage.files import read_text
 
 FOLDER = Path(__file__).parent
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
-from findsum.dates import MONTH
 from findsum.language import lexicon, time
 from findsum.language.rules import Rules
 from findsum.language.time import Mention
+from findsum.periods.dates import MONTH
 from findsum.reading.claims.record import Claim
 from findsum.reading.claims.wording import Wording
 

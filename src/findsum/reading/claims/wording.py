@@ -12,7 +12,7 @@ from findsum.language.rules import Rules
 from findsum.language.spelled import with_digits
 from findsum.language.terms import Terms
 from findsum.language.time import mentions, still_holds
-from findsum.periods import LENGTH, YEAR_TO_DATE, Calendar, length_of
+from findsum.periods.calendar import LENGTH, YEAR_TO_DATE, Calendar, length_of
 
 RULES = Rules(__file__, lexicon.RULES)
 

@@ -14,7 +14,7 @@ from findsum.models.grounded.analyst.drivers import drivers
 from findsum.models.grounded.analyst.sources import Sources
 from findsum.models.grounded.wording import capitalized, sourced
 from findsum.models.summary import Block, Text, table_block
-from findsum.periods import Period
+from findsum.periods.calendar import Period
 
 RULES = Rules(__file__)
 Line = tuple[str, LineItem]  # With its label.

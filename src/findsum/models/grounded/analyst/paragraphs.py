@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from findsum.language.references import acronyms_in, explained
+from findsum.language.acronyms import acronyms_in, explained
 from findsum.models.grounded.analyst import topics
 from findsum.models.grounded.analyst.choice import Choice
 from findsum.models.grounded.analyst.quotes import label_of

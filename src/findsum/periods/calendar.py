@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
-from findsum.dates import MONTH, NUMBER_WORDS, YEAR, days_in, first_day_in, month_number
+from findsum.periods.dates import MONTH, NUMBER_WORDS, YEAR, days_in, first_day_in, month_number
 from findsum.records import MDA_PLACES, Cell, Example, Table, is_quarterly, is_transition
 
 YEAR_TO_DATE = 0  # A length that only the calendar can put into months.

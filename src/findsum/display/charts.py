@@ -4,9 +4,9 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from findsum.edits import SEAL, write_sealed
 from findsum.errors import FindsumError
-from findsum.files import require_ours, write_atomically
+from findsum.storage.edits import SEAL, write_sealed
+from findsum.storage.files import require_ours, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from findsum import __version__
 from findsum.errors import FindsumError
-from findsum.files import require_ours, write_atomically
+from findsum.storage.files import require_ours, write_atomically
 
 Arrays = Mapping[str, Any]
 Header = Mapping[str, Any]

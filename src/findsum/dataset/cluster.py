@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from findsum import workers
 from findsum.errors import FindsumError
-from findsum.workers import Job, Lost, Result
+from findsum.runtime import workers
+from findsum.runtime.workers import Job, Lost, Result
 
 _RETRIES = 2
 _QUEUED_A_CORE = 4

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from findsum.errors import FindsumWarning
-from findsum.files import is_stream, replacing, write_atomically, writing
+from findsum.storage.files import is_stream, replacing, write_atomically, writing
 
 SEAL = "sha256:" + "0" * 16  # Put this in a text, and `sealed` makes it the checksum of that text.
 

@@ -1,0 +1,1 @@
+"""Printed dates, periods and the fiscal calendar."""

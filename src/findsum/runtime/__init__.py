@@ -1,0 +1,1 @@
+"""Jobs in processes, their progress, and the optional extras."""

@@ -1,0 +1,1 @@
+"""The user's files, fitted models' files and the Hub."""
