@@ -1,6 +1,7 @@
 """A figure that no cell prints is proved, or left out. Every company and figure is made up."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -10,6 +11,7 @@ from support import headed, income, read_markup, report, statement, table, tagge
 from findsum.dataset.example import make_example
 from findsum.facts.accounts import Accounts
 from findsum.facts.flows import months_of_cash, netted_flows
+from findsum.facts.ratios import with_proved_ratios
 
 CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
 LONG_TERM = {"Long-term debt": 4200}
@@ -373,3 +375,114 @@ def test_a_notes_trade_receivables_are_taken_unless_an_allowance_comes_off_them(
     assert figures(balances + note(parts))["receivables"] == 12_000
     gross = {"Accounts receivable - trade": 12_100, "Notes": 950, "Allowance": -100, "Total": 12_950}
     assert figures(balances + note(gross)).get("receivables") != 12_100
+
+
+REIT = "<p>We have elected to be taxed as a REIT.</p>"
+EQUIPMENT = {"Purchases of property and equipment": -700}
+IMPROVED = {"Capital expenditures - redevelopment": -300, "Capital expenditures - other": -110}
+DEALER = LONG_TERM | {"Securities sold under agreements to repurchase": 5100, "Securities loaned": 620}
+
+
+@pytest.mark.parametrize(
+    ("markup", "right"),
+    [
+        (cash_flows(IMPROVED) + REIT, 8590),
+        (cash_flows(IMPROVED | {"Costs associated with property sold": -45}) + REIT, None),
+        (cash_flows(IMPROVED | {"Acquisition of single-family rental property": -950}) + REIT, None),
+        (cash_flows(EQUIPMENT | {"Cash used to acquire patents": -12}), 8300),
+        (cash_flows(EQUIPMENT | {"Cash used to acquire molds": -12}), None),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)
+def test_free_cash_flow_needs_every_investing_row_to_be_of_a_known_kind(markup, right):
+    assert figures(markup).get("free_cash_flow") == right
+
+
+def test_deposits_on_equipment_are_other_capital_spending():
+    found = figures(cash_flows(WELLS | {"Deposits on drilling equipment": -40}))
+    assert (found["capex"], found["other_capital_spending"], found["free_cash_flow"]) == (2865, 40, 6095)
+
+
+@pytest.mark.parametrize(
+    ("activity", "sibling", "right"),
+    [
+        ("financing", "Dividends paid", [300_000]),
+        ("financing", "Payments on repurchase agreement", []),
+        ("financing", "Payments to the factor", []),
+        ("investing", "Purchases of equipment", [300_000]),
+        ("investing", "Investments in loans and securities", []),
+    ],
+)
+def test_flows_are_netted_only_beside_rows_of_other_kinds(activity, sibling, right):
+    borrowed = {"Proceeds from debt": 900, "Repayments of debt": -600, sibling: -70}
+    lent = {"Collections of loans": 900, "Loans made": -600, sibling: -70}
+    markup = cash_flows(lent) if activity == "investing" else cash_flows(EQUIPMENT, borrowed)
+    assert [one.current.amount for one in netted_flows(activity, accounts(report(statements=markup)))] == right
+
+
+def test_investments_are_not_netted_without_a_row_under_their_heading():
+    def netted(investing):
+        markup = cash_flows({"Sales of investments": 900, "Heading": 0, "Fixed maturities": -600} | investing)
+        markup = re.sub(r"Heading.*?</tr>", "Purchases of investments:</td></tr>", markup, count=1)
+        return [one.current.amount for one in netted_flows("investing", accounts(report(statements=markup)))]
+
+    assert netted({"Equity securities": -70}) == [230_000]
+    assert netted({"Real estate": -70}) == []
+
+
+@pytest.mark.parametrize(
+    ("markup", "right"),
+    [
+        (sheet(CURRENT | {"Factoring liability": 63}), 4413),
+        (sheet(CURRENT | {"Due to factor": 63}), None),
+        (sheet(CURRENT | {"Other payables": 1317}) + note({"Wages": 973, "Loans payable": 344, "Total": 1317}), 4694),
+        (sheet(CURRENT | {"Other payables": 1317}) + note({"Wages": 973, "Loan pool": 344, "Total": 1317}), None),
+        (sheet() + "<p>Other liabilities includes repurchase agreements of $0.4 million.</p>", None),
+        (sheet(equity={"Class B - 192 shares outstanding": 27}), 4350),
+        (sheet(long_term=LONG_TERM | {"Commitments": 4200}, missed=-4200), 4350),
+        (sheet(long_term=DEALER), None),
+        (sheet(long_term=DEALER) + note({"Total debt": 4350, "Cash": 300}), 4350),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)
+def test_total_debt_misses_no_borrowing_and_holds_no_opinion(markup, right):
+    assert figures(markup).get("total_debt") == right
+
+
+def results(changed=None, below=None):
+    rows = {"Revenue": 5000, "Wages": 3100, "Rent": 900, "Total operating expenses": 4000, "Operating income": 1000}
+    rows |= {"Interest expense": -200, "Income before income taxes": 800, "Income tax expense": 160, "Net income": 640}
+    return income(*lines(rows | (changed or {}) | (below or {})))
+
+
+def test_no_operating_margin_comes_from_a_subtotal_that_its_rows_contradict():
+    assert figures(results())["operating_margin"] == 20
+    found = figures(results({"Operating income": 1700}))
+    assert found["operating_income"] == 1700
+    assert "operating_margin" not in found
+
+
+def proved_ratios(markup, **taken_for):
+    """The ratios that are left when concepts are taken from the wrong rows, as a filer's tags may have it."""
+    read = accounts(report(statements=markup))
+    rows, own = {row.label: row for row in read.statements["income"].rows}, dict(read.standard)
+    for name, label in taken_for.items():
+        printed = {period: rows[label].value_in(period) for period in own[name].values}
+        own[name] = replace(own[name], printed=printed, rows=[rows[label]], sign=1)
+    return set(with_proved_ratios(read.standard, own, read.statements["income"]))
+
+
+def test_no_operating_margin_comes_from_income_before_tax():
+    assert "operating_margin" in proved_ratios(results(), operating_income="Operating income")
+    assert "operating_margin" not in proved_ratios(results(), operating_income="Income before income taxes")
+
+
+def test_no_net_margin_comes_from_income_after_preferred_dividends():
+    label = "Net income applicable to common stock"
+    assert "net_margin" in proved_ratios(results(below={label: 640}), net_income=label)
+    assert "net_margin" not in proved_ratios(results(below={label: 610}), net_income=label)
+
+
+def test_no_tax_rate_comes_from_a_tax_whose_sign_is_not_proved():
+    assert "tax_rate" in proved_ratios(results(), income_tax="Income tax expense")
+    assert "tax_rate" not in proved_ratios(results({"Income tax expense": -160}), income_tax="Income tax expense")

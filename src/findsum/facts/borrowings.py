@@ -7,7 +7,7 @@ from typing import Literal
 
 from findsum.facts.breakdown import Term, breakdown
 from findsum.facts.concepts import CONCEPTS
-from findsum.facts.primary import PrimaryStatement
+from findsum.facts.primary import MOST_ROWS, PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS, RULES, has_telling_tag, plain_label, standard_tag
 from findsum.facts.rows import Row
 from findsum.facts.values import Value
@@ -37,16 +37,30 @@ def liabilities_in(
 ) -> Liabilities | None:
     """All the rows of liabilities. None unless they add up to a printed total."""
     rows = statement.money_rows
-    terms = (
-        _proved(statement, rows[rows.index(total_assets) + 1 :], total_assets, period) if total_assets in rows else []
+    if total_assets not in rows:
+        return None
+    terms = _proved(statement, rows[rows.index(total_assets) + 1 :], total_assets, period) or _proved(
+        statement, _claims_reread(statement, total_assets), total_assets, period
     )
     by_verdict: dict[Verdict, list[Term]] = {"debt": [], "unsure": [], "optional": [], "other": []}
+    is_dealer = any(ROW_KINDS["dealer_liability"].names(term.row.label) for term in terms)
     for term in terms:
-        by_verdict["debt" if _was_lent(term.row, financing) else verdict_on(term.row)].append(term)
+        if is_dealer and ROW_KINDS["repurchase_agreement"].names(term.row.label):
+            by_verdict["unsure"].append(term)
+        else:
+            by_verdict["debt" if _was_lent(term.row, financing) else verdict_on(term.row)].append(term)
     closing = statement.concepts.get(CONCEPTS["current_liabilities"])
     current = rows[: rows.index(closing)] if closing and closing in rows else rows
     shown = any(term.row in current for term in (*by_verdict["debt"], *by_verdict["unsure"]))
     return Liabilities(by_verdict, shown) if terms else None
+
+
+def _claims_reread(statement: PrimaryStatement, total_assets: Row) -> list[Row]:
+    """With the rows of stock that were taken for counts of shares, and without a subtotal labelled as commitments."""
+    rows = [row for table in statement.tables for row in table.rows]
+    money = set(statement.money_rows)
+    claims = (row for row in rows[rows.index(total_assets) + 1 :] if row in money or row.unit == "shares")
+    return [row for row in claims if not row.label.lower().startswith("commitments")][:MOST_ROWS]
 
 
 def _proved(statement: PrimaryStatement, claims: list[Row], total_assets: Row, period: Period) -> list[Term]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from findsum.facts.borrowings import Liabilities, liabilities_in
-from findsum.facts.breakdown import Term
+from findsum.facts.breakdown import Term, breakdown
 from findsum.facts.concepts import CONCEPTS, Statement
 from findsum.facts.derivations import derived_item
 from findsum.facts.items import LineItem
@@ -70,6 +70,10 @@ def _debt_in(liabilities: Liabilities, period: Period, stated: Stated) -> Value 
         debts += reconciled
     elif debts and not (hidden or liabilities.shows_current_debt) and any(map(_is_net_of_current, terms)):
         return None
+    inside = [one for one in _loans_inside_others(liabilities, period, stated) if not confirms(debts, one.value)]
+    if not all(ROW_KINDS["plain_loan"].names(one.row.label) for one in inside):
+        return None
+    debts += {one.value.amount: one.value for one in inside}.values()
     value = sum_of([*debts, *_other_leases(liabilities, debts)] or [terms[0].value])
     agrees = not totals or any(_allows(total, value, period, stated) for total in totals)
     return value if value.amount >= 0 and agrees else None
@@ -93,6 +97,20 @@ def _is_in_other_rows(liabilities: Liabilities, debts: list[Value], stated: Stat
     others = [term.row for term in liabilities.terms["other"] if term.value.amount > least]
     noted = (row for row in stated.rows if ROW_KINDS["debt"].names(row.label))
     return any(row.table is not other.table and _repeats(row, other) for row in noted for other in others)
+
+
+def _loans_inside_others(liabilities: Liabilities, period: Period, stated: Stated) -> Iterator[Term]:
+    """The rows of debt in a note's table that adds up to a row of other liabilities."""
+    others = [term.row for term in liabilities.terms["other"]]
+    sheet = {row.table.id for row in others}
+    for row in (one for one in stated.rows if one.table.id not in sheet and ROW_KINDS["debt"].names(one.label)):
+        if not (value := row.value_in(period)) or value.amount <= 0:
+            continue
+        rows = stated.rows_beside(value)
+        for at, total in enumerate(rows):
+            is_other = row in rows[:at] and any(_repeats(total, one) for one in others)
+            if is_other and breakdown(rows[:at], total, period):
+                yield Term(row, value)
 
 
 def _repeats(row: Row, other: Row) -> bool:

@@ -10,6 +10,7 @@ from findsum.facts.industries import industry_of
 from findsum.facts.items import LineItem, Name
 from findsum.facts.row_kinds import ROW_KINDS
 from findsum.facts.rows import Row
+from findsum.facts.spending import is_unclassed
 from findsum.facts.values import Value
 
 # For each activity: the kinds of row that are netted, each with the names of its net inflow and outflow.
@@ -37,13 +38,25 @@ def netted_flows(activity: str, accounts: Accounts) -> Iterator[LineItem]:
     rows = [row for row in _activity_rows(activity, accounts) if row.first.value]
     for kind, name in _NETTED[activity].items():
         netted = [row for row in rows if ROW_KINDS[kind].holds(row, _heading(row))]
-        doubts = [ROW_KINDS[one] for one in (kind, f"maybe_{kind}") if one in ROW_KINDS]
-        disputed = any(doubt.names(row.label) for doubt in doubts for row in rows if row not in netted)
+        disputed = not all(_is_of_another_kind(row, kind, netted) for row in rows if row not in netted)
         if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED and not disputed:
             total = accounts.standard[f"{activity}_cash_flow"]
             net = values.sum_of([row.value(row.period) for row in netted])
             yield replace(total, concept=None, name=name, printed={total.period: net}, base=None, rows=netted)
             rows = [row for row in rows if row not in netted]
+
+
+def _is_of_another_kind(row: Row, kind: str, netted: list[Row]) -> bool:
+    """Whether a row clearly does not belong with the netted ones: by its label, its tag and its heading."""
+    own, label = ROW_KINDS[kind], row.label
+    if own.names(label) or own.tags(row) or ROW_KINDS[f"maybe_{kind}"].names(label):
+        return False
+    if kind == "debt_flow":
+        return ROW_KINDS["other_financing"].names(label)
+    heading = " ".join(row.groups[-1:])
+    if own.names(heading) and any(one.groups == row.groups for one in netted):
+        return False
+    return not is_unclassed(row) or any(ROW_KINDS[one].holds(row) for one in ("capital_spending", "software_spending"))
 
 
 def _heading(row: Row) -> str:

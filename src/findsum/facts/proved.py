@@ -7,6 +7,7 @@ from findsum.facts.debt import total_debt
 from findsum.facts.derivations import derived_items
 from findsum.facts.items import LineItem
 from findsum.facts.primary import PrimaryStatement
+from findsum.facts.ratios import with_proved_ratios
 from findsum.facts.spending import spending_items
 from findsum.facts.stated import Stated
 from findsum.facts.top_line import gross_profit, only_overhead
@@ -18,14 +19,18 @@ def with_proved(
     """Only a statement's own rows are terms: a note may give a line's tag to the total of the segments."""
     kinds = {table.table.id: kind for kind, statement in statements.items() for table in statement.tables}
     own = {name: one for name, one in printed.items() if kinds.get(one.rows[0].table.id) == CONCEPTS[name].statement}
-    proved = spending_items(statements["cash_flow"], own) if "cash_flow" in statements else {}
+    is_reit = "ffo" in printed or stated.says_it_is_a_reit
+    proved = spending_items(statements["cash_flow"], own, is_reit) if "cash_flow" in statements else {}
     if "income" in statements and "gross_profit" not in printed:
         profit = gross_profit(statements["income"], own, stated)
         proved |= {"gross_profit": profit} if profit else {}
     if "income" in statements and (overhead := only_overhead(statements["income"], own)):
         proved["selling_general_and_administrative"] = overhead
     proved = _uncontradicted(proved, stated)
-    proved |= _uncontradicted(derived_items(own | proved), stated)
+    derived = derived_items(own | proved)
+    if "income" in statements:
+        derived = with_proved_ratios(derived, own | proved, statements["income"])
+    proved |= _uncontradicted(derived, stated)
     if "total_assets" in own and (debt := total_debt(statements, own["total_assets"], stated)):
         proved["total_debt"] = debt
     return proved | printed

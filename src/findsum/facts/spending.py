@@ -12,6 +12,7 @@ from findsum.facts.items import LineItem, Name
 from findsum.facts.primary import PrimaryStatement
 from findsum.facts.row_kinds import ROW_KINDS, plain_label, standard_tag
 from findsum.facts.rows import Row
+from findsum.facts.stated import values_in
 from findsum.facts.values import sum_of
 
 _CAPEX, _OTHER = CONCEPTS["capex"], CONCEPTS["other_capital_spending"]
@@ -37,6 +38,9 @@ def settle_spending(statement: PrimaryStatement) -> None:
     other = [row for row in rows if row not in capital and _is_paid(row) and software.holds(row)]
     if own and own in capital and _is_called_capex(own, capital):
         capital, other = [own], [row for row in rows if row is not own and row in (*capital, *other)]
+    deposits = [row for row in capital if ROW_KINDS["deposit_paid"].names(row.label)]
+    if len(deposits) < len(capital):
+        capital, other = [row for row in capital if row not in deposits], [*other, *deposits]
     for concept, parts in ((_CAPEX, capital), (_OTHER, other)):
         if len(parts) == 1 and parts[0] in statement.rows:
             statement.concepts[concept] = parts[0]
@@ -49,8 +53,14 @@ def _is_called_capex(row: Row, capital: list[Row]) -> bool:
     return [one for one in capital if ROW_KINDS["all_property"].names(one.label)] == [row]
 
 
-def spending_items(statement: PrimaryStatement, found: Mapping[str, LineItem]) -> dict[str, LineItem]:
+def spending_items(statement: PrimaryStatement, found: Mapping[str, LineItem], is_reit: bool) -> dict[str, LineItem]:
     """The spending that takes several rows, its total and free cash flow, as far as they can be proved."""
+    single = [row for concept, row in statement.concepts.items() if concept in (_CAPEX, _OTHER)]
+    counted = [*single, *(row for concept in (_CAPEX, _OTHER) for row in statement.summed.get(concept, ()))]
+    if is_reit and not all(ROW_KINDS["improvement"].names(row.label) for row in counted):
+        return {}  # Its rows of property may as well be purchases of buildings in operation.
+    unclassed = [row for row in statement.activity_rows("investing") if row not in counted and is_unclassed(row)]
+    found = {name: _without_periods_of(unclassed, item) for name, item in found.items()}
     investing, items = found.get("investing_cash_flow"), {}
     for concept in statement.summed:
         if investing and (item := _spent_on(concept, statement, investing)):
@@ -58,11 +68,25 @@ def spending_items(statement: PrimaryStatement, found: Mapping[str, LineItem]) -
     operating, capex, other = ({**found, **items}.get(one) for one in ("operating_cash_flow", "capex", _OTHER.id))
     if not capex or (_OTHER in statement.summed and not other):
         return items
-    if other:
+    if other and capex.values:
         items["total_capital_spending"] = _total(capex, other)
     spending = items.get("total_capital_spending", capex)
     free = _free_cash_flow(statement, operating, spending) if operating else None
     return items | {"free_cash_flow": free} if free else items
+
+
+def is_unclassed(row: Row) -> bool:
+    """Whether neither the label nor the tag of an investing row shows it to be anything but capital spending."""
+    heading = row.groups[-1] if row.groups and "activities" not in row.groups[-1].lower() else ""
+    other = ROW_KINDS["other_investing"]
+    named = other.names(row.label) or other.names(heading) or ROW_KINDS["capital_spending"].rules_out(row.label)
+    return bool(row.label) and not (named or other.tags(row))
+
+
+def _without_periods_of(rows: list[Row], item: LineItem) -> LineItem:
+    """The item in the periods in which none of the rows has a payment."""
+    paid = {period for period in item.values if any(one.amount < 0 for one in values_in(rows, period))}
+    return replace(item, printed={period: value for period, value in item.printed.items() if period not in paid})
 
 
 def _total(capex: LineItem, other: LineItem) -> LineItem:

@@ -19,7 +19,10 @@ from findsum.records import Segment
 _CARRYING = re.compile(
     r"(?i)$|(?:net )?(?:carrying|book)|balance|outstanding|(?:weighted.average )?shares(?: denominator)?$"
 )
-_PLACED_IN = re.compile(r"ed (?:with)?in\W+(?:[\w-]+\W+){0,3}?(?:[Oo]ther|[Aa]ccrued|[Aa]ccounts)")
+_PLACED_IN = re.compile(r"ed (?:with)?in\W+(?:[\w-]+\W+){0,3}?(?:[Oo]ther|[Aa]ccrued|[Aa]ccounts)|ities include")
+_IS_A_REIT = re.compile(
+    r"(?:elected to be (?:taxed|treated)|(?:our|its) (?:status|qualification)) as a (?:REIT|real est)"
+)
 _WAS = (
     r"(?: (?:at|as of) [^$.]{8,25})? (?:was|were|of|totall?ed|(?:in|de)creased)\b(?! up to)"
     r"(?P<rest>(?:[^.\n]|\.\d){1,160})"
@@ -66,6 +69,10 @@ class Stated:
         said = (one for line in lines for one in sentences(line) if not RULES.not_debt_in_another_row.search(one))
         said = (one for one in said if RULES.debt_in_another_row.search(one))
         return [one for text in said for one in quantities(text) if one.kind == "money"]
+
+    @property
+    def says_it_is_a_reit(self) -> bool:
+        return any("REIT" in one.text and _IS_A_REIT.search(one.text) for one in self._segments)
 
     def rows_beside(self, value: Value) -> list[Row]:
         """The rows of the table that prints a value."""
