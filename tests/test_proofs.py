@@ -12,6 +12,7 @@ from findsum.dataset.example import make_example
 from findsum.facts.accounts import Accounts
 from findsum.facts.flows import months_of_cash, netted_flows
 from findsum.facts.ratios import with_proved_ratios
+from findsum.facts.row_kinds import ROW_KINDS
 
 CURRENT = {"Accounts payable": 900, "Current portion of long-term debt": 150}
 LONG_TERM = {"Long-term debt": 4200}
@@ -486,3 +487,53 @@ def test_no_net_margin_comes_from_income_after_preferred_dividends():
 def test_no_tax_rate_comes_from_a_tax_whose_sign_is_not_proved():
     assert "tax_rate" in proved_ratios(results(), income_tax="Income tax expense")
     assert "tax_rate" not in proved_ratios(results({"Income tax expense": -160}), income_tax="Income tax expense")
+
+
+def test_the_parts_of_a_printed_capex_total_are_not_counted_again():
+    parts = {"Exploration and production": -2800, "Refining equipment": -65, "Total capital expenditures": -2865}
+    rows = {"Net income": 7000, "Depreciation": 2000, "Net cash provided by operating activities": 9000} | parts
+    rows |= {"Sales of investments": 90, "Net cash used in investing activities": -2775}
+    rows |= {"Dividends paid": -500, "Net cash used in financing activities": -500}
+    found = figures(statement("Statements of Cash Flows", *lines(rows)))
+    assert found["capex"] == 2865 and not found.keys() & {"other_capital_spending", "total_capital_spending"}
+
+
+def test_a_large_refund_of_deposits_does_not_turn_their_sign():
+    rows = [
+        "Net income|7,000|7,000",
+        "Depreciation|2,000|2,000",
+        "Net cash provided by operating activities|9,000|9,000",
+    ]
+    rows += ["Capital expenditures|(2,800)|(2,500)", "Equipment deposits|(70)|400"]
+    rows += ["Net cash used in investing activities|(2,870)|(2,100)"]
+    rows += ["Dividends paid|(500)|(400)", "Net cash used in financing activities|(500)|(400)"]
+    found = figures(statement("Statements of Cash Flows", *rows))
+    assert (found["total_capital_spending"], found["free_cash_flow"]) == (2870, 6130)
+
+
+def test_security_deposits_are_no_capital_spending():
+    assert ROW_KINDS["capital_spending"].rules_out("Security deposits")
+    assert not ROW_KINDS["capital_spending"].rules_out("Deposits on equipment")
+
+
+@pytest.mark.parametrize(
+    ("activity", "flows"),
+    [
+        ("investing", {"Sales of investments": 900, "Increase in restricted cash and investments": -70}),
+        ("investing", {"Collections of loans": 900, "Loans made": -600, "Funds receivable": 70}),
+        (
+            "financing",
+            {"Proceeds from debt": 900, "Repayments of debt": -600, "Collateral on repurchase agreements": 70},
+        ),
+    ],
+)
+def test_flows_are_not_netted_with_cash_that_is_set_aside(activity, flows):
+    markup = cash_flows(flows | EQUIPMENT) if activity == "investing" else cash_flows(EQUIPMENT, flows)
+    assert not list(netted_flows(activity, accounts(report(statements=markup))))
+
+
+@pytest.mark.parametrize(("printed", "prior"), [({"Total long-term debt": 4420, "Cash": 300}, [8_840_000]), ({}, [])])
+def test_total_debt_has_one_basis_in_both_years(printed, prior):
+    mda = headed("Liquidity and Capital Resources", "Our total debt was $4.42 million at December 31, 2023.")
+    debt = accounts(report(mda, sheet(long_term=LEASED) + (note(printed) if printed else ""))).standard["total_debt"]
+    assert sorted(value.amount for value in debt.values.values()) == [4_420_000, *prior]

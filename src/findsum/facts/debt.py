@@ -32,13 +32,33 @@ def total_debt(
 ) -> LineItem | None:
     """For each period in which it can be proved."""
     found, flows = {}, statements["cash_flow"].activity_rows("financing") if "cash_flow" in statements else []
+    optional = {}
     for period in total_assets.values:
         liabilities = liabilities_in(statements["balance"], total_assets.rows[0], period, flows)
         if liabilities and (value := _debt_in(liabilities, period, stated)):
             found[period] = value
+            optional[period] = {term.row: term.value for term in liabilities.terms["optional"] if term.value.amount}
     if not any(value.amount for value in found.values()) or _prose_says_more(found.values(), stated):
         return None
-    return derived_item(_TOTAL_DEBT, total_assets, found, "the sum of the borrowings")
+    return derived_item(_TOTAL_DEBT, total_assets, _on_one_basis(found, optional, stated), "the sum of the borrowings")
+
+
+def _on_one_basis(
+    debts: Mapping[Period, Value], optional: Mapping[Period, Mapping[Row, Value]], stated: Stated
+) -> dict[Period, Value]:
+    """The latest period decides which optional rows count. Another takes them in only if the filing prints that sum."""
+    counted = {
+        period: {row for row, value in optional[period].items() if value.cells[0] in debt.cells}
+        for period, debt in debts.items()
+    }
+    latest, found = max(debts, key=lambda period: period.end), {}
+    for period, debt in debts.items():
+        missing = [value for row, value in optional[period].items() if row in counted[latest] - counted[period]]
+        extra = counted[period] & (optional[latest].keys() - counted[latest])
+        whole = sum_of([debt, *missing])
+        if not extra and (not missing or confirms(values_in(stated.rows, period), whole)):
+            found[period] = whole
+    return found
 
 
 def _prose_says_more(debts: Collection[Value], stated: Stated) -> bool:

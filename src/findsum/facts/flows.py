@@ -39,6 +39,7 @@ def netted_flows(activity: str, accounts: Accounts) -> Iterator[LineItem]:
     for kind, name in _NETTED[activity].items():
         netted = [row for row in rows if ROW_KINDS[kind].holds(row, _heading(row))]
         disputed = not all(_is_of_another_kind(row, kind, netted) for row in rows if row not in netted)
+        disputed |= any(ROW_KINDS["cash_set_aside"].names(row.label) for row in netted)
         if len({(row.first.value or 0) > 0 for row in netted}) == 2 and len(netted) <= _MOST_NETTED and not disputed:
             total = accounts.standard[f"{activity}_cash_flow"]
             net = values.sum_of([row.value(row.period) for row in netted])

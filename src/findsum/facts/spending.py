@@ -41,11 +41,19 @@ def settle_spending(statement: PrimaryStatement) -> None:
     deposits = [row for row in capital if ROW_KINDS["deposit_paid"].names(row.label)]
     if len(deposits) < len(capital):
         capital, other = [row for row in capital if row not in deposits], [*other, *deposits]
+    inside = [part for row in capital for part in _parts_of(row, statement)]
+    other = [row for row in other if row not in inside]
     for concept, parts in ((_CAPEX, capital), (_OTHER, other)):
         if len(parts) == 1 and parts[0] in statement.rows:
             statement.concepts[concept] = parts[0]
         elif parts:
             statement.summed[concept] = parts
+
+
+def _parts_of(total: Row, statement: PrimaryStatement) -> list[Row]:
+    """The rows that add up to a printed total, and those that add up to them."""
+    addends = statement.sums.get(statement.rows.index(total), ()) if total in statement.rows else ()
+    return [row for _, at in addends for row in (statement.rows[at], *_parts_of(statement.rows[at], statement))]
 
 
 def _is_called_capex(row: Row, capital: list[Row]) -> bool:
@@ -91,6 +99,8 @@ def _without_periods_of(rows: list[Row], item: LineItem) -> LineItem:
 
 def _total(capex: LineItem, other: LineItem) -> LineItem:
     """A period in which the other rows are blank has capex alone."""
+    if any(map(_is_paid, other.rows[:1])):
+        other = replace(other, sign=-1)  # Brackets mark a payment, even if one year's refund outweighs them all.
     spent = {}
     for period, value in capex.values.items():
         if more := other.values.get(period):
