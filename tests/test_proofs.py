@@ -509,6 +509,7 @@ def test_a_large_refund_of_deposits_does_not_turn_their_sign():
     rows += ["Dividends paid|(500)|(400)", "Net cash used in financing activities|(500)|(400)"]
     found = figures(statement("Statements of Cash Flows", *rows))
     assert (found["total_capital_spending"], found["free_cash_flow"]) == (2870, 6130)
+    assert found["other_capital_spending"] == 70
 
 
 def test_security_deposits_are_no_capital_spending():

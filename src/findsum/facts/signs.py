@@ -40,6 +40,8 @@ def _like_earnings(per_share: Row, net_income: Row, sign: int) -> int:
 def sign_of(concept: Concept, row: Row) -> int:
     """From the row alone."""
     printed = [cell.value or 0 for cell in row.cells.values()]
+    if concept.id == "other_capital_spending" and min(printed, default=0) < 0:
+        return -1  # Brackets mark a payment, even if one year's refund of deposits outweighs them all.
     if concept.sign == "size":
         return -1 if sum(printed) < 0 else 1
     if sign := _by_tag(concept, row):

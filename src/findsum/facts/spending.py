@@ -99,8 +99,6 @@ def _without_periods_of(rows: list[Row], item: LineItem) -> LineItem:
 
 def _total(capex: LineItem, other: LineItem) -> LineItem:
     """A period in which the other rows are blank has capex alone."""
-    if any(map(_is_paid, other.rows[:1])):
-        other = replace(other, sign=-1)  # Brackets mark a payment, even if one year's refund outweighs them all.
     spent = {}
     for period, value in capex.values.items():
         if more := other.values.get(period):
