@@ -1,6 +1,5 @@
 """Many summaries at once, from a JSON Lines file."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from findsum.checking.numbers import Number
 from findsum.errors import FindsumError
 from findsum.storage.files import read_text
+from findsum.storage.json_files import JsonRecord, json_records
 
 COUNTS = ("summaries", "failed", "numbers", "found", "derived", "unsupported", "wrong", "unjudged")
 
@@ -17,6 +17,7 @@ _MOST_BYTES = 500 * 10**6
 
 class Entry(NamedTuple):
     line: int
+    where: str
     id: object
     system: str
     summary: str
@@ -25,25 +26,21 @@ class Entry(NamedTuple):
 
 def read_entries(path: Path) -> list[Entry]:
     """Each line has `summary` and `file`, and may have `system` and `id`. `file` starts at the list's folder."""
-    lines = enumerate(read_text(path, _MOST_BYTES).lstrip("\ufeff").split("\n"), 1)
-    entries = [_entry(path, number, line) for number, line in lines if line.strip()]
+    entries = [_entry(one, path.parent) for one in json_records(path, read_text(path, _MOST_BYTES))]
     if not entries:
         raise FindsumError(f"{path}: the file has no summaries")
     return entries
 
 
-def _entry(path: Path, number: int, line: str) -> Entry:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
+def _entry(found: JsonRecord, folder: Path) -> Entry:
+    line, where, record = found
     if not isinstance(record, dict):
-        raise FindsumError(f"{path}, line {number}: this is no JSON object; the file must have one on each line")
+        raise FindsumError(f'{where}: expected an object such as {{"summary": ..., "file": ...}}')
     for name in ("summary", "file"):
         if not isinstance(record.get(name), str) or (name == "file" and "\0" in record[name]):
-            raise FindsumError(f'{path}, line {number}: it needs "{name}", as a string')
+            raise FindsumError(f'{where}: it needs "{name}", as a string')
     system = "" if record.get("system") is None else str(record["system"])
-    return Entry(number, record.get("id"), system, record["summary"], path.parent / record["file"])
+    return Entry(line, where, record.get("id"), system, record["summary"], folder / record["file"])
 
 
 class Totals:

@@ -26,10 +26,27 @@ class Grid(NamedTuple):
 def grid_at(lines: Sequence[str], start: int) -> Grid | None:
     """The table that opens at a line, if one does."""
     split = next((one for one in _SPLITTERS if len(one(lines[start])) > 1), None)
-    if split is None or RULES.divider.fullmatch(lines[start]):
+    if split is None or RULES.divider.fullmatch(lines[start]) or _is_above_a_header(lines, start, split):
         return None
     # A look at its first lines keeps a long run of lines that are no table from being read again at each of them.
     return _grid(lines, start, start + _FIRST_LINES, split) and _grid(lines, start, len(lines), split)
+
+
+def _is_above_a_header(lines: Sequence[str], start: int, split: Callable[[str], list[Span]]) -> bool:
+    """Whether a line is a spreadsheet's title row, or a heading that spans the years in the row under it."""
+    columns = _columns(lines[start], split)
+    if split is _by_separators and not any(columns):
+        return True
+    if all(columns) or any(RULES.figure.fullmatch(one) or RULES.year.search(one) for one in columns):
+        return False
+    under = next((line for line in lines[start + 1 : start + 3] if not RULES.divider.fullmatch(line)), "")
+    names = _columns(under, split)
+    return sum(map(bool, map(RULES.year.fullmatch, names))) > 1 and not any(map(RULES.figure.fullmatch, names))
+
+
+def _columns(line: str, split: Callable[[str], list[Span]]) -> list[str]:
+    """Return a line's cells after its label."""
+    return [line[a:b].strip() for a, b in split(line)[1:]]
 
 
 def _grid(lines: Sequence[str], start: int, stop: int, split: Callable[[str], list[Span]]) -> Grid | None:
@@ -82,7 +99,7 @@ def _by_spaces(line: str) -> list[Span]:
 def _by_separators(line: str) -> list[Span]:
     """A row of a CSV file has no space after its commas, and is more than one number with its thousands marked."""
     bare = '""'.join(line.split('"')[::2])
-    mark = ";" if bare.count(";") > bare.count(",") else ","
+    mark = ";" if bare.count(";") > len(RULES.parting_comma.findall(bare)) else ","
     if mark not in bare or f"{mark} " in bare or all(one[-1:].isdigit() for one in bare.split(mark)[:-1]):
         return []
     return _between(line, mark)

@@ -16,8 +16,8 @@ RULES = Rules(__file__)
 ADDED = -1  # The place of a character that the original does not have.
 
 _OPENING = re.compile(
-    r"[\s>\ufeff]*(?P<heading>#{1,6}\s+)?(?P<item>[-*+•●◦▪·]\s+|•)?(?P<listed>(?:\*\*)?(?:\(?\d{1,2}[.)]"
-    r"|(?(heading)\d{1,2}(?:\.\d{1,2})+\.?|(?!)))\s+)?"
+    r"(?:[\s>\ufeff]|\x1b\[[\d;?]*[A-Za-z])*+(?P<heading>#{1,6}\s+)?(?P<item>[-*+•●◦▪·]\s+|•)?"
+    r"(?P<listed>(?:\*\*)?(?:\(?\d{1,2}[.)]|(?(heading)\d{1,2}(?:\.\d{1,2})+\.?|(?!)))\s+)?"
 )
 _WRAPPED_AT = 50
 

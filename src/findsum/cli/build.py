@@ -57,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
         report = build(inputs, options.output, Cluster(options.ray), warn)
     print_report(report, options)
     if failures:
-        warn(f"{len(failures):,} downloads failed, and are not in the dataset; run this again to retry them")
+        warn("the dataset lacks what is named above; run this again to retry any download that failed")
     return int(bool(failures))
 
 

@@ -15,7 +15,7 @@ from findsum.display.text_tables import format_table
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
 from findsum.records import SECTIONS, Filing
-from findsum.storage.files import decode, read_text
+from findsum.storage.files import decode, read_verbatim
 
 if TYPE_CHECKING:
     from findsum.checking.batch import Entry
@@ -104,7 +104,7 @@ def _run_batch(options: argparse.Namespace) -> int:
         failed |= isinstance(result, str) or result.fails(options.fail_on)
         if isinstance(result, str):
             totals.add_failure(entry.system)
-            warn(f"{options.batch}, line {entry.line}: {result}")
+            warn(f"{entry.where}: {result}")
             record = {"path": str(entry.file), "error": result}
         else:
             totals.add(entry.system, result.numbers, len(result.unjudged))
@@ -156,7 +156,7 @@ def _checked(given: str, path: str, filing: Filing, checker: "Checker") -> _Resu
 
 def _read(name: str) -> str:
     if name != "-":
-        text: str | None = read_text(Path(name), _MOST_BYTES)
+        text: str | None = read_verbatim(Path(name), _MOST_BYTES)
     elif len(data := sys.stdin.buffer.read(_MOST_BYTES + 1)) > _MOST_BYTES:
         raise FindsumError(f"standard input is over the limit of {_MOST_BYTES // 10**6} MB")
     else:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from findsum.cli.edgar import recent_reports
-from findsum.cli.summary_files import filings_in
+from findsum.dataset.statements import files_in
 from findsum.edgar.wanted import names_a_company
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
@@ -34,7 +34,7 @@ class PreviousFilings:
     def __init__(self, options: argparse.Namespace, paths: Sequence[str]) -> None:
         self._options, self._read = options, lru_cache(maxsize=1)(read_filing)
         self._is_named = options.previous != AUTO and not Path(options.previous).is_dir()
-        self._searched = paths if options.previous == AUTO else filings_in([options.previous])
+        self._searched = paths if options.previous == AUTO else files_in([options.previous])
         if self._is_named:
             self._read(options.previous)  # A bad file is refused once, and not for each filing.
         elif options.previous == AUTO and len(paths) == 1 and not names_a_company(paths[0]):

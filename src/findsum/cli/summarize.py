@@ -19,7 +19,8 @@ from findsum.cli.output import (
     warn,
 )
 from findsum.cli.previous import NoPrevious, PreviousFilings, add_previous_argument
-from findsum.cli.summary_files import SummaryFiles, filings_in
+from findsum.cli.summary_files import SummaryFiles
+from findsum.dataset.statements import files_in
 from findsum.display.text_tables import escape_markdown
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
@@ -66,7 +67,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    paths = filings_in(options.files)
+    paths = files_in(options.files)
     page = start_report(options, paths)
     files = SummaryFiles(options.output, options.files, options.format) if options.output else None
     summarizer = load_summarizer(

@@ -8,18 +8,13 @@ from typing import Any
 
 from findsum import __version__
 from findsum.cli.output import printable, warn
-from findsum.dataset.statements import files_in
+from findsum.dataset.inputs import SUMMARY_SUFFIX
 from findsum.errors import FindsumError
 from findsum.storage.edits import SEAL, is_edited, write_sealed
 from findsum.storage.files import require_ours, writing
 
-_SUFFIXES = {"text": ".summary.txt", "markdown": ".summary.md", "json": ".summary.json"}
+_SUFFIXES = {"text": SUMMARY_SUFFIX, "markdown": ".summary.md", "json": ".summary.json"}
 _MARK = "Written by findsum"
-
-
-def filings_in(locations: Sequence[str]) -> list[str]:
-    """Return the files, with each folder replaced by the filings under it, but not an earlier run's summaries."""
-    return [path for path in files_in(locations) if path in locations or not path.endswith(_SUFFIXES["text"])]
 
 
 class SummaryFiles:

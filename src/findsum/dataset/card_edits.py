@@ -3,14 +3,13 @@
 import re
 import warnings
 
-from findsum.dataset.store import split_card
+from findsum.dataset.store import card_parts, split_card
 from findsum.errors import FindsumWarning
 from findsum.storage.edits import checksum, is_intact, sealed
 
 SEAL_KEY = "findsum_seal"
 CHECKSUMS_KEY = "findsum_checksums"  # Of the folder's other text files, by name.
 
-_HEADER = re.compile(r"\A---\n(.*?\n)---\n", re.S)
 # The keys of the header that are findsum's to write, each with the lines of its value.
 _OUR_KEYS = re.compile(rf"^(?!{SEAL_KEY})(?:findsum_\w+|configs|settings):.*\n(?:[ -].*\n)*", re.M)
 _COUNTS = re.compile(r"^Built with findsum .+\n\n(?:\|.*\n)+", re.M)
@@ -27,10 +26,9 @@ _UNSEALED = (
 
 def renewed_card(location: str, old: str, new: str) -> str:
     """Return the card to write, given the one that is there, if any, and a new one with `SEAL` under `SEAL_KEY`."""
-    old = old.replace("\r\n", "\n")
     if not old.strip() or is_intact(old.encode()) or _checksum_of_the_rest(old) in _UNSEALED:
         return sealed(new.encode()).decode()
-    (header, body), (new_header, new_body) = _parts(old), _parts(new)
+    (header, body), (new_header, new_body) = card_parts(old), card_parts(new)
     header = _OUR_KEYS.sub("", header) + "".join(_OUR_KEYS.findall(new_header))
     if counts := _COUNTS.search(new_body):
         body = _COUNTS.sub(lambda _: counts[0], body, count=1)
@@ -45,11 +43,6 @@ def recorded_checksum(card: str, name: str) -> object:
     return checksums.get(name) if isinstance(checksums, dict) else None
 
 
-def _parts(card: str) -> tuple[str, str]:
-    match = _HEADER.match(card)
-    return (match[1], card[match.end() :]) if match else ("", card)
-
-
 def _checksum_of_the_rest(card: str) -> str:
-    header, body = _parts(card)
+    header, body = card_parts(card)
     return checksum([_OUR_KEYS.sub("", header).encode(), _COUNTS.sub("", body).encode()])

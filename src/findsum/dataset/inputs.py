@@ -6,11 +6,16 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from findsum.errors import FindsumError
-from findsum.storage.files import file_digest
+from findsum.storage.files import file_digest, head_of
+
+# What shows that a file among the filings is findsum's own.
+PAGE_MARK = '<meta name="generator" content="findsum">'
+SUMMARY_SUFFIX = ".summary.txt"
 
 # Archives and Word files cannot be read, but may hold filings: they are taken so that the build names them.
 _FILING_NAME = re.compile(
@@ -82,8 +87,10 @@ def find_inputs(locations: Sequence[str]) -> list[Input]:
             own = _at_url(location)
         elif not root.exists():
             raise FindsumError(f"{root}: no such file or folder")
+        elif root.is_dir():
+            own = inputs_under(root, filterfalse(is_our_output, files_under(root)))
         else:
-            own = inputs_under(root, files_under(root)) if root.is_dir() else inputs_under(root.parent, [root])
+            own = inputs_under(root.parent, [root])
         found += own
     if locations and not found:
         raise FindsumError(
@@ -121,6 +128,14 @@ def files_under(root: Path, follow_links: bool = True) -> Iterator[Path]:
         subfolders[:] = [] if real in seen else sorted(wanted)
         seen.add(real)
         yield from (Path(folder, name) for name in sorted(names) if _FILING_NAME.fullmatch(name))
+
+
+def is_our_output(path: Path) -> bool:
+    """Return whether a file is a summary or a report's page that an earlier run left."""
+    with contextlib.suppress(OSError):  # Reading it as a filing will say why.
+        if path.suffix.lower() in (".html", ".htm") and path.is_file():
+            return PAGE_MARK.encode() in head_of(path)
+    return path.name.endswith(SUMMARY_SUFFIX)
 
 
 def _at_url(url: str) -> list[Input]:

@@ -22,7 +22,7 @@ from findsum.dataset.store import ACCESSIONS, CARD, FORMAT, FORMAT_KEY, REPORT, 
 from findsum.errors import FindsumError
 from findsum.records import SECTIONS
 from findsum.storage.edits import checksum, copy_name, say_copied
-from findsum.storage.files import cache_folder, decode, write_atomically, writing
+from findsum.storage.files import cache_folder, decode, with_line_feeds, write_atomically, writing
 
 _LOCK = ".findsum.lock"
 _STAGING = ".findsum.staging"
@@ -135,7 +135,7 @@ def _stored(location: str, name: str) -> bytes:
 def _text(location: str, name: str) -> str:
     if (text := decode(_stored(location, name))) is None:
         raise FindsumError(f"{location}/{name}: this file is not text that findsum can read; save it as UTF-8")
-    return text
+    return with_line_feeds(text)
 
 
 def _system(location: str) -> tuple[Any, str]:

@@ -25,20 +25,28 @@ IMPORTED_KEY = "findsum_imported"
 SHARD_NAME = re.compile(rf"(?:{'|'.join(SPLITS)})-\d{{5}}-[0-9a-f]{{16}}\.parquet")
 KIND = Kind("dataset", "dataset", REPORT, rf"\w+/{SHARD_NAME.pattern}")
 
+_HEADER = re.compile(r"\s*---[ \t]*\r?\n(.*?\n)---[ \t]*\r?\n", re.S)
+
 
 def shard_checksum(path: Path) -> str:
     """Return the digits that end the name of an undamaged shard."""
     return file_digest(path)[:16]
 
 
+def card_parts(text: str) -> tuple[str, str]:
+    """Return the lines of a card's header, empty if there is none, and its body."""
+    match = _HEADER.match(text)
+    return (match[1], text[match.end() :]) if match else ("", text)
+
+
 def split_card(text: str) -> tuple[dict[str, Any], str]:
     """Return a card's YAML header, empty if there is none, and its body."""
-    match = re.match(r"---\r?\n(.*?)\n---\r?\n", text, re.S)
+    lines, body = card_parts(text)
     try:
-        header = yaml.safe_load(match[1]) if match else None
+        header = yaml.safe_load(lines)
     except yaml.YAMLError:
         header = None
-    return (header, text[match.end() :]) if match and isinstance(header, dict) else ({}, text)
+    return (header, body) if isinstance(header, dict) else ({}, text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +135,8 @@ def open_dataset(folder: Path) -> Dataset:
     card = folder / CARD
     header = split_card(read_text(card))[0] if card.is_file() else {}
     if not isinstance(header.get(FORMAT_KEY), int):
+        if (folder / REPORT).is_file():
+            raise FindsumError(f"{card}: its YAML header is damaged or gone; mend it, or build the dataset again")
         raise FindsumError(f"{folder}: no dataset here; make one with `findsum build`")
     if header[FORMAT_KEY] > FORMAT:
         raise FindsumError(f"{folder}: this dataset has format {header[FORMAT_KEY]}; upgrade findsum to read it")

@@ -19,7 +19,9 @@ _MOST_BYTES = 50 * 10**6
 _CIK = re.compile(r"(?:CIK)?([0-9]{1,10})(?:\.0)?")
 _TICKER = re.compile(r"(?:[A-Z]+ ?: ?|\$)?([A-Z][A-Z0-9]{0,5}(?:[./-][A-Z]{1,3})?)")
 _QUOTED = re.compile(r'(?<![^,;\t\r\n])"[^"]*"')  # A spreadsheet's cell, which can hold line breaks.
-_NO_ENTRY = re.compile(r"[\s,;]*|\s*(?:#|sep=|```).*")
+_NO_ENTRY = re.compile(r'[\s,;"]*|\s*(?:#(?![A-Z/0]+[!?]|N/A\b)|"?sep=|```).*')  # "#N/A" is a cell, not a comment.
+_NO_VALUE = re.compile(r"(?i)#?n/?a|nan|null|none|-")
+_MOST_TITLE_LINES = 10
 _COLUMNS = {
     "cik": r"ciks?(?:[ _]\w+)?",
     "ticker": r"(?:ticker[ _]?)?(?:ticker|symbol)s?",
@@ -95,10 +97,9 @@ def make_wanted(names: Iterable[str], listing: Path | None, sample: int | None, 
 def _read_list(path: Path) -> list[tuple[str, str]]:
     text = _QUOTED.sub(lambda field: " ".join(field[0].splitlines()), read_text(path, _MOST_BYTES))
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if not _NO_ENTRY.fullmatch(line)]
-    delimiter = max(",;\t", key=lines[0][1].count) if lines else ","
-    columns = _columns(_fields(lines[0][1], delimiter)) if lines else {}
+    start, delimiter, columns = _header([line for _, line in lines[:_MOST_TITLE_LINES]])
     found = []
-    for number, line in lines[bool(columns) :]:
+    for number, line in lines[start:]:
         try:
             found += [_entry(_fields(line, delimiter), columns)] if columns else _entries(line)
         except (FindsumError, csv.Error) as error:
@@ -106,6 +107,17 @@ def _read_list(path: Path) -> list[tuple[str, str]]:
     if not found:
         raise FindsumError(f"{path}: this list names no company")
     return found
+
+
+def _header(lines: Sequence[str]) -> tuple[int, str, dict[str, int]]:
+    """Return how many lines the header and any titles above it take, the delimiter, and the columns by name."""
+    for at, line in enumerate(lines):
+        delimiter = max(",;\t", key=line.count)
+        fields = _fields(line, delimiter)
+        # CIK is also a ticker, so only in the first line is a row of tickers taken for a header.
+        if (columns := _columns(fields)) and not (at and all(map(is_written_as_company, filter(None, fields)))):
+            return at + 1, delimiter, columns
+    return 0, ",", {}
 
 
 def _fields(line: str, delimiter: str) -> list[str]:
@@ -131,7 +143,8 @@ def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
     accession = values.get("accession", "")
     if accession and not ACCESSION.fullmatch(accession):
         raise FindsumError(f"{accession[:60]!r} is not an accession such as 0000000000-24-000001")
-    name = values.get("cik") or values.get("ticker")
+    cik = "" if _NO_VALUE.fullmatch(values.get("cik", "")) else values.get("cik", "")
+    name = cik or values.get("ticker")
     period_end = values.get("period_end", "") if "accession" in columns and not accession else ""
     if not re.fullmatch(r"(?:\d{4}-\d\d-\d\d)?", period_end):
         raise FindsumError(f"{period_end[:60]!r} is not a date such as 2023-12-31")
@@ -144,7 +157,7 @@ def _entry(fields: Sequence[str], columns: dict[str, int]) -> tuple[str, str]:
 
 def _entries(line: str) -> list[tuple[str, str]]:
     """Return the companies on a line of a list with no header. A name is refused, or its words would be tickers."""
-    words = re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", line.partition("#")[0]))
+    words = re.findall(r"[^\s,;]+", re.sub(r" ?: ?", ":", re.sub(r"(?<=.)#.*", "", line.strip())))
     if len(words) > 1 and any(word.istitle() and len(word) > 2 for word in words):
         raise FindsumError('it seems to hold a name; add a first line that calls one column "ticker" or "cik"')
     return [(company(word), "") for word in words]

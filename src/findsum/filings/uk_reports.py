@@ -29,7 +29,7 @@ class Report:
 def read_report(path: Path) -> Report:
     try:
         pdf = _pdf_in(path)
-        report = _read_pdf(pdf) if pdf else Report(_line_feeds(read_text(path, MAX_TEXT_BYTES)))
+        report = _read_pdf(pdf) if pdf else Report(read_text(path, MAX_TEXT_BYTES))
     except OSError as error:
         raise FindsumError(f"{path}: {error.strerror}") from None
     except FilingError as error:
@@ -39,10 +39,6 @@ def read_report(path: Path) -> Report:
     if re.match(r"(?i)\s*<(?:!doctype|html|\?xml|sec-document)", report.text):
         raise FindsumError(f"{path}: this is markup; give the report as a PDF or as plain text")
     return report
-
-
-def _line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
 
 
 def _pdf_in(path: Path) -> bytes | None:

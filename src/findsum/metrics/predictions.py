@@ -1,11 +1,10 @@
 """Predictions, from a file or a list, matched to the rows of a dataset."""
 
 import contextlib
-import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -17,10 +16,10 @@ from findsum.dataset.splits import sampled
 from findsum.dataset.store import Dataset
 from findsum.errors import FindsumError
 from findsum.storage.files import read_text
+from findsum.storage.json_files import json_records
 
 SUFFIXES = (".jsonl", ".json", ".txt")
 
-_NOT_SPACE = re.compile(r"\S")
 _TEXT_FIELDS = ("prediction", "text", "summary")
 _BY_BYTES = "a row is found by its file's bytes, so summarize the very files it was built from, compressed if they were"
 
@@ -42,8 +41,7 @@ def read_predictions(
     """
     if path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise FindsumError(f'{path}: give JSON Lines of {{"id": ..., "prediction": ...}}, or one summary a line')
-    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
-    if not (records := _records(path, text)):
+    if not (records := _records(path, read_text(path))):
         raise FindsumError(f"{path}: the file holds no predictions")
     return _Matcher(str(path), path.parent, dataset, section, split, limit).match(records)
 
@@ -166,31 +164,17 @@ def _records(path: Path, text: str) -> list[Record]:
     """Return the records of JSON, or else one for each line. A file that looks like JSON and is not is an error."""
     is_json = path.suffix.lower() in (".json", ".jsonl") or re.match(r'\s*(?:\{|\[\s*[{"\[])', text)
     if is_json or not text:
-        return list(_json_records(path, text))
+        return _json_records(path, text)
     with contextlib.suppress(FindsumError):  # It may still be JSON: a quoted string on each line.
-        if records := list(_json_records(path, text)):
+        if records := _json_records(path, text):
             return records
     # An empty line is an empty summary, and only "\n" ends one: `splitlines` would also split at a form feed.
     lines = text.removesuffix("\n").split("\n")
     return [(f"{path}, line {number}", {"prediction": line}) for number, line in enumerate(lines, 1)]
 
 
-def _json_records(path: Path, text: str) -> Iterator[Record]:
-    """Yield the records of JSON Lines, of one JSON array, or of indented objects one after another."""
-    decoder, position, line = json.JSONDecoder(), 0, 1
-    while found := _NOT_SPACE.search(text, position):
-        start = found.start()
-        line += text.count("\n", position, start)
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-            raise FindsumError(f"{path}, line {line}: not valid JSON ({cause})") from None
-        if isinstance(value, list):
-            yield from (_record(f"{path}, item {number}", item) for number, item in enumerate(value, 1))
-        else:
-            yield _record(f"{path}, line {line}", value)
-        line += text.count("\n", start, position)
+def _json_records(path: Path, text: str) -> list[Record]:
+    return [_record(one.where, one.value) for one in json_records(path, text)]
 
 
 def _record(where: str, item: object) -> Record:

@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from findsum.dataset.inputs import PAGE_MARK
 from findsum.records import Filing
 from findsum.storage.edits import SEAL, write_sealed
 from findsum.storage.files import require_ours
@@ -16,12 +17,10 @@ if TYPE_CHECKING:
     from findsum.report.contents import Contents, Page
     from findsum.report.layout import Part
 
-_MARK = '<meta name="generator" content="findsum">'
-
 
 def check_report_path(path: Path) -> None:
     """Call before the work, so that a bad name costs nothing."""
-    require_ours(path, _MARK.encode())
+    require_ours(path, PAGE_MARK.encode())
 
 
 def write_report(path: Path, title: str, parts: "Sequence[Part]", filing: Filing) -> None:
@@ -47,7 +46,7 @@ def _document(page: "Page") -> str:
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-{_MARK}
+{PAGE_MARK}
 <meta name="seal" content="{SEAL}">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">

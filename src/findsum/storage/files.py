@@ -43,7 +43,18 @@ def is_binary(text: str) -> bool:
     return text.count("\x00", 0, 4096) > min(len(text), 4096) / 3
 
 
+def with_line_feeds(text: str) -> str:
+    """Return the text with a line feed for each line end of Windows or of an old Mac."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """Return a file's text, with a line feed for each line end."""
+    return with_line_feeds(read_verbatim(path, limit))
+
+
+def read_verbatim(path: Path, limit: int) -> str:
+    """Return a file's text, with its own line ends."""
     try:
         if path.stat().st_size > limit:
             raise FindsumError(f"{path}: the file is over the limit of {limit // 10**6:,} MB")
@@ -163,8 +174,12 @@ def require_ours(path: Path, mark: bytes) -> None:
         raise FindsumError(f"{path}: there is no folder {path.parent}")
     if path.is_dir():
         raise FindsumError(f"{path}: this is a folder; name a file")
-    if path.is_block_device() or (path.exists() and not is_stream(path)):
-        with path.open("rb") as file:
-            head = file.read(4096)
-        if head and mark not in head:
-            raise FindsumError(f"{path}: this file exists and findsum did not make it; choose another name")
+    is_stored = path.is_block_device() or (path.exists() and not is_stream(path))
+    if is_stored and (head := head_of(path)) and mark not in head:
+        raise FindsumError(f"{path}: this file exists and findsum did not make it; choose another name")
+
+
+def head_of(path: Path) -> bytes:
+    """Return a file's start, where findsum puts its mark."""
+    with path.open("rb") as file:
+        return file.read(4096)

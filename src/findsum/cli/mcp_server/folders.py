@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from findsum.cli.edgar import latest_report
-from findsum.dataset.inputs import files_under
+from findsum.dataset.inputs import files_under, is_our_output
 from findsum.edgar.wanted import FORMS, is_written_as_company
 from findsum.errors import FindsumError
 from findsum.filings.reader import read_filing
@@ -24,7 +24,7 @@ class Folders:
         """Yield the name of each file that may be a filing: within its folder if there is one, and else in full."""
         for root in self.roots:
             for path in files_under(root, follow_links=False):
-                if self._holds(_real(path)):
+                if self._holds(_real(path)) and not is_our_output(path):
                     yield str(path.relative_to(root) if len(self.roots) == 1 else path)
 
     def read(self, name: str) -> Filing:

@@ -8,6 +8,7 @@ from findsum.filings.parts import Grid, Paragraph, clean
 from findsum.filings.styles import Look
 from findsum.filings.text.tabbed import is_tabbed, read_tabbed, tabbed_tables
 from findsum.filings.text.tables import has_figures, is_prose, is_rule, is_wrapped_label, read_grid, shares_columns
+from findsum.storage.files import with_line_feeds
 
 _PAGE = re.compile(r"(?im)^[ \t]*<PAGE>[ \t]*\d*|\f")
 _TAG = re.compile(r"(?i)</?(?:TABLE|CAPTION|S|C|FN|F\d+|R|TEXT|DOCUMENT)>")
@@ -35,7 +36,7 @@ def has_lost_columns(text: str) -> bool:
 
 def read_plain(text: str, first_page: int = 0) -> list[Paragraph | Grid]:
     blocks: list[Paragraph | Grid] = []
-    text = _ESCAPED_DASH.sub("", text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
+    text = _ESCAPED_DASH.sub("", with_line_feeds(text).replace("\xa0", " "))
     every_line = text.split("\n")
     tabbed = "\t" in text and is_tabbed(every_line)
     # Where most of the text is in lines that no page could hold, each line is a paragraph.
