@@ -92,9 +92,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from findsum.dataset.previous import on_track
-    from findsum.dataset.store import open_dataset
-    from findsum.dataset.years import filed_in
+    from findsum.dataset.years import open_filtered
 
     for name, tables in _APPLIES_TO.items():
         if getattr(options, name) is not None and options.what not in tables:
@@ -111,7 +109,7 @@ def run(options: argparse.Namespace) -> int:
     if options.vectors and not options.vectors.is_file():
         raise FindsumError(f"{options.vectors}: no such file")
     job = _compare if options.what in _COMPARISONS else _parts if options.what in _OF_MODELS else _selection
-    job(options, on_track(filed_in(open_dataset(options.dataset), options.years), options.previous))
+    job(options, open_filtered(options.dataset, options.years, options.previous))
     return 0
 
 

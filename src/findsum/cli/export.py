@@ -35,16 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from findsum.dataset.previous import on_track
-    from findsum.dataset.store import open_dataset
-    from findsum.dataset.years import filed_in
+    from findsum.dataset.years import open_filtered
     from findsum.models.export import Export, export
     from findsum.selection.storage import DEFAULT, load_selectors
 
-    dataset, section = (
-        on_track(filed_in(open_dataset(options.dataset), options.years), options.previous),
-        options.section,
-    )
+    dataset, section = (open_filtered(options.dataset, options.years, options.previous), options.section)
     splits = options.split or dataset.splits(section)
     selectors = load_selectors(options.selectors or DEFAULT, [section])[section]
     what = Export(

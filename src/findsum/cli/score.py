@@ -30,9 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from findsum.dataset.previous import on_track
-    from findsum.dataset.store import open_dataset
-    from findsum.dataset.years import filed_in
+    from findsum.dataset.years import open_filtered
     from findsum.metrics.predictions import read_predictions
     from findsum.metrics.results import scores_text
     from findsum.metrics.rouge import Rouge
@@ -40,10 +38,7 @@ def run(options: argparse.Namespace) -> int:
     from findsum.models.benchmark import Task
     from findsum.models.systems import System
 
-    dataset, section = (
-        on_track(filed_in(open_dataset(options.dataset), options.years), options.previous),
-        options.section,
-    )
+    dataset, section = (open_filtered(options.dataset, options.years, options.previous), options.section)
     predictions = read_predictions(options.predictions, dataset, section, options.split)
     for note in predictions.notes:
         warn(note)

@@ -2,12 +2,19 @@
 
 import datetime
 import warnings
+from pathlib import Path
 
-from findsum.dataset.store import Dataset
+from findsum.dataset.previous import on_track
+from findsum.dataset.store import Dataset, open_dataset
 from findsum.edgar.wanted import ACCESSION, FIRST_YEAR, parse_years
 from findsum.errors import FindsumError, FindsumWarning
 
 _DAYS_TO_FILE = (14, 90)  # After a fiscal year's end: sooner than any company files, and the last deadline.
+
+
+def open_filtered(folder: Path, years: str | None, previous: bool | None) -> Dataset:
+    """Return a folder's dataset with the rows that `--years` and `--previous` keep."""
+    return on_track(filed_in(open_dataset(folder), years), previous)
 
 
 def filed_in(dataset: Dataset, years: str | None) -> Dataset:

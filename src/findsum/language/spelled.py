@@ -3,14 +3,9 @@
 import re
 
 from findsum.language.rules import Rules
+from findsum.periods.dates import NUMBER_WORDS
 
 RULES = Rules(__file__)
-
-_ONES = "one two three four five six seven eight nine ten eleven twelve"
-_TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORTH = {word: worth for worth, word in enumerate(f"{_ONES} {_TEENS}".split(), 1)}
-_WORTH |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
 
 
 def with_digits(text: str) -> tuple[str, dict[int, int]]:
@@ -20,7 +15,7 @@ def with_digits(text: str) -> tuple[str, dict[int, int]]:
     def digits(spelled: re.Match[str]) -> str:
         number = 0
         for word in spelled[0].lower().replace("-", " ").split():
-            number = number * 100 if word == "hundred" else number + _WORTH.get(word, 0)
+            number = number * 100 if word == "hundred" else number + NUMBER_WORDS.get(word, 0)
         starts[spelled.end() - len(str(number))] = spelled.start()
         return str(number).rjust(len(spelled[0]))
 
@@ -29,6 +24,6 @@ def with_digits(text: str) -> tuple[str, dict[int, int]]:
 
 def word_for(count: float) -> str | None:
     """Return the word for a count under 100."""
-    words = {worth: word for word, worth in _WORTH.items()}
+    words = {worth: word for word, worth in NUMBER_WORDS.items()}
     tens, ones = words.get(int(count) // 10 * 10), words.get(int(count) % 10)
     return words.get(int(count)) or (f"{tens}-{ones}" if tens and ones else None) if count.is_integer() else None

@@ -9,8 +9,9 @@ import numpy as np
 from findsum import __version__
 from findsum.dataset.fns import Gold
 from findsum.language.sentences import tokens, word_count
+from findsum.metrics import scoring
 from findsum.metrics.score_table import Estimate
-from findsum.metrics.scoring import RESAMPLES, SEED, resampled_means
+from findsum.metrics.scoring import RESAMPLES, SEED
 
 ROUGES = {"rouge1": "R-1", "rouge2": "R-2", "rougeL": "R-L", "rougeSU4": "R-SU4"}
 LABELS = {
@@ -51,9 +52,7 @@ def score_narrative(text: str, start: int | None, golds: Sequence[Gold]) -> dict
 
 def estimates(reports: Sequence[dict[str, float]]) -> dict[str, Estimate]:
     rows = [list(one.values()) for one in reports]
-    low, high = np.percentile(resampled_means(rows, [str(at) for at in range(len(rows))]), [2.5, 97.5], axis=0)
-    columns = zip(reports[0], np.mean(rows, axis=0), low, high, strict=True)
-    return {name: Estimate(*map(float, values)) for name, *values in columns}
+    return scoring.estimates(rows, [str(at) for at in range(len(rows))], reports[0])
 
 
 def _skip_grams(text: str) -> Counter[tuple[str, ...]]:

@@ -32,8 +32,8 @@ from findsum.report.statements import (
     split_notes,
     statements_of,
 )
-from findsum.storage.edits import SEAL, is_intact, sealed
-from findsum.storage.files import is_stream, require_ours, write_atomically, writing
+from findsum.storage.edits import SEAL, is_intact, replaced_by_writing, sealed
+from findsum.storage.files import require_ours, write_atomically
 
 _SOURCES = "Sources"
 # Each with its width, in characters.
@@ -72,9 +72,7 @@ def check_workbook_path(path: Path) -> None:
     if path.suffix.lower() != ".xlsx":
         raise FindsumError(f"{path}: --output writes a workbook, whose name must end in .xlsx")
     require_ours(path, _ZIP)
-    with writing(path):
-        old = path.read_bytes() if path.is_file() and not is_stream(path) else b""
-    if old and not is_intact(old):
+    if (old := replaced_by_writing(path)) and not is_intact(old):
         raise FindsumError(f"{path}: this file was edited, or findsum did not make it; choose another name")
 
 

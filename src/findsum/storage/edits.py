@@ -44,11 +44,15 @@ def is_edited(data: bytes) -> bool:
 
 def write_sealed(path: Path, data: bytes) -> None:
     """Write a text that holds `SEAL`. What it replaces is kept beside it, unless that is intact."""
-    with writing(path):
-        old = path.read_bytes() if path.is_file() and not is_stream(path) else b""
-    if old and not is_intact(old):
+    if (old := replaced_by_writing(path)) and not is_intact(old):
         keep_copy(path)
     write_atomically(path, sealed(data))
+
+
+def replaced_by_writing(path: Path) -> bytes:
+    """Return what a write to `path` would replace: nothing, if there is no such file or it is a stream."""
+    with writing(path):
+        return path.read_bytes() if path.is_file() and not is_stream(path) else b""
 
 
 def keep_if_changed(path: Path, recorded: object) -> None:
