@@ -1,3 +1,4 @@
+import compileall
 import csv
 import functools
 import gc
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from loopback import serving
-from support import FILINGS, ROOT
+from support import FILINGS, ROOT, freeze_heap
 
 from findsum.cli import main
 
@@ -28,10 +29,11 @@ settings.register_profile("seeded", derandomize=True, max_examples=100, deadline
 settings.load_profile("seeded")
 
 
-def freeze_heap():
-    """Each training ends with a full collection, which would otherwise walk all that torch and transformers hold."""
-    gc.collect()
-    gc.freeze()
+def pytest_configure(config):
+    gc.set_threshold(200_000)  # As the first command would, but before torch is imported.
+    # Where Python is told to write no bytecode, each of the tests' many processes would compile the package anew.
+    if sys.dont_write_bytecode and not hasattr(config, "workerinput"):
+        compileall.compile_dir(ROOT / "src", quiet=2)
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -48,6 +50,22 @@ def reset_accelerator():
     """Accelerate keeps one precision for a whole process."""
     if state := sys.modules.get("accelerate.state"):
         state.AcceleratorState._reset_state(reset_partial_state=True)
+
+
+@pytest.fixture(scope="module")
+def shared_readings():
+    """Reads each example's sentences and accounts once, for a module whose tests are about what comes after that."""
+    from findsum.reading.reading import Reading
+
+    start, known = Reading.__init__, {}
+
+    def resume(reading, example):
+        start(reading, example)
+        reading.__dict__ = known.setdefault((type(reading), example), vars(reading))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Reading, "__init__", resume)
+        yield
 
 
 @pytest.fixture(scope="session")

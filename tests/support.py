@@ -1,5 +1,6 @@
-"""Small made-up filings for tests."""
+"""Small made-up filings for tests, and a few helpers."""
 
+import gc
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,19 @@ COVER = (
     "name of registrant)</p>"
 )
 FILLER = "<p>" + "The made-up company goes about its made-up business as it did before. " * 5 + "</p>"
+
+# Opens a script that must run as in the core install. `evaluate` imports these, slowly, wherever it finds them.
+WITHOUT_TORCH = """
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *rest: None if name in ("torch", "transformers") else find(name, *rest)
+"""
+
+
+def freeze_heap():
+    """Spare later collections all that is held now. Each training ends with a full one, and torch alone is large."""
+    gc.collect()
+    gc.freeze()
 
 
 def path_of(company):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from provenance import assert_grounded
+from support import freeze_heap
 
 import findsum
 
@@ -11,7 +12,9 @@ import findsum
 @pytest.fixture(scope="module")
 def filings(corpus):
     rows = [row for row in corpus if row["file"].startswith("filings/")][:60]
-    return [(row, findsum.read_filing(row["path"])) for row in rows]
+    read = [(row, findsum.read_filing(row["path"])) for row in rows]
+    freeze_heap()
+    return read
 
 
 def test_identity_agrees_with_the_manifest(filings):

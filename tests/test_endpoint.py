@@ -11,8 +11,10 @@ from loopback import Handler, serving
 from support import KETTLES, path_of
 
 import findsum
-from findsum.models import chat_server
+from findsum.models import chat_server, endpoint
 from findsum.models.completions import most_tokens, read_completion
+
+pytestmark = pytest.mark.usefixtures("shared_readings", "shared_briefs")
 
 FILING = path_of(KETTLES)
 KEY = "made-up-key-123"
@@ -82,6 +84,21 @@ def dripping(server):
             server.wfile.write(b" ")
     except OSError:
         return
+
+
+@pytest.fixture(scope="module")
+def shared_briefs():
+    """Every test here has the default selectors, so an example's brief is made once."""
+    make, known = endpoint.brief_of, {}
+
+    def brief_of(document, selectors):
+        if document.example not in known:
+            known[document.example] = make(document, selectors)
+        return known[document.example]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(endpoint, "brief_of", brief_of)
+        yield
 
 
 @pytest.fixture

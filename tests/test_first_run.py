@@ -2,9 +2,8 @@
 
 import json
 import shutil
-import subprocess
-import sys
 import threading
+from functools import partial
 
 import pytest
 import tiny
@@ -23,6 +22,14 @@ from findsum.models.recipes import load_recipe, make_recipe
 from findsum.training import run as stages
 from findsum.training.launch import describe_launch, make_accelerator
 from findsum.training.state import Snapshots, disk_needed
+
+pytestmark = pytest.mark.usefixtures("shared_readings")
+
+
+@pytest.fixture
+def command(command):
+    """Half as long an output, since most of a tiny run's time goes to decoding."""
+    return partial(command, target_tokens=8)
 
 
 def manifest(folder):
@@ -173,9 +180,3 @@ def test_pegasus_keeps_its_fixed_positions(run, command, backbones, tmp_path):
     changed = {name for name in before if not torch.equal(before[name], after[name])}
     assert changed
     assert not any("embed_positions" in name for name in changed)
-
-
-def test_a_run_that_fits_nothing_does_not_load_xgboost(command):
-    code = "import sys, findsum.cli; assert not findsum.cli.main(sys.argv[1:]); assert 'xgboost' not in sys.modules"
-    done = subprocess.run([sys.executable, "-c", code, *command()], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr

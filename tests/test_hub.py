@@ -9,7 +9,7 @@ import pytest
 from fake_hub import FULL, Repo, error
 from huggingface_hub import constants
 from huggingface_hub.utils import are_progress_bars_disabled, disable_progress_bars
-from support import FILINGS, KETTLES, ROOT, path_of
+from support import FILINGS, KETTLES, ROOT, WITHOUT_TORCH, path_of
 
 import findsum
 from findsum.models.checkpoint import locate, read_manifest, write_manifest
@@ -152,4 +152,4 @@ def test_a_pushed_metric_loads_with_stock_evaluate(run, refusal, hub, tmp_path):
         "import evaluate; metric = evaluate.load('me/numbers_of_mine');"
         "print(metric.compute(predictions=['5 and 6'], references=['5'], sources=['5'])['np'])"
     )
-    assert python(code, tmp_path) == "0.5"
+    assert python(WITHOUT_TORCH + code, tmp_path) == "0.5"

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from madeup import COMPANIES
-from support import path_of
+from support import WITHOUT_TORCH, path_of
 
 import findsum
 from findsum.dataset.store import open_dataset
@@ -83,7 +83,9 @@ texts = dict(predictions=["5 and 6 in 2020", "none"], references=["5, 7 in 2020"
 metric = evaluate.load("./number_metrics")
 print(json.dumps([metric.compute(**texts, per_example=True), metric.compute(**texts, dates=True)]))
 """
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_TORCH + script], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
     strict, dated = json.loads(done.stdout)
     assert (strict["np"], strict["nc"], strict["ns"], strict["per_example"]["ns"]) == (0.25, 0.25, 0.25, [0.5, 0])
     assert dated["np"] == pytest.approx(1 / 3) and dated["signature"] != strict["signature"]

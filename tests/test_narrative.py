@@ -38,6 +38,12 @@ def gold(text, start=0):
     return Gold(1, text.split(), start, True, True)
 
 
+@pytest.fixture(scope="module")
+def pdf(tmp_path_factory):
+    """The report as a PDF, under a name that does not say so."""
+    return write_pdf(tmp_path_factory.mktemp("pdf") / "report", PARTS.values())
+
+
 @pytest.fixture
 def report(tmp_path):
     (tmp_path / "17.txt").write_text(TEXT, encoding="utf-8")
@@ -59,14 +65,13 @@ def test_a_report_saved_another_way_gives_the_same(report, encoding, ending):
     assert RANKER.extract(report.with_name("other")) == RANKER.extract(report)
 
 
-def test_a_pdf_gives_the_same_words_with_their_pages(report, tmp_path):
-    found = RANKER.extract(write_pdf(tmp_path / "report", PARTS.values()))
+def test_a_pdf_gives_the_same_words_with_their_pages(report, pdf):
+    found = RANKER.extract(pdf)
     assert found.text.split() == RANKER.extract(report).text.split()
     assert found.pages[0] <= 3 <= found.pages[1]
 
 
-def test_files_that_cannot_be_read_get_one_line(tmp_path, refusal):
-    pdf = write_pdf(tmp_path / "a.pdf", PARTS.values())
+def test_files_that_cannot_be_read_get_one_line(pdf, tmp_path, refusal):
     locked = pypdf.PdfWriter(clone_from=pdf)
     locked.encrypt("secret")
     locked.write(tmp_path / "b.pdf")

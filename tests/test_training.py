@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import time
 from dataclasses import replace
+from functools import partial
 
 import pytest
 import tiny
@@ -30,7 +32,19 @@ from findsum.selection.document import Document
 from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 
+pytestmark = pytest.mark.usefixtures("shared_readings")
+
 FILING = path_of(KETTLES)
+# For runs whose weights are compared. One of them may be on a GPU, so the precision is given.
+EXACT = {"dropout": 0, "steps": 3, "batch_size": 5, "learning_rate": 1e-3, "target_tokens": 200, "beams": 1}
+EXACT["precision"] = "no"
+IMPORTED = re.compile(r"import time:.*\| +(\S+).*\n")
+
+
+@pytest.fixture
+def command(command):
+    """Half as long an output, since most of a tiny run's time goes to decoding."""
+    return partial(command, target_tokens=8)
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +147,7 @@ def test_a_run_fits_selectors_trains_its_generator_and_makes_led_from_bart(run, 
 
 
 def test_a_killed_run_resumes_to_the_same_weights(run, command, tmp_path):
-    settings = {"steps": 60, "save_every": 3, "validate_every": 20, "micro_batch_size": 1}
+    settings = {"steps": 24, "save_every": 3, "validate_every": 8, "micro_batch_size": 1}
     arguments = [str(one) for one in command(output="killed", **settings)]
     with subprocess.Popen([sys.executable, ROOT / "train.py", *arguments[1:]], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (tmp_path / "killed/.work/cg/last.safetensors").exists():
@@ -149,10 +163,13 @@ def test_a_killed_run_resumes_to_the_same_weights(run, command, tmp_path):
     assert not (tmp_path / "killed" / ".work").exists()
 
 
-def test_two_processes_and_micro_batches_give_the_weights_of_one(run, command, tmp_path):
-    settings = {"dropout": 0, "steps": 3, "batch_size": 5, "learning_rate": 1e-3, "target_tokens": 200, "beams": 1}
-    settings["precision"] = "no"  # The one process may be on a GPU.
-    assert run(*command(output="one", micro_batch_size=5, **settings))[0] == 0
+@pytest.fixture(scope="module")
+def launched(dataset, backbones, tmp_path_factory):
+    """A run in two processes that list their imports: its folder, its output, and those imports."""
+    folder = tmp_path_factory.mktemp("launched")
+    recipe = tiny.write_recipe(
+        folder / "two.toml", method="cg", backbone=backbones / "led", micro_batch_size=2, **EXACT
+    )
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launch = [
@@ -162,17 +179,35 @@ def test_two_processes_and_micro_batches_give_the_weights_of_one(run, command, t
         "--main_process_ip=127.0.0.1",
         f"--main_process_port={port}",
     ]
-    arguments = [ROOT / "train.py", *command(output="two", micro_batch_size=2, **settings)[1:], "--format", "json"]
+    arguments = ["--recipe", recipe, "--dataset", dataset, "--selectors", DEFAULT, "--output", folder / "two"]
+    environment = {
+        "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
+        "CUDA_VISIBLE_DEVICES": "",
+        "PYTHONPROFILEIMPORTTIME": "1",
+    }
+    launcher = [sys.executable, "-m", "accelerate.commands.accelerate_cli", *launch]
     done = subprocess.run(
-        [sys.executable, "-m", "accelerate.commands.accelerate_cli", *launch, *arguments],
-        env=os.environ | {"GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0", "CUDA_VISIBLE_DEVICES": ""},
+        [*launcher, ROOT / "train.py", *arguments, "--format", "json"],
+        env=os.environ | environment,
         capture_output=True,
         text=True,
         timeout=300,
     )
-    assert done.returncode == 0, done.stderr
-    assert len(done.stdout.splitlines()) == 1
-    one, two = weights(tmp_path / "one"), weights(tmp_path / "two")
+    assert done.returncode == 0, IMPORTED.sub("", done.stderr)
+    return folder / "two", done.stdout, set(IMPORTED.findall(done.stderr))
+
+
+def test_a_run_that_fits_nothing_does_not_load_xgboost(launched):
+    *_, imports = launched
+    assert "findsum.training.run" in imports
+    assert not any(name.startswith("xgboost") for name in imports)
+
+
+def test_two_processes_and_micro_batches_give_the_weights_of_one(run, command, launched, tmp_path):
+    folder, out, _ = launched
+    assert run(*command(output="one", micro_batch_size=5, **EXACT))[0] == 0
+    assert len(out.splitlines()) == 1
+    one, two = weights(tmp_path / "one"), weights(folder)
     # A key's bias has no true gradient, and Adam scales its rounding errors up to full steps.
     names = [name for name in one if not name.endswith(("key.bias", "key_global.bias", "k_proj.bias"))]
     torch.testing.assert_close([two[name] for name in names], [one[name] for name in names], atol=1e-4, rtol=0)
