@@ -161,6 +161,7 @@ def _seed(*parts: int) -> int:
 
 def _own_micro_batches(accelerator: Accelerator, recipe: Recipe, samples: Sequence[Sample]) -> list[list[Sample]]:
     own = [samples[index] for index in range(accelerator.process_index, len(samples), accelerator.num_processes)]
+    own.sort(key=lambda sample: len(sample[0]))  # So that a micro-batch has little padding.
     return [own[start : start + recipe.micro_batch_size] for start in range(0, len(own), recipe.micro_batch_size)]
 
 

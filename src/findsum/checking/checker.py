@@ -54,8 +54,8 @@ def checker_of(filing: Filing, hide: str | None = None) -> "Checker":
 
 class Checker:
     @collector_paused()
-    def __init__(self, example: Example, weights: Weights | None = None) -> None:
-        self.reading = Reading(example)
+    def __init__(self, example: Example | Reading, weights: Weights | None = None) -> None:
+        self.reading = example if isinstance(example, Reading) else Reading(example)
         self.search, self.weights = Search(self.reading), weights or default_weights()
 
     @collector_paused()

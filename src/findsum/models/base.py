@@ -19,6 +19,11 @@ class Summarizer(ABC):
         """The one section that a trained model writes. It never reads that section's prose."""
         return None
 
+    @property
+    def _needs_previous(self) -> bool:
+        """Whether it is a model of the second track, which cannot write without last year's section."""
+        return False
+
     def summarize(
         self,
         filing: Filing | Row,
@@ -51,7 +56,7 @@ class Summarizer(ABC):
         sections = (section,) if section else SECTIONS
         blocks: list[Block] = []
         example = make_example(filing, sections[0], hide)
-        last = _last_year(filing, previous, hide if hide in sections else None)
+        last = _last_year(filing, previous, self._only or (hide if hide in sections else None))
         for name, written in zip(sections, self._write_after(example, last, sections, words), strict=True):
             untitled = written and not section and written[0].level != 1
             blocks += [Block(Text(SECTION_TITLES[name]), 1), *written] if untitled else written
@@ -70,7 +75,7 @@ class Summarizer(ABC):
     ) -> Iterator[list[Block]]:
         """As `_write`, with last year's filing or section at hand. Override it if the model can use that."""
         if previous is not None:
-            raise FindsumError("only the grounded model can use the previous filing")
+            raise FindsumError("only the grounded model and draft- checkpoints can use the previous filing")
         return self._write(example, sections, words)
 
     def _sourced(self, blocks: list[Block], example: Example) -> list[Block]:
@@ -152,7 +157,7 @@ def require_own_sections(own_sections: Mapping[str, str | None], section: str) -
             raise FindsumError(f"{name}: this model was trained to summarize {own}, not {section}")
 
 
-def summarize_example(summarizer: Summarizer, example: Example) -> Summary:
+def summarize_example(summarizer: Summarizer, example: Example, previous: str | None = None) -> Summary:
     """Return a row's summary, for scoring. It is empty where there is nothing to say, and so scores 0."""
     require_section(summarizer, example.section)
-    return Summary(tuple(next(summarizer._write(example, (example.section,), None))))
+    return Summary(tuple(next(summarizer._write_after(example, previous, (example.section,), None))))

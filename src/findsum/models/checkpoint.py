@@ -12,7 +12,7 @@ from findsum.storage import model_files
 from findsum.storage.files import file_digest, read_text, set_usual_permissions, write_atomically
 from findsum.storage.hub import Kind, download, download_again, is_repo_id
 
-FORMAT = 2  # Format 1 has fewer keys in its recipes, and no checksums.
+FORMAT = 3  # Earlier formats have fewer keys in their recipes, and format 1 has no checksums.
 MANIFEST = "findsum.json"
 CARD = "README.md"
 SELECTORS = "selectors.safetensors"

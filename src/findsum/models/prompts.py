@@ -102,7 +102,7 @@ def brief_of(document: Document, selectors: Selectors) -> Brief:
     section, periods = document.example.section, PeriodNames(document)
     prediction = selectors.predict(document)
     choices, threshold = choose_figures(document, prediction.figures, in_full=False)
-    facts = tuple(islice(_distinct(_fact_line(one, periods) for one in choices if one.item.names), _MOST_FACTS))
+    facts = tuple(islice(_distinct(fact_line(one, periods) for one in choices if one.item.names), _MOST_FACTS))
     coverage = Coverage(selectors.lexicons, document, threshold)
     candidates = [
         quote
@@ -112,17 +112,17 @@ def brief_of(document: Document, selectors: Selectors) -> Brief:
     quotes: dict[str, QuoteLine] = {}
     for quote in islice(coverage.best_first(candidates), _MOST_QUOTES):
         coverage.add(quote.content.text)
-        text = _plain(quote.content.text)
+        text = plain(quote.content.text)
         quotes.setdefault(text, QuoteLine(quote.topic, text))
-    return Brief(section, _plain(SECTION_TITLES[section] + periods.title()), facts, tuple(quotes.values()))
+    return Brief(section, plain(SECTION_TITLES[section] + periods.title()), facts, tuple(quotes.values()))
 
 
-def _fact_line(choice: Choice, periods: PeriodNames) -> FactLine:
-    """It has both periods' levels, and the changes and shares that management is likely to give."""
+def fact_line(choice: Choice, periods: PeriodNames) -> FactLine:
+    """Return a line with both periods' levels, and the changes and shares that management is likely to give."""
     item = choice.item
     assert item.names
-    now, then = map(_plain, item.names)
-    name = now + f" within {_plain(item.name.within)}" * bool(item.name.within)
+    now, then = map(plain, item.names)
+    name = now + f" within {plain(item.name.within)}" * bool(item.name.within)
     name += " (non-GAAP)" * (item.non_gaap and "gaap" not in name.lower())
     values = {kind: one for kind, one in choice.every.items() if kind in ("current", "prior") or kind in choice.told}
     figures = {kind: one.text + " of revenue" * ("share" in kind) for kind, one in values.items()}
@@ -136,7 +136,7 @@ def _fact_line(choice: Choice, periods: PeriodNames) -> FactLine:
     ]
     moves = " or ".join(figures[kind] for kind in ("change", "growth") if kind in figures)
     moved = "" if rose is None else f"; {'increased' if rose else 'decreased'} {moves}".rstrip()
-    statement, parts = f"{name}: {', '.join(levels)}{moved}.", _plain(composition(item, plainly=False)) * bool(moved)
+    statement, parts = f"{name}: {', '.join(levels)}{moved}.", plain(composition(item, plainly=False)) * bool(moved)
     this_year, last_year = (phrase.strip() for phrase in periods.of(item, named=True))
     likely = frozenset(choice.told)
     return FactLine(item, choice.topic, name, values, figures, likely, (this_year, last_year), rose, statement, parts)
@@ -160,5 +160,6 @@ def _fitting(lines: Iterable[Line], budget: float, size: Callable[[str], float])
             yield line
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """Return the text on one line, with ASCII's quotes and dashes."""
     return re.sub(r"\s+", " ", text.translate(_PLAIN_PUNCTUATION))

@@ -30,9 +30,12 @@ class System:
     @classmethod
     def of(cls, summarizer: Summarizer, **changes: Any) -> "System":
         """Return a summarizer's system. `changes` are made to each example, such as `tables=()`."""
-        return cls(
-            lambda pair, _: summarize_example(summarizer, replace(pair.example, **changes)).text, summarizer._only
-        )
+
+        def write(pair: Pair, row: Row) -> str:
+            previous = _previous("this checkpoint", row) if summarizer._needs_previous else None
+            return summarize_example(summarizer, replace(pair.example, **changes), previous).text
+
+        return cls(write, summarizer._only)
 
     @classmethod
     def of_texts(cls, texts: Mapping[str, str], section: str) -> "System":

@@ -33,6 +33,12 @@ _READS = {
     ("gcg", True): f"a brief: a generator's descriptions of {_FACTS}, and {_SENTENCES} (GCG)",
     ("tuples", True): "one line item that findsum reads from the tables, with its change worked out",
 }
+_COLUMNS = {
+    "scores": "findsum's decoding",
+    "stock_scores": "stock generate",
+    "random_scores": "random ratings",
+    "no_network_scores": "no network",
+}
 _LABELS = {**LABELS, **METRICS, "bleu": "BLEU"}
 _CONSTRAINED = (
     "findsum's decoding is constrained: each number is in the filing or derived from its cells. That comes from the "
@@ -50,17 +56,33 @@ _TRAINING_ADDS_LITTLE = (
     "`grounded`, which needs none (see Training in its `docs/results.md`). These weights were not compared with "
     "their own backbone."
 )
+_RATES = (
+    "**The network writes no sentence.** findsum makes candidate sentences from the filing, each figure with its "
+    "source. The network reads one at a time, with a smaller model's guess, and rates how much of it management's own "
+    "section will have. findsum lays out the best rated. So the weights decide what is said, and the figures come from "
+    "findsum. A misread table or a sentence out of its context can still mislead."
+)
+_ON_THE_PAPERS_TASK = "PAPER_TASK_CLAIM"
+_ON_THE_SECOND_TRACK = (
+    "It also reads last year's section, so its scores do not compare with the paper's. A sentence that it keeps from "
+    "last year may no longer be true: read the draft before you use it."
+)
+_OF_A_CHOOSER = (
+    "\n\nBrackets hold 95% intervals. The first three columns have the same candidates: rated by the network's "
+    "chances, by the answers of the snippet above, and at random. The last is findsum's `grounded` on the same input. "
+    "What these weights add is the first column's lead over the last."
+)
 _FREE = "Decoding is free, so this model can invent numbers."
 # The Hub refuses a card whose licence it does not know, and a local folder's card may name any.
 _COMMON_LICENCES = ("apache-2.0", "mit", "bsd-3-clause", "cc-by-4.0", "cc-by-sa-4.0", "cc-by-nc-4.0", "gemma")
 
 
 def scores_table(test: dict[str, Any], style: str) -> str:
-    """Return the test scores, with those of stock `generate` beside them where they were measured."""
+    """Return the test scores, with those of stock `generate` and of baselines beside them where they were measured."""
     ours = _estimates(test["scores"])
     if "stock_scores" not in test:
         return one_systems_table(ours, style)
-    columns = {"findsum's decoding": ours, "stock generate": _estimates(test["stock_scores"])}
+    columns = {title: _estimates(test[key]) for key, title in _COLUMNS.items() if key in test}
     rows = {name: {column: one[name] for column, one in columns.items() if name in one} for name in ours}
     return score_table("metric", rows, style)
 
@@ -124,7 +146,7 @@ def _paragraphs(manifest: Manifest) -> tuple[str, ...]:
 
 def _header(manifest: Manifest) -> str:
     recipe, training = manifest.recipe, manifest.training
-    summarizes = recipe["method"] != "tuples" and not training.get("saved", {}).get("chats")
+    summarizes = not (recipe["method"] == "tuples" or recipe.get("chooses") or training.get("saved", {}).get("chats"))
     licence = training.get("licences", {}).get(recipe["backbone"])
     header = {
         "language": "en",
@@ -158,7 +180,9 @@ def _licences(manifest: Manifest) -> str:
 
 def _scores(test: dict[str, Any], rows: int, method: str) -> str:
     text = f"On {rows:,} test rows.\n\n{scores_table(test, 'markdown')}\n\n`{test['signature']}`"
-    if "stock_scores" in test:
+    if "random_scores" in test:
+        text += _OF_A_CHOOSER
+    elif "stock_scores" in test:
         text += (
             "\n\nBoth columns have findsum's inputs; brackets hold 95% intervals. The second scores the raw outputs of "
             "the snippet above"
@@ -178,6 +202,8 @@ def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
             "Task*. The FNS data is by El-Haj et al.",
             "```console\nfindsum narrative report.pdf --model FOLDER_OR_HUB_ID\n```",
         )
+    if recipe.get("chooses"):
+        return _chooser_introduction(recipe)
     does = (
         f"Describes figures for the `{section}` section of a 10-K: it is the tuple-to-text generator of GC and GCG."
         if method == "tuples"
@@ -199,4 +225,18 @@ def _introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
         "and Method*.",
         "```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID\n```",
         decoding,
+    )
+
+
+def _chooser_introduction(recipe: dict[str, Any]) -> tuple[str, ...]:
+    method, section, previous = recipe["method"], recipe["section"], recipe["previous"]
+    reads = "a generator's description (GCG)" if method == "gcg" else "a tuple (CG)"
+    option = " --previous last-year.html" if previous else ""
+    return (
+        f"# findsum: {method}, {section}",
+        f"Chooses the sentences of the `{section}` section of a 10-K, without seeing that section's prose. The network "
+        f"never reads a whole filing, and gets a table's line item as {reads}. The method is adapted from Liu et al. "
+        "(2022), *Long Text and Multi-Table Summarization: Dataset and Method*.",
+        f"```console\nfindsum summarize 10-K.html --model FOLDER_OR_HUB_ID{option}\n```",
+        f"{_RATES}\n\n{_ON_THE_SECOND_TRACK if previous else _ON_THE_PAPERS_TASK}",
     )

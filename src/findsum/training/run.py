@@ -16,6 +16,7 @@ from accelerate import Accelerator
 from safetensors import SafetensorError
 
 from findsum.dataset.inputs import filing_id
+from findsum.dataset.previous import on_track
 from findsum.dataset.splits import SPLITS, sampled
 from findsum.dataset.store import open_dataset
 from findsum.errors import FindsumError
@@ -35,7 +36,7 @@ from findsum.training.launch import describe_launch
 from findsum.training.narrative_task import NarrativeTask
 from findsum.training.state import disk_needed
 from findsum.training.stock_use import saved_settings
-from findsum.training.tasks import SummaryTask, Task, TupleTask
+from findsum.training.tasks import ChoiceTask, SummaryTask, Task, TupleTask
 from findsum.training.workspace import MAY_CHANGE, WORK, claimed
 
 _STAGED = "staged"
@@ -120,9 +121,8 @@ class Run:
         )
         if accelerator.is_main_process and isinstance(self.task, SummaryTask) and not (self.work / SELECTORS).exists():
             self.say("Taking the selectors" if self.inputs.selectors else "Fitting the selectors")
-            selection.provide(
-                self.work / SELECTORS, self.task.dataset, self.recipe, self.inputs.selectors, self.inputs.vectors
-            )
+            dataset = self.task.dataset.whole()
+            selection.provide(self.work / SELECTORS, dataset, self.recipe, self.inputs.selectors, self.inputs.vectors)
         accelerator.wait_for_everyone()
         generator = self._generator(accelerator, source) if source else None
         self.task.begin(self.work, network, generator)
@@ -248,7 +248,8 @@ def _task_of(recipe: Recipe, inputs: Inputs, say: Callable[[str], None]) -> tupl
         raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
     recipe = recipe.model_copy(update={"tokenised": dataset.imported})
     recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)
-    return recipe, (TupleTask if recipe.method == "tuples" else SummaryTask)(dataset, recipe)
+    kind = ChoiceTask if recipe.chooses else TupleTask if recipe.method == "tuples" else SummaryTask
+    return recipe, kind(on_track(dataset, recipe.previous), recipe)
 
 
 def _save(network: Network, folder: Path) -> None:

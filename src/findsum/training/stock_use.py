@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from findsum.dataset.example import REFERENCE_WORDS, SEGMENT_COUNTS
+from findsum.models.candidates import Candidate
+from findsum.models.neural.chooser import ANSWERS, CHAT_TASK
 from findsum.models.prompts import instruction
 from findsum.records import SECTION_TITLES
 from findsum.storage.files import read_text
@@ -13,6 +15,7 @@ from findsum.storage.files import read_text
 _PASSAGE = "We opened 37 shops during 2023."
 _FACT = "revenue: $123.5 million in 2023, $110.0 million in 2022; increased $13.5 million or 12.2%."
 _DESCRIPTION = "Revenue was $123.5 million in 2023."
+_LAST_YEAR = "Our sales reached $110.0 million."
 _CELLS = "Revenue | | 123.5 & 123,456 | 2023 ;"
 _FIGURES = "revenue | $123.5 million, from $110.0 million, increase $13.5 million or 12.2% | 2023 ;"
 _REPORT = "Made-up Shops plc Annual Report 2023 Chairman's statement We opened 37 shops during the year."
@@ -43,6 +46,11 @@ def stock_section(recipe: dict[str, Any], saved: dict[str, Any]) -> str:
 def _caveats(recipe: dict[str, Any], saved: dict[str, Any]) -> str:
     if recipe["method"] == "narrative":
         return "Stock `generate` writes only the narrative's opening. That is no summary, so it is not scored."
+    if recipe.get("chooses"):
+        return (
+            f"**Stock `generate` writes no summary,** only one candidate's rating: {', '.join(ANSWERS)}. "
+            "findsum makes the candidates, and takes the mean of those answers, weighted by their chances."
+        )
     text = (
         "**Stock `generate` has none of findsum's constraints or checks, so it can write false figures and false "
         "sentences.** It does not select the input either, and a filing's raw text is not what the network learnt from."
@@ -54,6 +62,8 @@ def _caveats(recipe: dict[str, Any], saved: dict[str, Any]) -> str:
 
 def _format(recipe: dict[str, Any]) -> str:
     text = f"`text` shows the input's format, for a made-up company. It may have {recipe['input_tokens']:,} tokens."
+    if recipe.get("chooses"):
+        text += " It opens with the candidate's kind, and the smaller model's guess in tenths."
     if recipe["method"] not in ("tuples", "narrative") and recipe.get("tuple_source") != "facts":
         text += f" The summary has {SEGMENT_COUNTS[recipe['section']]} parts, each written from an input of its own."
         if recipe["models"] == "per-segment":
@@ -72,6 +82,10 @@ def example_input(recipe: dict[str, Any], chats: bool) -> str:
         return f"summarize: {_REPORT}"
     if method == "tuples":
         return f"Describe: {_FACT} This period: in 2023." if source == "facts" else f"Describe: {_CELLS}"
+    if recipe.get("chooses"):
+        fact = _DESCRIPTION if method == "gcg" else _FACT
+        kind, before = ("repeated fact", _LAST_YEAR) if recipe["previous"] else ("fact", "")
+        return (CHAT_TASK if chats else "") + Candidate(kind, fact, 0.6, last_year=before).question()
     if source == "facts":
         title = f"{SECTION_TITLES[section]} for the year ended December 31, 2023"
         text = "\n".join((title, "Facts:", _DESCRIPTION if method == "gcg" else _FACT, "Sentences:", _PASSAGE))
@@ -103,7 +117,8 @@ def _snippet(recipe: dict[str, Any], saved: dict[str, Any]) -> str:
         ]
     else:
         # BigBird was trained with sparse attention, which stock gives up on a short input.
-        padding = 'padding="max_length", ' if saved["model_type"] == "bigbird_pegasus" else ""
+        is_sparse = saved["model_type"] == "bigbird_pegasus" and not recipe.get("chooses")
+        padding = 'padding="max_length", ' if is_sparse else ""
         limit = f"truncation=True, max_length={recipe['input_tokens']}"
         lines.append(f'inputs = tokenizer(text, {padding}{limit}, return_tensors="pt")')
         if saved["model_type"] == "led":

@@ -12,6 +12,7 @@ from findsum.facts.figures import Figure, facts_worth_telling
 from findsum.facts.formatting import THOUSANDS, Form, money_forms
 from findsum.facts.items import LineItem
 from findsum.language.lexicon import CAUSE
+from findsum.language.quantities import Quantity
 from findsum.language.terms import GENERIC
 from findsum.models.draft.cash_drivers import cash_drivers
 from findsum.models.draft.ties import Tie
@@ -52,10 +53,23 @@ class OwnWords:
     def follow(self, ties: Iterable[Tie]) -> None:
         """Take up the form in which last year's section wrote these amounts."""
         for tie in ties:
-            quantity = tie.claim.quantity
-            if tie.new.unit == "money" and tie.new.size >= 1000 and tie.power == quantity.power:
-                form = Form(quantity.power, max(0, quantity.power - round(log10(quantity.step))))
-                self._forms[quantity.value >= _BILLION] = THOUSANDS if tie.is_in_thousands else form
+            if tie.new.unit == "money" and tie.new.size >= 1000 and tie.power == tie.claim.quantity.power:
+                self._take_form(tie.claim.quantity, tie.is_in_thousands)
+
+    def _take_form(self, quantity: Quantity, is_in_thousands: bool) -> None:
+        form = Form(quantity.power, max(0, quantity.power - round(log10(quantity.step))))
+        self._forms[quantity.value >= _BILLION] = THOUSANDS if is_in_thousands else form
+
+    def like(self, claim: Claim | None, item: LineItem) -> Text:
+        """Return a sentence on the item, with the kinds and the form of figures that last year's `claim` had."""
+        if not claim:
+            return self.line(item, {"current", "prior"})
+        quantity = claim.quantity
+        if quantity.kind == "money" and quantity.value >= 1000 and (quantity.power or not self._reading.power):
+            self._take_form(quantity, quantity.step == 1000 and not quantity.power)
+        earlier = claim.sentence.claims[: claim.sentence.claims.index(claim) + 1]
+        first = next((one for one in reversed(earlier) if one.link == "new"), earlier[0])
+        return self.line(item, _kinds_stated(first) | {"current"})
 
     def on(self, ties: Sequence[Tie]) -> list[Text]:
         """Return sentences with this year's figures of the same items and kinds as last year's."""

@@ -14,6 +14,7 @@ from findsum.models.draft.years import Years, later_dates
 from findsum.models.summary import Block, Text, gap
 from findsum.periods.calendar import Calendar
 from findsum.reading.prose_unit import caveat
+from findsum.reading.reading import Reading
 from findsum.reading.sentence import Heading, Sentence
 from findsum.records import Example
 
@@ -24,12 +25,20 @@ _Piece = tuple[object, int, Text]  # Its paragraph, its level as a block, and it
 
 def write_draft(example: Example, section: str, previous: Example | str, words: int | None) -> list[Block]:
     """Return the draft of a hidden section, from last year's filing or from the text of its section alone."""
-    years = Years.of(example, section, previous)
-    roller = Roller(years)
+    reading = Reading(example)
+    roller = Roller(Years.of(reading, section, previous))
     lines = roller.lines()
-    pieces = [*_unit(lines), *_with_gaps_joined(_pieces(lines, years.now.reading.calendar))]
-    if new := list(additions(years.now.reading, section, roller.own_words)):
-        pieces += [(NEW, 2, Text(NEW)), *((one, 0, one + gap("reason")) for one in new)]
+    new = [one + gap("reason") for one in additions(reading, section, roller.own_words)]
+    return draft_blocks(lines, reading.calendar, NEW, new, words)
+
+
+def draft_blocks(
+    lines: Sequence[Line], calendar: Calendar, heading: str, ending: Sequence[Text], words: int | None
+) -> list[Block]:
+    """Return the lines in last year's layout, and then any `ending` under its `heading`."""
+    pieces = [*_unit(lines), *_with_gaps_joined(_pieces(lines, calendar))]
+    if ending:
+        pieces += [(heading, 2, Text(heading)), *((one, 0, one) for one in ending)]
     kept = _within(pieces, words) if words else pieces
     return [Block(_spaced(one[2] for one in run), level) for (_, level), run in groupby(kept, lambda one: one[:2])]
 

@@ -28,8 +28,8 @@ class Years:
     sentences: list[Sentence]
 
     @classmethod
-    def of(cls, example: Example, section: str, previous: Example | str) -> "Years":
-        now = Checker(example)
+    def of(cls, reading: Reading, section: str, previous: Example | str) -> "Years":
+        now = Checker(reading)
         if isinstance(previous, str):
             return cls(now, None, reading_of_text(previous, section, now.reading).sentences_in(section))
         # Without the section itself, in which each of its numbers would find itself.

@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -64,6 +66,11 @@ def choose_figures(document: Document, chances: Floats, in_full: bool) -> tuple[
     return sorted(
         choices, key=lambda choice: (not choice.essential, (*leading, choice.item).index(choice.item), -choice.gain)
     ), threshold
+
+
+def expected_share(choice: Choice, chances: Mapping[Figure, float]) -> float:
+    """Return the share of its told figures that the reference is expected to have."""
+    return fmean([chances[figure] for figure in choice.told.values()] or [0])
 
 
 def _leading(options: dict[LineItem, dict[str, tuple[Figure, float]]], section: str) -> list[LineItem]:

@@ -29,11 +29,11 @@ _LED_PROJECTIONS = {"q_proj": "query", "k_proj": "key", "v_proj": "value"}
 
 
 def load_pretrained(
-    source: str | Path, dropout: float | None = None, *, half: bool = False, **options: Any
+    source: str | Path, dropout: float | None = None, *, half: bool = False, dense: bool = False, **options: Any
 ) -> tuple[Any, Any]:
     """The stock model and its tokenizer. No remote code runs, and transformers reads a `.bin` with `weights_only`.
 
-    With `half`, a causal model is loaded in bf16.
+    With `half`, a causal model is loaded in bf16. With `dense`, BigBird has full attention, which suits short inputs.
     """
     with _loading(source):
         config = transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
@@ -49,6 +49,8 @@ def load_pretrained(
         if dropout is not None and not causal:
             layer_drops = {} if config.model_type == "t5" else {"encoder_layerdrop": 0.0, "decoder_layerdrop": 0.0}
             config.update({"dropout_rate" if config.model_type == "t5" else "dropout": dropout, **layer_drops})
+        if dense and config.model_type == "bigbird_pegasus":
+            config.attention_type = "original_full"
         kind: Any = transformers.AutoModelForCausalLM if causal else transformers.AutoModelForSeq2SeqLM
         dtype = torch.bfloat16 if causal and half else torch.float32
         model = kind.from_pretrained(
@@ -108,12 +110,17 @@ def length_limits(config: Any) -> tuple[float, float]:
     )
 
 
-def led_from_bart(bart: Any, window: int) -> Any:
-    """As led-base-16384 was made: the position table is repeated, and global attention starts as a copy of local."""
+def led_from_bart(bart: Any, window: int, layers: int | None = None) -> Any:
+    """As led-base-16384 was made: the position table is repeated, and global attention starts as a copy of local.
+
+    With `layers`, the encoder and the decoder keep only so many of their first.
+    """
     if bart.config.model_type != "bart" or bart.config.scale_embedding:
         raise FindsumError("led_window makes LED from a BART backbone, and this backbone is not one")
+    shape = {key: value for key, value in bart.config.to_dict().items() if _LED_SHAPE.fullmatch(key)}
+    shape |= {key: min(shape[key], layers) for key in ("encoder_layers", "decoder_layers") if layers}
     config = transformers.LEDConfig(
-        **{key: value for key, value in bart.config.to_dict().items() if _LED_SHAPE.fullmatch(key)},
+        **shape,
         activation_function=bart.config.activation_function,
         attention_window=window,
         max_encoder_position_embeddings=LED_POSITIONS,
@@ -132,5 +139,5 @@ def led_from_bart(bart: Any, window: int) -> Any:
         else:
             weights[name] = tensor
     led = transformers.LEDForConditionalGeneration(config)
-    led.load_state_dict(weights)
+    led.load_state_dict({name: weights[name] for name in led.state_dict()})
     return led

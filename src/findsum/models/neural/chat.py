@@ -73,10 +73,17 @@ class ChatNetwork(Network):
         return {"input_ids": ids.to(self.model.device), "attention_mask": mask.to(self.model.device)}
 
     def summed_loss(self, model: Any, sources: Sequence[Tokens], targets: Sequence[Tokens]) -> Any:
-        batch = self.batch([[*source, *target[:-1]] for source, target in zip(sources, targets, strict=True)])
         labels = padded(targets, IGNORED, "left").to(self.model.device)
-        positions = (batch["attention_mask"].cumsum(1) - 1).clamp(min=0)
-        # The prompt's logits would take more memory than all the rest.
-        logits = model(**batch, position_ids=positions, logits_to_keep=labels.shape[1], use_cache=False).logits
-        predicted = logits[:, -labels.shape[1] :].flatten(0, 1).float()
+        texts = [[*source, *target[:-1]] for source, target in zip(sources, targets, strict=True)]
+        predicted = self._last_logits(model, texts, labels.shape[1]).flatten(0, 1).float()
         return torch.nn.functional.cross_entropy(predicted, labels.flatten(), ignore_index=IGNORED, reduction="sum")
+
+    def _logits_after(self, sources: Sequence[Tokens], written: Tokens) -> Tensor:
+        return self._last_logits(self.model, [[*source, *written] for source in sources], 1)[:, 0]
+
+    def _last_logits(self, model: Any, texts: Sequence[Tokens], count: int) -> Tensor:
+        """The prompt's logits would take more memory than all the rest."""
+        batch = self.batch(texts)
+        positions = (batch["attention_mask"].cumsum(1) - 1).clamp(min=0)
+        logits: Tensor = model(**batch, position_ids=positions, logits_to_keep=count, use_cache=False).logits
+        return logits[:, -count:]

@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -158,6 +159,21 @@ class Network:
             length_penalty=recipe.length_penalty if recipe.beams > 1 else None,
             logits_processor=LogitsProcessorList(processors),
         )
+
+    def chances(self, sources: Sequence[Tokens], answers: Sequence[str]) -> Tensor:
+        """Return each source's chance of each answer, by the first token in which the answers differ."""
+        targets = [self.target(one) for one in answers]
+        shared = len(list(takewhile(lambda column: len(set(column)) == 1, zip(*targets, strict=False))))
+        self.model.eval()
+        with advice_on_memory("lower decoding_batch_size"), torch.no_grad():
+            logits = self._logits_after(sources, targets[0][:shared])
+        return logits[:, [one[shared] for one in targets]].float().softmax(1)
+
+    def _logits_after(self, sources: Sequence[Tokens], written: Tokens) -> Tensor:
+        begun = torch.tensor([[self.model.config.decoder_start_token_id, *written]] * len(sources))
+        output = self.model(**self.batch(sources), decoder_input_ids=begun.to(self.model.device), use_cache=False)
+        logits: Tensor = output.logits[:, -1]
+        return logits
 
     def stock_generate(self, sources: Sequence[Tokens]) -> list[str]:
         """What stock `generate` writes with the generation config that was loaded, whatever the recipe now says."""

@@ -12,6 +12,7 @@ from findsum.models.checkpoint import GENERATOR, SELECTORS, network_folder, read
 from findsum.models.neural.backbones import has_fast_bf16, led_from_bart, length_limits, load_pretrained
 from findsum.models.neural.bigbird_attention import padded_length
 from findsum.models.neural.chat import ChatNetwork
+from findsum.models.neural.chooser import Chooser
 from findsum.models.neural.fact_methods import FactNeural
 from findsum.models.neural.methods import Neural
 from findsum.models.neural.network import Network, is_bigbird
@@ -26,8 +27,9 @@ def network_count(recipe: Recipe) -> int:
 
 def network_from_backbone(recipe: Recipe, bf16: bool = False) -> Network:
     """A network that is ready to train. With `bf16`, the weights that LoRA freezes take half the memory."""
-    model, tokenizer = load_pretrained(recipe.backbone, recipe.dropout, half=bf16 and recipe.lora_rank > 0)
-    model = led_from_bart(model, recipe.led_window) if recipe.led_window else model
+    half = bf16 and recipe.lora_rank > 0
+    model, tokenizer = load_pretrained(recipe.backbone, recipe.dropout, half=half, dense=recipe.chooses)
+    model = led_from_bart(model, recipe.led_window, recipe.led_layers) if recipe.led_window else model
     _require_lengths(model, recipe)
     network = _network(model, tokenizer, recipe)
     if isinstance(network, ChatNetwork) and recipe.lora_rank:
@@ -55,7 +57,8 @@ def _network(model: Any, tokenizer: Any, recipe: Recipe) -> Network:
 
 
 def make_neural(recipe: Recipe, selectors: Selectors, networks: Sequence[Network], generator: Network | None) -> Neural:
-    return (FactNeural if recipe.tuple_source == "facts" else Neural)(recipe, selectors, networks, generator)
+    kind = Chooser if recipe.chooses else FactNeural if recipe.tuple_source == "facts" else Neural
+    return kind(recipe, selectors, networks, generator)
 
 
 def load_neural(folder: Path, recipe: Recipe | None = None) -> Neural:

@@ -48,6 +48,8 @@ def ablations(name: str, model: Neural) -> dict[str, System]:
             f"{name}, no tables": System.of(model, tables=()),
             f"{name}, no text": System.of(model, segments=()),
         }
+    if model.recipe.chooses:  # It writes no words of its own, so it has no free decoding.
+        return systems
     other = "free" if constrained else "constrained"
     return systems | {f"{name}, {other}": System.of(with_settings(model, constrained=not constrained))}
 

@@ -38,9 +38,12 @@ class Recipe(BaseModel):
     section: Literal["roo", "liquidity", "narrative"]
     backbone: str
     led_window: Annotated[int, Field(ge=0, multiple_of=2)] = 0
+    led_layers: Count | None = None
     lora_rank: Annotated[int, Field(ge=0)] = 16
     models: Literal["shared", "per-segment"] = "shared"
     generator: str | None = None
+    chooses: bool = False
+    previous: bool = False
 
     text_selector: Literal["mmrg", "ranker"] = "ranker"
     tuple_source: Literal["cells", "figures", "facts"] = "cells"
@@ -104,7 +107,15 @@ class Recipe(BaseModel):
             raise ValueError('section is "roo" or "liquidity", and the method "narrative" has none')
         if self.method == "narrative" and (self.constrained or self.mend or self.models != "shared"):
             raise ValueError('the method "narrative" copies one passage, so constrained, mend and models do not apply')
-        if self.method in ("cg", "gcg") and self.input_tokens - self.tuple_tokens < _LEAST_TEXT_TOKENS:
+        if self.chooses and (self.method not in ("cg", "gcg") or self.tuple_source != "facts"):
+            raise ValueError('chooses goes with the methods cg and gcg, and tuple_source = "facts"')
+        if self.previous and not self.chooses:
+            raise ValueError("previous goes with chooses")
+        if (
+            self.method in ("cg", "gcg")
+            and not self.chooses
+            and self.input_tokens - self.tuple_tokens < _LEAST_TEXT_TOKENS
+        ):
             raise ValueError("tuple_tokens must leave room for text within input_tokens")
         if self.tuple_source == "figures" and self.method != "cg":
             raise ValueError('tuple_source = "figures" goes with method = "cg"')
