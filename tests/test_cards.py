@@ -45,11 +45,12 @@ def card_of(trained, name, licence=None, **settings):
 
 
 def test_a_held_recipes_card_credits_the_decoding_and_not_the_training(trained):
-    header, card = card_of(trained, "best-roo", "apache-2.0")
+    one_pass = {"tuple_source": "facts", "repeat_figures": True}
+    header, card = card_of(trained, "cg-led-roo", "apache-2.0", **one_pass, constrained=True)
     assert (header["pipeline_tag"], header["license"]) == ("summarization", "apache-2.0")
     for claim in ("because of findsum's decoding", "add next to nothing", "can write false figures"):
         assert claim in card
-    for _, free in (card_of(trained, "best-roo", constrained=False), card_of(trained, "cg-led-roo")):
+    for _, free in (card_of(trained, "cg-led-roo", **one_pass), card_of(trained, "cg-led-roo")):
         assert "can invent numbers" in free and "next to nothing" not in free and "figures are true" not in free
     assert "can force a wrong figure" in card_of(trained, "cg-led-roo")[1]
 

@@ -287,7 +287,9 @@ def test_the_papers_recipes_have_its_settings():
             assert (recipe.batch_size, recipe.beams, recipe.no_repeat_ngram, recipe.learning_rate) == (16, 5, 3, 5e-5)
             assert (recipe.text_selector, recipe.constrained, "large" in recipe.backbone) == ("mmrg", False, True)
             assert name.endswith(recipe.section)
-        is_ours = name.startswith(("best", "cpu")) and "paper" not in name and recipe.method != "narrative"
+        is_ours = (
+            name.startswith(("best", "draft", "facts", "cpu")) and "paper" not in name and recipe.method != "narrative"
+        )
         assert recipe.constrained == is_ours or name.startswith("tuples-")
         assert not recipe.generator or recipes[recipe.generator].section == recipe.section
 

@@ -114,7 +114,7 @@ def run(options: argparse.Namespace) -> int:
                 **identity,
                 "text": summary.text,
                 "numbers": numbers,
-            } | ({"gaps": list(map(asdict, summary.gaps))} if previous and options.hide else {})
+            } | ({"gaps": list(map(asdict, summary.gaps))} if previous and hidden else {})
         if options.format == "markdown":
             return f"# {escape_markdown(title_of(filing, path))}\n\n{summary.markdown}"
         alone = options.section and len(paths) == 1 and not files

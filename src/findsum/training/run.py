@@ -245,7 +245,9 @@ def _task_of(recipe: Recipe, inputs: Inputs, say: Callable[[str], None]) -> tupl
         return recipe, NarrativeTask(inputs.dataset, recipe)
     dataset = open_dataset(inputs.dataset)
     if dataset.imported and recipe.tuple_source != "cells":
-        raise FindsumError('the official release has no units to derive figures from; --set tuple_source="cells"')
+        raise FindsumError(
+            "the official release has no units to derive figures from; use a recipe on cells, such as cg-led-roo"
+        )
     recipe = recipe.model_copy(update={"tokenised": dataset.imported})
     recipe = selection.settled(recipe, inputs.selectors, inputs.vectors, say)
     kind = ChoiceTask if recipe.chooses else TupleTask if recipe.method == "tuples" else SummaryTask
