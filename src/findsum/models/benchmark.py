@@ -10,11 +10,11 @@ from typing import Any
 
 from findsum.dataset.example import Row, require_sections
 from findsum.dataset.inputs import is_url
-from findsum.dataset.previous import COLUMN, TRACK, on_track
+from findsum.dataset.previous import COLUMN, TRACK
 from findsum.dataset.rows import read_row
 from findsum.dataset.splits import sampled
-from findsum.dataset.store import Dataset, open_dataset
-from findsum.dataset.years import filed_in
+from findsum.dataset.store import Dataset
+from findsum.dataset.years import open_filtered
 from findsum.errors import FindsumError
 from findsum.metrics.predictions import SUFFIXES, read_predictions, take_predictions
 from findsum.metrics.results import Benchmark, Scores
@@ -159,7 +159,7 @@ def _task(
         raise FindsumError(f"dataset must be the folder that `findsum build` wrote, not a {type(dataset).__name__}")
     if limit is not None and limit < 1:
         raise FindsumError("limit must be above 0")
-    return Task(on_track(filed_in(open_dataset(Path(dataset)), years), previous), section, split, limit, dates, rouge)
+    return Task(open_filtered(Path(dataset), years, previous), section, split, limit, dates, rouge)
 
 
 def _run(task: Task, given: Mapping[str, AnySystem], baseline: str) -> Benchmark:

@@ -11,7 +11,7 @@ from findsum.selection.vocabulary import Floats
 from findsum.storage.model_files import Arrays, Header
 
 _CHUNK_ROWS = 1024
-_ARRAYS = ("weights", "features", "thresholds", "leaves")
+ARRAYS = ("weights", "features", "thresholds", "leaves")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +28,12 @@ class Scorer:
 
     def stored(self, arrays: dict[str, Any], prefix: str) -> Header:
         """Add its arrays to those of a model file, and return its part of the header."""
-        arrays |= {f"{prefix}.{part}": getattr(self, part) for part in _ARRAYS}
+        arrays |= {f"{prefix}.{part}": getattr(self, part) for part in ARRAYS}
         return {"names": self.names, "logistic": self.logistic, "bias": self.bias}
 
     @classmethod
     def of(cls, arrays: Arrays, prefix: str, header: Header) -> "Scorer":
-        own = (arrays[f"{prefix}.{part}"] for part in _ARRAYS)
+        own = (arrays[f"{prefix}.{part}"] for part in ARRAYS)
         return cls(tuple(header["names"]), header["logistic"], header["bias"], *own)
 
     def __call__(self, columns: Columns, rows: int) -> Floats:

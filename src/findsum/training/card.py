@@ -97,7 +97,7 @@ def render_card(manifest: Manifest) -> str:
 
 def rescored_card(path: Path, before: Manifest, after: Manifest) -> str:
     """Return the card at `path` with its new scores and settings. The rest stays, since its user may have edited it."""
-    card = read_text(path).replace("\r\n", "\n")
+    card = read_text(path)
     if card == render_card(before):
         return render_card(after)
     lost, is_earlier_release = [], "saved" not in before.training  # Its card lacks paragraphs that today's has.

@@ -78,8 +78,8 @@ class Standing:
         return self._has_its_notes(text) and not is_renamed and all(one.lower() in self._words for one in names)
 
     def _has_its_notes(self, text: str) -> bool:
-        """Whether each note to the statements that it cites has kept its number."""
-        return all(one in self._same_notes for one in RULES.cited_note.findall(text))
+        """Whether each note to the statements that it cites has kept its number. Pages move every year."""
+        return not RULES.cited_page.search(text) and self._same_notes.issuperset(RULES.cited_note.findall(text))
 
     @cached_property
     def _same_notes(self) -> set[str]:

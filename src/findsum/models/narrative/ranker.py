@@ -14,14 +14,12 @@ from findsum.filings.uk_reports import Report
 from findsum.models.narrative.base import Extractor
 from findsum.models.narrative.cues import Cues
 from findsum.models.narrative.spans import candidates_of, evidence_of
-from findsum.selection.scorers import Scorer
+from findsum.selection.scorers import ARRAYS, Scorer
 from findsum.selection.vocabulary import Floats
 from findsum.storage.model_files import Arrays, Header, ModelFile
 
 FORMAT = 2
 DEFAULT = Path(__file__).parent / "defaults" / "ranker.safetensors"
-
-_TREE_ARRAYS = ("weights", "features", "thresholds", "leaves")
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ check_output = _FILE.check_output
 
 def save_ranker(ranker: Ranker, about: Mapping[str, Any], path: Path) -> None:
     arrays = {"edges": ranker.edge_weights.astype(np.float16), "chunks": ranker.chunk_weights.astype(np.float16)}
-    arrays |= {name: getattr(ranker.scorer, name) for name in _TREE_ARRAYS}
+    arrays |= {name: getattr(ranker.scorer, name) for name in ARRAYS}
     _FILE.save(path, arrays, {"about": about, "scorer": {"names": ranker.scorer.names, "bias": ranker.scorer.bias}})
 
 
@@ -58,5 +56,5 @@ def load_ranker(path: Path) -> Ranker:
 
 def _ranker(arrays: Arrays, header: Header) -> Ranker:
     stored = header["scorer"]
-    scorer = Scorer(tuple(stored["names"]), True, stored["bias"], *(arrays[name] for name in _TREE_ARRAYS))
+    scorer = Scorer(tuple(stored["names"]), True, stored["bias"], *(arrays[name] for name in ARRAYS))
     return Ranker(arrays["edges"].astype(np.float32), arrays["chunks"].astype(np.float32), scorer)

@@ -10,6 +10,7 @@ import numpy as np
 
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
+from findsum.metrics.rouge import PLAIN
 from findsum.metrics.scoring import METRICS
 from findsum.models.loading import load_summarizer
 from findsum.models.neural.methods import Neural
@@ -23,7 +24,6 @@ _METHODS = {
     "segments": ("text", "cg", "gcg", "gc"),
     "tuples": ("tuples", "gcg", "gc"),
 }
-_ROUGE = ("rouge1", "rouge2", "rougeL")
 
 
 def load_for(study: str, name: str) -> Neural:
@@ -74,8 +74,8 @@ def segment_scores(pairs: Iterable[Pair], models: Mapping[str, Neural]) -> Resul
             }
             for part, (reference, text) in (texts | {"whole": (pair.reference, " ".join(parts))}).items():
                 rouge = fast_rouge.score(reference, text)
-                scores[f"{name}, {part}"].append([100 * rouge[metric].fmeasure for metric in _ROUGE])
-    labels = [METRICS[metric] for metric in _ROUGE]
+                scores[f"{name}, {part}"].append([100 * rouge[metric].fmeasure for metric in PLAIN.names])
+    labels = [METRICS[metric] for metric in PLAIN.names]
     return {name: dict(zip(labels, np.mean(rows, axis=0).tolist(), strict=True)) for name, rows in scores.items()}
 
 

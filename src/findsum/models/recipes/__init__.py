@@ -169,7 +169,7 @@ def _settings(name: str, folder: Path, depth: int) -> dict[str, Any]:
     if not depth:
         raise FindsumError(f"{path}: recipes extend each other in a circle, or more than {_MOST_EXTENDS} deep")
     try:
-        settings = tomllib.loads("\n".join(read_text(path).splitlines()))
+        settings = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FindsumError(f"{path}: not valid TOML: {error}") from None
     base = settings.pop("extends", None)
