@@ -45,7 +45,7 @@ def card_of(trained, name, licence=None, **settings):
 
 
 def test_a_held_recipes_card_credits_the_decoding_and_not_the_training(trained):
-    one_pass = {"tuple_source": "facts", "repeat_figures": True}
+    one_pass = {"tuple_source": "facts", "models": "shared", "repeat_figures": True}
     header, card = card_of(trained, "cg-led-roo", "apache-2.0", **one_pass, constrained=True)
     assert (header["pipeline_tag"], header["license"]) == ("summarization", "apache-2.0")
     for claim in ("because of findsum's decoding", "add next to nothing", "can write false figures"):

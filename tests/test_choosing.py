@@ -33,6 +33,8 @@ from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 from findsum.training.stock_use import example_input
 
+pytestmark = pytest.mark.usefixtures("shared_readings")
+
 OURS = [name for name in shipped_names() if name.startswith(("best-", "draft-"))]
 TINY = {"steps": 1, "batch_size": 4, "input_tokens": 48, "train_rows": 1, "validation_rows": 1, "test_rows": 1}
 OF_EACH_SPLIT = ("9990000001", "9990000012", "9990000010")

@@ -121,6 +121,16 @@ def test_a_list_of_all_the_parts_is_not_cut_short():
     assert "$111.3 million" in text and "consisted" not in text
 
 
+def test_a_page_of_last_years_report_is_not_cited():
+    assert "See the discussion of our ovens" in draft("See the discussion of our ovens for more.").text
+    assert "page" not in draft("See the discussion of our ovens on page 49 for more.").text
+
+
+def test_a_rolled_sentence_does_not_end_in_the_middle_of_a_clause():
+    text = draft("Revenue was $120.7 million in 2022, which we primarily attribute to the weather.").text
+    assert "$111.3 million" in text and "which we" not in text
+
+
 def test_nothing_is_said_twice():
     text = draft("The $20.3 million increase in revenue in 2022 was due to Lisbon.", f"{REVENUE}.", POLICY, POLICY).text
     assert text.count("$9.4 million") == text.count(POLICY) == 1

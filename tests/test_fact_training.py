@@ -27,6 +27,8 @@ from findsum.selection.document import Document
 from findsum.selection.storage import DEFAULT, load_selectors
 from findsum.training.launch import make_accelerator
 
+pytestmark = pytest.mark.usefixtures("shared_readings")
+
 FILING = path_of(KETTLES)
 FACTS = {"tuple_source": "facts", "input_tokens": 700, "tuple_tokens": 300, "target_tokens": 160, "beams": 1}
 
