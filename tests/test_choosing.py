@@ -78,8 +78,8 @@ def chooser(backbone, selectors, **settings):
     return make_neural(recipe, selectors["roo"], [network_from_backbone(recipe)], None)
 
 
-def draft_slate(selectors, *results):
-    filing, previous = read_markup(markup(2023)), read_markup(markup(2022, *results))
+def draft_slate(selectors, *results, notes=()):
+    filing, previous = read_markup(markup(2023, notes=notes)), read_markup(markup(2022, *results))
     document = Document(make_example(filing, "roo", "roo"))
     return filing, DraftSlate(document, selectors["roo"], make_example(previous, "roo", None))
 
@@ -169,9 +169,11 @@ def test_no_rating_brings_back_last_years_reason_or_figure(selectors):
     assert ALSO in summary.text and "Cost of revenue was $72.9 million" in summary.text.partition(ALSO)[0]
 
 
-def test_a_draft_has_a_figure_even_if_all_is_refused(selectors):
-    _, slate = draft_slate(selectors, POLICY)
-    summary = written(slate, lambda one: 0.1 * ("net loss" in one.sentence.lower()))
+def test_a_draft_has_a_figure_even_if_all_of_them_are_refused(selectors):
+    counted = "We report our results in three segments."
+    _, slate = draft_slate(selectors, counted, notes=[counted])
+    summary = written(slate, lambda one: (one.sentence == counted) + 0.1 * ("net loss" in one.sentence.lower()))
+    assert counted in summary.text
     assert summary.text.count(" million in 2023") == 1 and "Net loss was $1.9 million" in summary.text
 
 

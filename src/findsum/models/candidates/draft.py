@@ -10,6 +10,7 @@ from findsum.facts.items import LineItem
 from findsum.language.quantities import Quantity
 from findsum.language.sentences import tokens
 from findsum.language.terms import GENERIC
+from findsum.metrics.number_metrics.number_sets import numbers_in
 from findsum.models.candidates import Candidate, Slate
 from findsum.models.draft.lines import Line, Roller
 from findsum.models.draft.writer import draft_blocks
@@ -62,7 +63,7 @@ class DraftSlate(Slate):
         rated = dict(zip(self.candidates, ratings, strict=True))
         chosen = {one for one, rating in rated.items() if rating >= LEAST_RATING}
         facts = [one.candidate for one in self._added if one.candidate.kind.endswith("fact")]
-        if facts and not any(one.text.numbers for one in (*self._drafted, *self._added) if one.candidate in chosen):
+        if facts and not any(numbers_in(one.sentence) for one in chosen):
             chosen.add(max(facts, key=rated.__getitem__))  # A section with no figure at all is of no use.
         refused = {id(one.line) for one in self._drafted if one.candidate not in chosen}
         added = [one for one in self._added if one.candidate in chosen]
