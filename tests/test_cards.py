@@ -55,6 +55,11 @@ def test_a_held_recipes_card_credits_the_decoding_and_not_the_training(trained):
     assert "can force a wrong figure" in card_of(trained, "cg-led-roo")[1]
 
 
+def test_a_choosers_card_says_where_training_did_not_help(trained):
+    assert "not shown to beat" in card_of(trained, "best-roo")[1]
+    assert "do not compare with the paper's" in card_of(trained, "draft-roo")[1]
+
+
 def test_a_licence_is_the_one_that_the_backbones_card_states(trained, hub, backbones, tmp_path):
     hub.repos.setdefault(("model", "me/base"), Repo()).commit({"README.md": b"---\nlicense: mit\n---\n# Base"})
     assert (licence_of("me/base"), licence_of("me/none"), licence_of(str(backbones / "t5"))) == ("mit", None, None)

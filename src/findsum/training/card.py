@@ -62,7 +62,10 @@ _RATES = (
     "section will have. findsum lays out the best rated. So the weights decide what is said, and the figures come from "
     "findsum. A misread table or a sentence out of its context can still mislead."
 )
-_ON_THE_PAPERS_TASK = "PAPER_TASK_CLAIM"
+_ON_THE_PAPERS_TASK = (
+    "**On this task, training was not shown to beat findsum's `grounded`, which needs no network.** In findsum's "
+    "trials, on a small LED, the two were level (see Training in its `docs/results.md`)."
+)
 _ON_THE_SECOND_TRACK = (
     "It also reads last year's section, so its scores do not compare with the paper's. A sentence that it keeps from "
     "last year may no longer be true: read the draft before you use it."
