@@ -107,3 +107,8 @@ def select(segments: Sequence[Segment], ranking: Sequence[str], words: int) -> l
         texts[position] = " ".join(TABLE_TOKEN.sub(" ", segments[position].text).split()[:words])
         words -= word_count(texts[position])
     return [texts[position] for position in sorted(texts)]
+
+
+def word_pairs(text: str) -> Counter[Gram]:
+    """Return how often the text has each pair of words in a row."""
+    return Counter(ngrams(tokens(text), 2))

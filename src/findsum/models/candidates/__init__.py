@@ -5,11 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from findsum.language.sentences import tokens
 from findsum.metrics.number_metrics.number_sets import numbers_in
 from findsum.models.prompts import FactLine, plain
 from findsum.models.summary import Block
-from findsum.selection.mmrg import ngrams
+from findsum.selection.mmrg import word_pairs
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,8 +41,8 @@ class Candidate:
         if numbers := numbers_in(self.sentence):
             shares.append(len(numbers & numbers_in(reference)) / len(numbers))
         if not (numbers and self.kind.endswith("fact")):
-            pairs, wanted = list(ngrams(tokens(self.sentence), 2)), set(ngrams(tokens(reference), 2))
-            shares.append(sum(one in wanted for one in pairs) / max(1, len(pairs)))
+            pairs, wanted = word_pairs(self.sentence), word_pairs(reference)
+            shares.append(sum(pairs[one] for one in pairs if one in wanted) / max(1, pairs.total()))
         return sum(shares) / len(shares)
 
 

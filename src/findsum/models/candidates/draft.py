@@ -8,7 +8,6 @@ from typing import NamedTuple
 from findsum.facts.concepts import terms_of
 from findsum.facts.items import LineItem
 from findsum.language.quantities import Quantity
-from findsum.language.sentences import tokens
 from findsum.language.terms import GENERIC
 from findsum.metrics.number_metrics.number_sets import numbers_in
 from findsum.models.candidates import Candidate, Slate
@@ -25,7 +24,7 @@ from findsum.reading.prose_unit import has_bare_amount
 from findsum.reading.quoting import opens_leaning
 from findsum.records import Example
 from findsum.selection.document import Document
-from findsum.selection.mmrg import Gram, ngrams
+from findsum.selection.mmrg import Gram, word_pairs
 from findsum.selection.selectors import Selectors
 
 ALSO = "Also this year"
@@ -102,18 +101,18 @@ class DraftSlate(Slate):
 
     def _quotes(self) -> Iterator[_Offer]:
         """Yield this year's sentences that have the most of what the draft has lost of last year's words."""
-        said = _pairs(" ".join(one.text.text for one in self._lines))
-        lost = _pairs(" ".join(one.previous.text for one in self._lines)) - said
+        said = set(word_pairs(" ".join(one.text.text for one in self._lines)))
+        lost = word_pairs(" ".join(one.previous.text for one in self._lines)).keys() - said
 
         def share(quote: Quote, pairs: set[Gram]) -> float:
-            own = _pairs(quote.content.text)
+            own = word_pairs(quote.content.text).keys()
             return len(own & pairs) / max(1, len(own))
 
         quotes = quotes_of(self._document, self._prediction)
         for quote in sorted(quotes, key=lambda one: -share(one, lost) - one.promise / 2):
             text = quote.content.text
             if share(quote, said) < _SAID_ALREADY and not (self._document.power and has_bare_amount(text)):
-                said |= _pairs(text)
+                said.update(word_pairs(text))
                 yield _Offer(Candidate("quote", text, share(quote, lost)), quote.content, None)
 
 
@@ -144,7 +143,3 @@ def _followed_by(line: Line, texts: Sequence[Text]) -> Line:
     for one in line.text.gaps:
         whole += gap(one.kind, one.previous)
     return replace(line, text=whole)
-
-
-def _pairs(text: str) -> set[Gram]:
-    return set(ngrams(tokens(text), 2))

@@ -1,18 +1,17 @@
 """Targets that their input supports: what a reference says of a brief's facts, and the quotes that it echoes."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from findsum.facts.figures import Figure
 from findsum.language.lexicon import CAUSE
 from findsum.language.quantities import Quantity, quantities
-from findsum.language.sentences import sentences, tokens
+from findsum.language.sentences import sentences
 from findsum.language.terms import key_words
 from findsum.models.neural.grammar import wordings_with
 from findsum.models.prompts import Brief, FactLine
 from findsum.reading.quoting import opens_leaning
-from findsum.selection.mmrg import Gram, ngrams
+from findsum.selection.mmrg import word_pairs
 
 _LEAST_ECHO = 0.2  # The share of a quote's word pairs that the reference must have, beyond those already used.
 _TELLING_DIGITS = 4
@@ -67,10 +66,10 @@ def _states(quantity: Quantity, figure: Figure) -> bool:
 
 def _nearest_wording(fact: FactLine, kinds: set[str], sentence: str) -> str:
     """By the figures that it gives, and then by its words."""
-    wanted = _pairs(sentence)
+    wanted = word_pairs(sentence)
 
     def nearness(wording: str) -> float:
-        pairs = _pairs(wording)
+        pairs = word_pairs(wording)
         return (pairs & wanted).total() / (pairs.total() + wanted.total())
 
     return max(wordings_with(fact, kinds), key=nearness)
@@ -78,14 +77,10 @@ def _nearest_wording(fact: FactLine, kinds: set[str], sentence: str) -> str:
 
 def _echoed_quotes(brief: Brief, reference: Sequence[str], said: str) -> Iterator[tuple[int, str]]:
     """Each with the position of the reference's sentence that it is most like."""
-    own = [_pairs(sentence) for sentence in reference]
-    left = _pairs(" ".join(reference)) - _pairs(said)
+    own = [word_pairs(sentence) for sentence in reference]
+    left = word_pairs(" ".join(reference)) - word_pairs(said)
     for quote in brief.quotes if own else ():
-        pairs = _pairs(quote.text)
+        pairs = word_pairs(quote.text)
         if (pairs & left).total() >= _LEAST_ECHO * pairs.total():
             left -= pairs
             yield max(range(len(own)), key=lambda at: (pairs & own[at]).total()), quote.text
-
-
-def _pairs(text: str) -> Counter[Gram]:
-    return Counter(ngrams(tokens(text), 2))
