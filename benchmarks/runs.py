@@ -15,30 +15,16 @@ from findsum.dataset.previous import on_track
 from findsum.dataset.store import open_dataset
 from findsum.display.text_tables import format_table
 from findsum.metrics.scoring import METRICS, Scorer, estimates, p_values
-from findsum.models.base import summarize_example
-from findsum.models.candidates import random_ratings
-from findsum.models.grounded import Grounded
 from findsum.models.neural.storage import load_neural, make_neural, network_from_backbone
-from findsum.models.summary import Summary
 from findsum.selection.evaluation import rows_with_progress
 from findsum.storage.files import write_atomically
 
 
 def judged(pair, trained, untrained):
     """Each system's summary of the row, with its scores."""
-    slate, scorer, recipe = trained.slate_of(pair), Scorer(pair, dates=False), trained.recipe
-    questions = trained.questions(slate.candidates)
-    ratings = {
-        "trained": trained.ratings(questions),
-        "untrained": untrained.ratings(questions),
-        "random": random_ratings(slate, pair.id),
-    }
-    summaries = {name: Summary(tuple(slate.blocks(own, None))) for name, own in ratings.items()}
-    grounded = Grounded(lambda: {recipe.section: trained.selectors})
-    summaries["no network"] = summarize_example(
-        grounded, pair.example, pair.previous_summary if recipe.previous else None
-    )
-    return {name: {"text": one.text, "scores": scorer(one.text)} for name, one in summaries.items()}
+    scorer, names = Scorer(pair, dates=False), ("trained", "untrained", "random", "no network")
+    summaries = zip(names, trained.beside_baselines(pair, untrained.ratings), strict=True)
+    return {name: {"text": one.text, "scores": scorer(one.text)} for name, one in summaries}
 
 
 def show(rows, companies):

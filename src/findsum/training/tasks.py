@@ -10,16 +10,12 @@ from typing import Any, Generic, TypeVar
 from findsum.dataset.rows import Pair
 from findsum.dataset.store import Dataset
 from findsum.metrics import scoring
-from findsum.models.base import summarize_example
-from findsum.models.candidates import random_ratings
 from findsum.models.checkpoint import SELECTORS
-from findsum.models.grounded import Grounded
 from findsum.models.neural.chooser import Chooser
 from findsum.models.neural.network import Network, Tokens
 from findsum.models.neural.storage import load_neural, make_neural, network_count
 from findsum.models.neural.tuple_pairs import description_scores
 from findsum.models.recipes import Recipe
-from findsum.models.summary import Summary
 from findsum.selection.storage import load_selectors
 
 Row = TypeVar("Row")
@@ -114,19 +110,11 @@ class ChoiceTask(SummaryTask):
     def judge(self, rows: Sequence[Pair]) -> Iterator[Record]:
         model = self.model
         assert isinstance(model, Chooser)
-        grounded = Grounded(lambda: {self.recipe.section: model.selectors})
+        keys = "scores", "stock_scores", "random_scores", "no_network_scores"
         for row in rows:
-            slate, score = model.slate_of(row), scoring.Scorer(row, dates=False)
-            questions = model.questions(slate.candidates)
-            ratings = {
-                "scores": model.ratings(questions),
-                "stock_scores": model.stock_ratings(questions),
-                "random_scores": random_ratings(slate, row.id),
-            }
-            summaries = {key: Summary(tuple(slate.blocks(own, None))) for key, own in ratings.items()}
-            previous = row.previous_summary if self.recipe.previous else None
-            summaries["no_network_scores"] = summarize_example(grounded, row.example, previous)
-            yield {"company": row.company_id, **{key: score(one.text) for key, one in summaries.items()}}
+            score = scoring.Scorer(row, dates=False)
+            summaries = zip(keys, model.beside_baselines(row, model.stock_ratings), strict=True)
+            yield {"company": row.company_id, **{key: score(one.text) for key, one in summaries}}
 
 
 class TupleTask(SummaryTask):

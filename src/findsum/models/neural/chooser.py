@@ -1,23 +1,33 @@
 """CG and GCG a sentence at a time: the network rates each candidate, and the best rated make the summary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from findsum.dataset.example import hiding
 from findsum.dataset.rows import Pair
 from findsum.errors import FindsumError
-from findsum.models.candidates import Candidate, Slate
+from findsum.models.base import summarize_example
+from findsum.models.candidates import Candidate, Slate, random_ratings
 from findsum.models.candidates.draft import DraftSlate
 from findsum.models.candidates.note import NoteSlate
+from findsum.models.grounded import Grounded
 from findsum.models.neural.fact_methods import FactNeural
 from findsum.models.neural.methods import batched
 from findsum.models.neural.network import Tokens
-from findsum.models.summary import Block
+from findsum.models.summary import Block, Summary
 from findsum.records import Example
 from findsum.selection.document import Document
 
 # How much of a candidate management's own section has. Checkpoints were trained on these words.
 ANSWERS = {"none": 0.0, "little": 0.25, "half": 0.5, "most": 0.75, "all": 1.0}
 CHAT_TASK = f"How much of this will the company's report say? Answer with one of: {', '.join(ANSWERS)}.\n\n"
+
+
+class Compared(NamedTuple):
+    own: Summary
+    rival: Summary
+    random: Summary
+    no_network: Summary
 
 
 class Chooser(FactNeural):
@@ -48,7 +58,19 @@ class Chooser(FactNeural):
         return DraftSlate(document, self.selectors, previous)
 
     def slate_of(self, pair: Pair) -> Slate:
-        return self.slate(pair.example, pair.previous_summary if self.recipe.previous else None)
+        return self.slate(pair.example, self._previous_of(pair))
+
+    def _previous_of(self, pair: Pair) -> str | None:
+        return pair.previous_summary if self.recipe.previous else None
+
+    def beside_baselines(self, pair: Pair, rival: Callable[[Sequence[Tokens]], list[float]]) -> Compared:
+        """Return the row's summary, and those that it is held against. `rival` rates the same questions."""
+        slate = self.slate_of(pair)
+        questions = self.questions(slate.candidates)
+        ratings = self.ratings(questions), rival(questions), random_ratings(slate, pair.id)
+        own, rivals, at_random = (Summary(tuple(slate.blocks(one, None))) for one in ratings)
+        grounded = Grounded(lambda: {self.recipe.section: self.selectors})
+        return Compared(own, rivals, at_random, summarize_example(grounded, pair.example, self._previous_of(pair)))
 
     def questions(self, candidates: Sequence[Candidate]) -> list[Tokens]:
         """Return each one's input. In GCG, the generator's description of a fact takes its place."""
